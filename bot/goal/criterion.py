@@ -10,12 +10,12 @@ from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Ask, Criterion, Judged, Measure, Nested, Procedure, Run
 from bot.core.units import canonical_unit
-from bot.goal.entries import Entry
 from bot.goal.inline import CODE_SPAN, literal, plain
 from bot.goal.lines import KEYS, METHODS, Line
 from bot.goal.measure import read_computation, read_condition, why_prose
 from bot.goal.target import read_target
 from bot.goal.values import read_date, read_days, read_flag, read_list, read_seconds, unquoted, words
+from bot.goal.written import WrittenCriterion
 
 T = TypeVar("T")
 _BOOKKEEPING = ("", "#", "no", "no.", "id", "status", "done", "progress", "current")
@@ -27,7 +27,7 @@ _WINDOWS_SLASH = re.compile(r"(?<=\w)\\(?=[\w*])(?!_)")
 class Reader:
     """Reads one entry. Beside a command or a computation a bad line is an error; elsewhere it may be just prose."""
 
-    def __init__(self, entry: Entry, folder: str) -> None:
+    def __init__(self, entry: WrittenCriterion, folder: str) -> None:
         self.entry, self.folder, self.path = entry, folder, paths.resolve(folder, paths.IDEAL)
         self.lines = [line for line in entry.lines if line.key in KEYS]
 

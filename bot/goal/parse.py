@@ -7,14 +7,14 @@ from bot.core.errors import IdyllError, did_you_mean
 from bot.core.idyll import Idyll
 from bot.core.markdown import Page, read_page
 from bot.goal.criterion import Reader
-from bot.goal.entries import Entry
 from bot.goal.ids import with_ids
 from bot.goal.inline import plain
 from bot.goal.lines import pieces
 from bot.goal.sections import find_entries, find_headings, name_of, places_of
 from bot.goal.settings import read_settings
-from bot.goal.slips import check_keys, strays
 from bot.goal.tree import LABEL, Node, read_tree, walk, without_comments
+from bot.goal.typos import check_keys, strays
+from bot.goal.written import WrittenCriterion
 
 MAX_CHARS = 1_000_000
 MAX_LINES = 20_000
@@ -67,7 +67,7 @@ def _check_text(text: str, path: str) -> None:
         raise IdyllError("A merge conflict is still open here. Keep one side, and remove the markers.", path, marked[0])
 
 
-def _check_count(found: list[Node] | list[Entry], path: str) -> None:
+def _check_count(found: list[Node] | list[WrittenCriterion], path: str) -> None:
     if len(found) > MAX_CRITERIA:
         message = f"This is past the limit of {MAX_CRITERIA:,} criteria. Split the goal into several folders."
         raise IdyllError(message, path, found[MAX_CRITERIA].line)

@@ -5,10 +5,10 @@ from bisect import bisect
 from collections.abc import Callable, Iterator
 
 from bot.core.text import slug
-from bot.goal.entries import Entry, entries, extent, has_procedure, statements
 from bot.goal.inline import plain, title_of
 from bot.goal.lines import KEYS
 from bot.goal.tree import LABEL, Node, is_label, walk
+from bot.goal.written import WrittenCriterion, entries, extent, has_procedure, statements
 
 NAMES = ("acceptance criteria", "success criteria", "key results", "criteria")
 _TRAILING = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]\W*$")
@@ -40,9 +40,9 @@ def find_headings(nodes: list[Node], setting: str, title: Node | None) -> list[N
     return next(filter(None, (ending(slug(name)) for name in NAMES)), [])
 
 
-def find_entries(nodes: list[Node], headings: list[Node]) -> list[Entry]:
+def find_entries(nodes: list[Node], headings: list[Node]) -> list[WrittenCriterion]:
     """The criteria of every such section, each once, in the order of the file."""
-    found: list[Entry] = []
+    found: list[WrittenCriterion] = []
     for heading, content in _sections(nodes, set(headings)):
         quoted = [child for node in content if node.kind == "blockquote" for child in node.children]
         inner = entries(content) or statements(content) or entries(quoted)
@@ -57,7 +57,7 @@ def find_entries(nodes: list[Node], headings: list[Node]) -> list[Entry]:
     return found
 
 
-def places_of(found: list[Entry], nodes: list[Node], headings: list[Node]) -> list[str]:
+def places_of(found: list[WrittenCriterion], nodes: list[Node], headings: list[Node]) -> list[str]:
     """For each criterion, the nearest heading above it that is neither a criterion nor a criteria section's own."""
     skipped = {entry.line for entry in found} | {heading.line for heading in headings}
     above = [node for node in nodes if node.kind == "heading" and node.line not in skipped]
@@ -65,7 +65,7 @@ def places_of(found: list[Entry], nodes: list[Node], headings: list[Node]) -> li
     return [name_of(above[at - 1]) if at else "" for at in nearest]
 
 
-def _has_lines_outside(around: Entry, inner: list[Entry]) -> bool:
+def _has_lines_outside(around: WrittenCriterion, inner: list[WrittenCriterion]) -> bool:
     """A criterion with procedure lines of its own keeps a section that is nested in it."""
     numbers = [line.number for line in around.lines if line.key in KEYS]
     return not inner or any(not inner[0].line <= number <= inner[-1].end for number in numbers)

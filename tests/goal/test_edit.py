@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from bot.core.errors import IdyllError
 from bot.core.text import decode
-from bot.goal.edit import Draft, Step, with_criteria, with_lines
+from bot.goal.edit import NewCriterion, ProcedureLine, with_criteria, with_lines
 from bot.goal.parse import parse_idyll
 
 HEAD = "---\ntimezone: UTC\n---\n# Goal\n\n<!-- mine -->  \n## Acceptance criteria\n\n"
-STEPS = [Step("measure", "mean of kg"), Step("target", "<= 78")]
+STEPS = [ProcedureLine("measure", "mean of kg"), ProcedureLine("target", "<= 78")]
 
 
 def sharpened(data, steps=STEPS):
@@ -70,13 +70,13 @@ def test_a_file_stays_as_it_was_saved(mark, encoding, newline):
     def saved(text):
         return (mark + HEAD + text).replace("\n", newline).encode(encoding)
 
-    edited = sharpened(saved("- Light\n- Café\n"), [Step("ask", "Léger?")])
+    edited = sharpened(saved("- Light\n- Café\n"), [ProcedureLine("ask", "Léger?")])
     assert edited.data == saved("- Light\n  - ask: Léger?\n- Café\n")
 
 
 def test_letters_that_the_file_cannot_hold_are_refused():
     with pytest.raises(IdyllError, match="Save the file as UTF-8"):
-        sharpened((HEAD + "- Light\n- Café\n").encode("cp1252"), [Step("ask", "軽い?")])
+        sharpened((HEAD + "- Light\n- Café\n").encode("cp1252"), [ProcedureLine("ask", "軽い?")])
 
 
 def test_a_layout_that_would_lose_a_criterion_is_refused():
@@ -99,7 +99,9 @@ def test_a_layout_that_would_lose_a_criterion_is_refused():
     ],
 )
 def test_first_criteria_go_under_their_heading_or_a_new_one(before, after):
-    edited = with_criteria(before.encode(), parse_idyll(before, "."), [Draft("Light", [Step("ask", "Yes?")])])
+    edited = with_criteria(
+        before.encode(), parse_idyll(before, "."), [NewCriterion("Light", [ProcedureLine("ask", "Yes?")])]
+    )
     assert edited.data.decode() == after
 
 
@@ -129,12 +131,12 @@ TEXTS = st.lists(st.sampled_from(PARTS), max_size=6).map(lambda parts: " ".join(
 @given(TEXTS, st.sampled_from(["item", "heading", "table"]))
 def test_a_value_is_read_back_as_it_was_given(text, layout):
     data = (HEAD + LAYOUTS[layout][0] + "\n<!-- end -->\n").encode()
-    [asked], [run] = (sharpened(data, [Step(key, text)]).criteria for key in ("ask", "run"))
+    [asked], [run] = (sharpened(data, [ProcedureLine(key, text)]).criteria for key in ("ask", "run"))
     assert (asked.procedure.question, run.procedure.command) == (text, text)
 
 
 @settings(max_examples=80)
 @given(TEXTS)
 def test_a_title_is_only_a_title(text):
-    [made] = with_criteria(b"# Goal\n", parse_idyll("# Goal\n", "."), [Draft(text, [])]).criteria
+    [made] = with_criteria(b"# Goal\n", parse_idyll("# Goal\n", "."), [NewCriterion(text, [])]).criteria
     assert (made.title, made.procedure.method) == (text, "judge")

@@ -10,11 +10,11 @@ from bot.core.markdown import read_page
 from bot.core.text import decode, encoding_of
 from bot.goal.edit import layouts
 from bot.goal.edit.layouts import Patch
-from bot.goal.edit.spelling import Draft, Step, spelled
+from bot.goal.edit.spelling import NewCriterion, ProcedureLine, spelled
 from bot.goal.parse import parse_idyll
 from bot.goal.tree import Node, read_tree, without_comments
 
-__all__ = ["Draft", "Edited", "Step", "with_criteria", "with_lines"]
+__all__ = ["Edited", "NewCriterion", "ProcedureLine", "with_criteria", "with_lines"]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Edited:
     """Those that were written or changed, as the parser now reads them."""
 
 
-def with_lines(data: bytes, idyll: Idyll, criterion: Criterion, steps: Sequence[Step]) -> Edited:
+def with_lines(data: bytes, idyll: Idyll, criterion: Criterion, steps: Sequence[ProcedureLine]) -> Edited:
     """A step takes the place of the criterion's own line with that key, if it has one."""
     written = [spelled(step) for step in steps]
     data, new = _edit(data, idyll, lambda lines, nodes: layouts.under(criterion, written, lines, nodes))
@@ -39,7 +39,7 @@ def with_lines(data: bytes, idyll: Idyll, criterion: Criterion, steps: Sequence[
     return Edited(data, new, [new.find(criterion.id)])
 
 
-def with_criteria(data: bytes, idyll: Idyll, drafts: Sequence[Draft]) -> Edited:
+def with_criteria(data: bytes, idyll: Idyll, drafts: Sequence[NewCriterion]) -> Edited:
     """For a goal that has none."""
     data, new = _edit(data, idyll, lambda lines, nodes: layouts.section(drafts, idyll.settings.criteria, lines, nodes))
     if len(new.criteria) != len(drafts):

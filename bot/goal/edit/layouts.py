@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from bot.core.idyll import Criterion
 from bot.goal.edit import spelling
-from bot.goal.edit.spelling import Draft, Step
+from bot.goal.edit.spelling import NewCriterion, ProcedureLine
 from bot.goal.inline import CODE_SPAN, cells, column_keys, title_of
 from bot.goal.lines import Line, is_procedure, pieces
 from bot.goal.sections import find_headings
@@ -20,7 +20,7 @@ _BULLET = re.compile(r"[> \t]*[-*+][ \t]+")
 _MARKER = re.compile(r"[> \t\xa0]*(?:\d+[.)]|\S)[ \t\xa0]*")
 
 
-def under(criterion: Criterion, steps: Sequence[Step], lines: list[str], nodes: list[Node]) -> Patch:
+def under(criterion: Criterion, steps: Sequence[ProcedureLine], lines: list[str], nodes: list[Node]) -> Patch:
     for table in (node for node in walk(nodes) if node.kind == "table"):
         if table.line < criterion.line <= table.end:
             return _in_row(criterion, steps, lines, table.line)
@@ -56,7 +56,7 @@ def _place(criterion: Criterion, own: list[Node], lines: list[str]) -> tuple[int
     return own[0].end if own and own[0].kind == "heading" else criterion.end, _lead(_QUOTE, first) + "- "
 
 
-def _in_row(criterion: Criterion, steps: Sequence[Step], lines: list[str], top: int) -> Patch:
+def _in_row(criterion: Criterion, steps: Sequence[ProcedureLine], lines: list[str], top: int) -> Patch:
     """A key with no column gets one. The other rows needn't grow: a short row ends in empty cells."""
     head, rule, row = (lines[number - 1] for number in (top, top + 1, criterion.line))
     keys = column_keys(head.lstrip("> \t"))
@@ -80,7 +80,7 @@ def _with_cell(row: str, column: int, value: str) -> str:
     return f"{row[: edges[column]]} {value} {row[edges[column + 1] - 1 :]}"
 
 
-def section(drafts: Sequence[Draft], setting: str, lines: list[str], nodes: list[Node]) -> Patch:
+def section(drafts: Sequence[NewCriterion], setting: str, lines: list[str], nodes: list[Node]) -> Patch:
     """A list below the criteria's heading and its opening words, or else a new section at the end."""
     items = []
     for draft in drafts:

@@ -12,7 +12,7 @@ _MARKUP = re.compile(r"[\\`*\[\]~]|(?<![^\W_])_|_(?![^\W_])|<(?=[^\s=\d])|(?<=<)
 _OPENS_BLOCK = re.compile(rf"^[-+#>=|%]|(?<=\d)[.)](?= )|(?i:^(?:{'|'.join(KEYS)}) ?)[:：]")
 
 
-class Step(NamedTuple):
+class ProcedureLine(NamedTuple):
     """One procedure line."""
 
     key: str
@@ -20,20 +20,20 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Draft:
+class NewCriterion:
     title: str
-    steps: Sequence[Step]
+    steps: Sequence[ProcedureLine]
 
 
-def spelled(step: Step) -> Step:
+def spelled(step: ProcedureLine) -> ProcedureLine:
     if step.key == "ask":
-        return Step("ask", _escaped(step.value))
+        return ProcedureLine("ask", _escaped(step.value))
     value = _visible(step.value).strip()
     value = value if "`" in value[1:-1] or value[:1] + value[-1:] != "``" else value[1:-1]
     if not value or (step.key != "run" and not _MARKUP.search(value)):
-        return Step(step.key, value)
+        return ProcedureLine(step.key, value)
     fence = "`" * (1 + max(map(len, re.findall("`+", value)), default=0))
-    return Step(step.key, f"{fence} {value} {fence}" if "`" in value else f"`{value}`")
+    return ProcedureLine(step.key, f"{fence} {value} {fence}" if "`" in value else f"`{value}`")
 
 
 def title(text: str) -> str:

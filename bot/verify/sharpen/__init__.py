@@ -10,7 +10,7 @@ from bot.core.idyll import Criterion, Judged, Measure, Run
 from bot.core.result import Reason, Result
 from bot.core.scope import Scope
 from bot.core.text import one_line
-from bot.goal.edit import Draft, Edited, Step, with_criteria, with_lines
+from bot.goal.edit import Edited, NewCriterion, ProcedureLine, with_criteria, with_lines
 from bot.records.library import Library
 from bot.records.sources import record_files
 from bot.records.summary import Summary, summarize
@@ -18,12 +18,12 @@ from bot.verify.judge.wall import walled
 from bot.verify.sharpen import prompt
 from bot.verify.verifier import Verifier
 
-_PROBE = Draft("A criterion", [Step("ask", "Is there room for a line here?")])
+_PROBE = NewCriterion("A criterion", [ProcedureLine("ask", "Is there room for a line here?")])
 
 
 @dataclass(frozen=True)
 class Sharpening:
-    drafts: Sequence[Draft]
+    drafts: Sequence[NewCriterion]
     """What the model wrote."""
     note: str
     edited: Edited | None = None
@@ -62,7 +62,7 @@ def sharpen(criterion: Criterion | None, data: bytes, scope: Scope, verifier: Ve
 
 def _try(answer: dict[str, Any], old: Criterion | None, data: bytes, scope: Scope, verifier: Verifier) -> Sharpening:
     written = [{"title": old.title, **answer}] if old else answer["criteria"]
-    drafts = [Draft(each["title"], [Step(**line) for line in each["lines"]]) for each in written]
+    drafts = [NewCriterion(each["title"], [ProcedureLine(**line) for line in each["lines"]]) for each in written]
     note = one_line(answer["note"], 600)
     if not drafts or (old and not drafts[0].steps):
         return Sharpening([], note)
@@ -87,11 +87,11 @@ def _try(answer: dict[str, Any], old: Criterion | None, data: bytes, scope: Scop
     return Sharpening(drafts, note, edited, results, complaints(Reason.NO_EVIDENCE))
 
 
-def _write(drafts: Sequence[Draft], old: Criterion | None, data: bytes, scope: Scope) -> Edited:
+def _write(drafts: Sequence[NewCriterion], old: Criterion | None, data: bytes, scope: Scope) -> Edited:
     return with_lines(data, scope.idyll, old, drafts[0].steps) if old else with_criteria(data, scope.idyll, drafts)
 
 
-def _check_size(drafts: Sequence[Draft], titled: bool) -> None:
+def _check_size(drafts: Sequence[NewCriterion], titled: bool) -> None:
     values = [step.value for draft in drafts for step in draft.steps] + [draft.title for draft in drafts if titled]
     if len(drafts) > prompt.MOST_CRITERIA or any(len(draft.steps) > prompt.MOST_LINES for draft in drafts):
         raise IdyllError(f"The limit is {prompt.MOST_CRITERIA} criteria, of {prompt.MOST_LINES} lines each.")
@@ -99,7 +99,7 @@ def _check_size(drafts: Sequence[Draft], titled: bool) -> None:
         raise IdyllError(f"Each title and value must be one line, of at most {prompt.LONGEST_VALUE} characters.")
 
 
-def _check_sense(draft: Draft, criterion: Criterion) -> None:
+def _check_sense(draft: NewCriterion, criterion: Criterion) -> None:
     """The parser leaves some slips to the judge. Here they are errors."""
     procedure, keys = criterion.procedure, {step.key for step in draft.steps}
     if isinstance(procedure, Judged) and keys - {"from"}:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from bot.core.errors import IdyllError, nearest
-from bot.goal.entries import Entry
 from bot.goal.inline import plain
 from bot.goal.lines import KEYS, METHODS, RECORD_KEYS, Line
 from bot.goal.target import is_bound
 from bot.goal.values import words
+from bot.goal.written import WrittenCriterion
 
 _USED_BY: dict[str, tuple[str, ...]] = dict.fromkeys(RECORD_KEYS, ("measure",))
 _USED_BY |= {"unit": ("measure", "run"), "fresh": ("measure", "ask"), "timeout": ("run",)}
@@ -21,7 +21,7 @@ _NO_COLON = re.compile(
 )
 
 
-def check_keys(entry: Entry, method: str, path: str) -> Iterator[str]:
+def check_keys(entry: WrittenCriterion, method: str, path: str) -> Iterator[str]:
     """Warnings. Beside real procedure lines a slip is an error, because reading past it could change the verdict."""
     real = {line.key for line in entry.lines if line.key in KEYS}
     for line in entry.lines:
@@ -42,7 +42,7 @@ def check_keys(entry: Entry, method: str, path: str) -> Iterator[str]:
         _check_colons(entry, real, path)
 
 
-def _check_colons(entry: Entry, real: set[str], path: str) -> None:
+def _check_colons(entry: WrittenCriterion, real: set[str], path: str) -> None:
     for text in (plain(piece) for piece in entry.body if isinstance(piece, str)):
         if (found := _NO_COLON.match(text)) and (key := found[0].lower()) not in real - _REPEATABLE:
             raise IdyllError(f"A colon is missing. Write `{key}: {text[len(key) :].strip()}`.", path, entry.line)

@@ -16,7 +16,7 @@ _STATEMENT = re.compile(r"(?i:scenario(?: outline)?\b[^:]{0,9}:)|(?:AC|KR|SC)[ -
 
 
 @dataclass
-class Entry:
+class WrittenCriterion:
     """One criterion as it is written, before its lines are understood."""
 
     title: str
@@ -40,8 +40,8 @@ def extent(nodes: list[Node], at: int) -> int:
     return next(ends, len(nodes))
 
 
-def entries(nodes: list[Node]) -> list[Entry]:
-    found: list[Entry] = []
+def entries(nodes: list[Node]) -> list[WrittenCriterion]:
+    found: list[WrittenCriterion] = []
     at = 0
     while at < len(nodes):
         node, stop = nodes[at], at + 1
@@ -61,9 +61,9 @@ def entries(nodes: list[Node]) -> list[Entry]:
     return found
 
 
-def statements(nodes: list[Node]) -> list[Entry]:
+def statements(nodes: list[Node]) -> list[WrittenCriterion]:
     """For a section with no list, table or sub-heading: its scenarios and its labelled paragraphs."""
-    found: list[Entry] = []
+    found: list[WrittenCriterion] = []
     named = False
     for node in nodes:
         if node.kind not in _WORDED:
@@ -75,7 +75,7 @@ def statements(nodes: list[Node]) -> list[Entry]:
             words = title_of(text)
             labelled = bool(words and (node.kind == "heading" or _STATEMENT.match(words)))
             if labelled or (words.lower().startswith("given ") and not named):
-                found.append(Entry(words, number, number))
+                found.append(WrittenCriterion(words, number, number))
                 named = labelled
             elif found and (named or number == found[-1].end + 1 or re.match(r"(?i)(when|then|and|but) ", words)):
                 found[-1].body.append(text)
@@ -105,7 +105,7 @@ def _opens_with_method(node: Node) -> bool:
     return sum(line.key in METHODS for line in lines) == 1
 
 
-def _under_heading(heading: Node, nodes: list[Node]) -> list[Entry]:
+def _under_heading(heading: Node, nodes: list[Node]) -> list[WrittenCriterion]:
     """The heading as one criterion or, if it is only a group, the criteria in it."""
     while nodes and nodes[-1].kind == "hr":
         nodes = nodes[:-1]
@@ -121,7 +121,7 @@ def _under_heading(heading: Node, nodes: list[Node]) -> list[Entry]:
     return [_entry(heading.text, heading, nodes)]
 
 
-def _is_group(heading: Node, nodes: list[Node], inner: list[Entry]) -> bool:
+def _is_group(heading: Node, nodes: list[Node], inner: list[WrittenCriterion]) -> bool:
     """For a heading with no procedure line of its own. One sub-heading below its prose may hold that for it."""
     if heading.level == LABEL or (nodes and nodes[0].kind == "heading" and nodes[0].level < LABEL):
         return True
@@ -129,7 +129,7 @@ def _is_group(heading: Node, nodes: list[Node], inner: list[Entry]) -> bool:
     return len(checked) > 1 or not set(checked) <= {node.line for node in nodes if node.kind == "heading"}
 
 
-def _items(blocks: list[Node]) -> Iterator[Entry]:
+def _items(blocks: list[Node]) -> Iterator[WrittenCriterion]:
     for item, *strays in _grouped(blocks):
         opening, *rest = item.children or [item]
         if opening.kind not in _WORDED:
@@ -172,17 +172,19 @@ def _is_method(item: Node) -> bool:
     return bool(line and line.lower_case and line.key in METHODS and line.value)
 
 
-def _entry(title: str, first: Node, nodes: list[Node]) -> Entry:
-    return Entry(title_of(title), first.line, max(node.end for node in [first, *nodes]), list(pieces(nodes)))
+def _entry(title: str, first: Node, nodes: list[Node]) -> WrittenCriterion:
+    return WrittenCriterion(title_of(title), first.line, max(node.end for node in [first, *nodes]), list(pieces(nodes)))
 
 
-def _rows(table: Node) -> Iterator[Entry]:
+def _rows(table: Node) -> Iterator[WrittenCriterion]:
     header = column_keys(table.children[0].text)
     for row in table.children[1:]:
         values = cells(row.text)
         filled = [Line(key, cell, row.line) for key, cell in zip(header, values, strict=False) if cell.strip(" -–—")]
         if title := _row_title(filled, led_by_measure=header[0] == "measure"):
-            yield Entry(title_of(title.value), row.line, row.line, [*filled, *values[len(header) :]], row=True)
+            yield WrittenCriterion(
+                title_of(title.value), row.line, row.line, [*filled, *values[len(header) :]], row=True
+            )
 
 
 def _row_title(filled: list[Line], led_by_measure: bool) -> Line | None:
