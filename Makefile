@@ -10,7 +10,7 @@ BENCHMARKS = $(basename $(notdir $(shell grep -l '^if __name__ == "__main__"' be
 COMPILE := $(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command 'make requirements'
 
-.PHONY: demo test lint lint-workflows docs bench endurance fuzz requirements
+.PHONY: demo test snapshots lint lint-workflows docs bench endurance fuzz requirements
 
 demo: $(READY) ## Verify an example goal and live through half a year of another, with no key or token
 	@$(BIN)/python -m examples.first_verdicts
@@ -18,6 +18,9 @@ demo: $(READY) ## Verify an example goal and live through half a year of another
 
 test: $(READY) $(WHEELS) ## Run the tests. Those that need act or GitHub's API description are skipped without them
 	$(BIN)/pytest -n 2
+
+snapshots: $(READY) ## Rewrite each snapshot(...) that no longer matches. Read the diff before you commit it
+	$(BIN)/pytest --inline-snapshot=fix $$(grep -rl --include='test_*.py' '^from inline_snapshot ' tests)
 
 lint: $(READY) ## Check style, types and layers
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from inline_snapshot import snapshot
 
 from tests.folder import ideal
 from tests.rounds.goals import WEIGHT, weight_goal, weights
@@ -12,25 +13,27 @@ def test_the_report_leads_with_the_answer(goal):
     done = goal.write(weight_goal("run: echo Two tests failed >&2 && false", "from: IDEAL.md")).idyll(
         "verify", "--only", "c1", "--only", "2"
     )
-    assert (done.code, done.out.split("\n")) == (
-        1,
-        [
-            "A goal",
-            "",
-            "✗ Criterion 1 (c1)",
-            "  Not satisfied. The latest weight is 80 kg, 2 above the target of 78 (9 Jan).",
-            "  - contact/scale.csv:3 “2027-01-09,80”",
-            "  Next: Which change closes the gap?",
-            "",
-            "✗ Criterion 2 (c2)",
-            "  Not satisfied. `echo Two tests failed >&2 && false` failed with exit code 1.",
-            "  - IDEAL.md:14 “run: echo Two tests failed >&2 && false”",
-            "    Two tests failed",
-            "  Next: What is the gap?",
-            "",
-            "2 not satisfied on 10 January 2027.",
-            "",
-        ],
+    assert (done.code, done.out.split("\n")) == snapshot(
+        (
+            1,
+            [
+                "A goal",
+                "",
+                "✗ Criterion 1 (c1)",
+                "  Not satisfied. The latest weight is 80 kg, 2 above the target of 78 (9 Jan).",
+                "  - contact/scale.csv:3 “2027-01-09,80”",
+                "  Next: Which change closes the gap?",
+                "",
+                "✗ Criterion 2 (c2)",
+                "  Not satisfied. `echo Two tests failed >&2 && false` failed with exit code 1.",
+                "  - IDEAL.md:14 “run: echo Two tests failed >&2 && false”",
+                "    Two tests failed",
+                "  Next: What is the gap?",
+                "",
+                "2 not satisfied on 10 January 2027.",
+                "",
+            ],
+        )
     )
 
 
@@ -89,7 +92,7 @@ def test_an_error_is_json_too_when_json_was_asked_for(goal):
 
 def test_a_misspelt_path_does_not_verify_something_else(goal):
     done = goal.write(weight_goal() | {"health/IDEAL.md": ideal("run: true")}).idyll("verify", "helth")
-    assert (done.code, done.err) == (2, "There is no folder `helth`. Did you mean `health`?\n")
+    assert (done.code, done.err) == snapshot((2, "There is no folder `helth`. Did you mean `health`?\n"))
 
 
 def test_one_broken_idyll_does_not_stop_the_others(goal):

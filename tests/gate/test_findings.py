@@ -1,6 +1,7 @@
 """What blocks, what is only shown, and what goes unmentioned."""
 
 import pytest
+from inline_snapshot import snapshot
 
 from tests.folder import ideal
 from tests.gate.goals import APP, ATTEMPTS, BASE, ESSAY, LATEST, LOCK, TESTED, gated, kinds, propose
@@ -215,7 +216,9 @@ def test_an_override_passes_one_commit_and_only_from_the_base(goal):
 def test_a_mistyped_revision_is_named(goal):
     goal.commit(BASE)
     done = goal.idyll("gate", "--base", "mian")
-    assert (done.code, done.err) == (2, "`mian` names no commit here. Commit or fetch it, or check the spelling.\n")
+    assert (done.code, done.err) == snapshot(
+        (2, "`mian` names no commit here. Commit or fetch it, or check the spelling.\n")
+    )
 
 
 def test_it_says_when_there_was_no_change_to_check(goal):

@@ -1,5 +1,7 @@
 """From two drafts to a settled essay, and back."""
 
+from inline_snapshot import snapshot
+
 from tests.fakes.model import verdict
 from tests.folder import ideal
 from tests.gate.goals import entries, state, verdict_comment
@@ -20,7 +22,7 @@ def test_two_drafts_are_selected_from_locked_and_reopened(bot, github, model):
     first = github.open_pull({"essay.md": FIRST}, "Open with a scene", "Criterion: c1")
     second = github.open_pull({"essay.md": SECOND}, "End on the answer", f"Closes #{task.number}")
     bot.run()
-    assert verdict_comment(bot, first) == (
+    assert verdict_comment(bot, first) == snapshot(
         "**The gate passes.** No verdict moves.\n\n"
         "| Criterion | Before | After |\n| --- | --- | --- |\n| Criterion 1 | ❌ Not satisfied | ❌ Not satisfied |"
     )
@@ -65,4 +67,4 @@ def test_two_drafts_are_selected_from_locked_and_reopened(bot, github, model):
     github.merge(lift)
     bot.run()
     assert state(github, rewrite) == "success"
-    assert verdict_comment(bot, rewrite) == "**The gate passes.** No verdict moves."
+    assert verdict_comment(bot, rewrite) == snapshot("**The gate passes.** No verdict moves.")

@@ -1,4 +1,5 @@
 import pytest
+from inline_snapshot import snapshot
 
 from tests.folder import ideal
 from tests.grow.goals import action, records, typed
@@ -136,7 +137,7 @@ def test_a_wait_in_a_shell_goes_on_once_with_the_steps_that_it_began_with(goal):
     assert goal.json("mine", "two words")["waiting"] == ["log b=two words"]
     goal.commit({"registers/actions/mine.md": None})
     assert goal.idyll("resume").code == 0
-    assert goal.idyll("resume").err == "No action is waiting for a review.\n"
+    assert goal.idyll("resume").err == snapshot("No action is waiting for a review.\n")
     assert [text.split("\n")[2] for text in logged(goal)] == ["a: 1", "b: two words"]
 
 

@@ -1,5 +1,7 @@
 """docs/guides/neighbours.md, as a conversation."""
 
+from inline_snapshot import snapshot
+
 from tests.folder import ideal
 from tests.grow.goals import issue, posts
 
@@ -40,7 +42,6 @@ def test_a_finding_reaches_the_neighbour_and_holds_up_done_until_it_is_settled(b
     github.merge(fix)
     bot.run()
     assert github.read("docs/INBOX.md").endswith(f"   - done 2027-01-10 by closing issue {task.number}\n")
-    assert (
-        bot.say("/idyll done", on=docs)
-        == "**Done.** Every criterion holds, nothing is planned or untriaged, and the audit is clean."
+    assert bot.say("/idyll done", on=docs) == snapshot(
+        "**Done.** Every criterion holds, nothing is planned or untriaged, and the audit is clean."
     )

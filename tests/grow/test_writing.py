@@ -2,6 +2,8 @@
 
 import shutil
 
+from inline_snapshot import snapshot
+
 from tests.folder import ideal
 from tests.grow.goals import action, issue, posts
 
@@ -34,9 +36,8 @@ def test_a_critique_is_researched_and_the_revision_waits_for_its_owner(bot, gith
     bot.say("The moon claim has no source.", on=thread)
     asked, result = posts(bot, thread)[1:]
     assert asked.startswith("A comment ran `critique`.\n\nAsked `researcher` to work.")
-    assert (
-        result
-        == "`researcher` answered, and changed no file.\n\n```text\nChecked: the tide tables of 1911 support it.\n```"
+    assert result == snapshot(
+        "`researcher` answered, and changed no file.\n\n```text\nChecked: the tide tables of 1911 support it.\n```"
     )
     assert "**`critique` waits for your review.**" in bot.read(thread)
 

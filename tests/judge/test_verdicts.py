@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from inline_snapshot import snapshot
 
 from tests.fakes.model import BAD, verdict
 from tests.judge.essay import ESSAY, QUOTE, essay, verdicts
@@ -36,7 +37,7 @@ def test_a_false_quote_beside_a_true_one_is_dropped_and_counted(goal, model):
     model.always({"verdict": "satisfied", "explanation": "Yes.", "evidence": quotes, "next": ""})
     [result] = essay(goal).criteria()
     assert [e["quote"] for e in result["evidence"]] == [QUOTE]
-    assert result["explanation"] == "Yes. Left out: 1 quote that couldn't be confirmed."
+    assert result["explanation"] == snapshot("Yes. Left out: 1 quote that couldn't be confirmed.")
 
 
 def test_an_absence_is_decided_by_quoting_where_the_judge_looked(goal, model):
@@ -56,8 +57,8 @@ def test_two_models_must_agree(goal, model):
     )
     [result] = goal.criteria()
     assert (result["verdict"], result["reason"]) == ("not_verifiable", "disagreement")
-    assert (
-        result["explanation"] == "The two models disagree. `first`: satisfied. Clear. `second`: not satisfied. Vague."
+    assert result["explanation"] == snapshot(
+        "The two models disagree. `first`: satisfied. Clear. `second`: not satisfied. Vague."
     )
 
     model.always(verdict())

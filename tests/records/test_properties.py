@@ -150,5 +150,9 @@ def test_no_input_gives_a_traceback(lines, files):
     result, scope = measured(lines, files), scope_of(lines, files)
     assert result.explanation
     assert result.verdict == "not_verifiable" or result.value is not None
-    assert all(field.values >= 0 for field in summarize(scope.snapshot, files, Library(), TODAY).fields)
+    for field in summarize(scope.snapshot, files, Library(), TODAY).fields:
+        assert set(field.sources) <= set(files)
+        if field.last:
+            assert field.values > 0
+            assert field.first <= field.last <= TODAY
     assert figures(scope, files, Library()).count("\n") < 20

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from inline_snapshot import snapshot
 
 from bot.converge.attempts import Attempt, Yield
 from bot.converge.history import Entry, History, scale
@@ -53,13 +54,17 @@ def test_a_chart_shows_the_readings_the_target_and_the_attempts():
         Attempt(ago(2), "At another criterion", Yield.WORKED, "", "sleep", "pr-4"),
     ]
     [chart] = draw([87, 86, 85, 84, 83, 82, 81, 80], attempts=attempts, trials=[trial])
-    assert chart.text.split("\n") == [
-        "I weigh 78 kg",
-        "█▇▆▅▄▃▂▁  80 kg",
-        " ^──  ^   attempts",
-        "3 Jan to 10 Jan 2027, range 80 to 87 kg, target at most 78 kg",
-    ]
-    assert chart.alt == "I weigh 78 kg: from 87 kg to 80 kg, 3 Jan to 10 Jan 2027; target at most 78 kg; 2 attempts"
+    assert chart.text.split("\n") == snapshot(
+        [
+            "I weigh 78 kg",
+            "█▇▆▅▄▃▂▁  80 kg",
+            " ^──  ^   attempts",
+            "3 Jan to 10 Jan 2027, range 80 to 87 kg, target at most 78 kg",
+        ]
+    )
+    assert chart.alt == snapshot(
+        "I weigh 78 kg: from 87 kg to 80 kg, 3 Jan to 10 Jan 2027; target at most 78 kg; 2 attempts"
+    )
     assert labels(chart)[:3] == ["I weigh 78 kg", "80 kg on 10 Jan 2027", "target at most 78 kg"]
     assert labels(chart)[-6:] == ["1", "No sugar", "4 Jan to 6 Jan", "2", "New plan", "9 Jan"]
 
@@ -116,7 +121,7 @@ def test_a_passing_day_redraws_only_the_strip(days):
 def test_verdicts_differ_in_shape_and_a_new_wording_is_flagged():
     past = [entry(5, Reason.STALE), entry(4, Reason.GAP), entry(1, Reason.MET, wording="eased")]
     [strip] = draw(criterion=replace(WEIGHT, procedure=Judged()), past=past)
-    assert strip.text == "Verdicts, 5 Jan to 10 Jan 2027\n?✗✗✗✓✓  I weigh 78 kg"
+    assert strip.text == snapshot("Verdicts, 5 Jan to 10 Jan 2027\n?✗✗✗✓✓  I weigh 78 kg")
     runs = [line for line in shapes(strip, "line") if line.get("stroke-dasharray", "none") != "none"]
     assert len({line.get("y1") for line in runs}) == len(runs) == 3
     assert "reworded" in labels(strip)

@@ -1,4 +1,5 @@
 import pytest
+from inline_snapshot import snapshot
 
 from bot.rounds.comments import commands_in
 from tests.folder import ideal
@@ -82,14 +83,16 @@ def test_mistakes_get_advice(bot):
     bot.push(weight_goal("run: true"))
     assert bot.say(
         "/idyll stauts\n/idyll why\n/idyll why c\n/idyll init\n/idyll log weight=1 --on 2/1/27\n/idyll try it --for 1 --until today"
-    ).split("\n\n") == [
-        "There is no verb `stauts`. Did you mean `status`?",
-        "Missing argument 'ID'. Write it as `/idyll why ID`.",
-        "`c` could be `c1` or `c2`. Type more of it.",
-        "`init` works only in a shell.",
-        "`2/1/27` isn't a date that can be read only one way. Write it like `2027-01-10`.",
-        "An attempt needs time to show, and 10 January 2027 isn't after today. Name a later day.",
-    ]
+    ).split("\n\n") == snapshot(
+        [
+            "There is no verb `stauts`. Did you mean `status`?",
+            "Missing argument 'ID'. Write it as `/idyll why ID`.",
+            "`c` could be `c1` or `c2`. Type more of it.",
+            "`init` works only in a shell.",
+            "`2/1/27` isn't a date that can be read only one way. Write it like `2027-01-10`.",
+            "An attempt needs time to show, and 10 January 2027 isn't after today. Name a later day.",
+        ]
+    )
 
 
 def test_verify_waits_for_a_fresh_measurement(bot, tmp_path):

@@ -2,6 +2,8 @@
 
 import json
 
+from inline_snapshot import snapshot
+
 from tests.folder import run_idyll
 from tests.rounds.goals import weight_goal, weights
 
@@ -70,4 +72,4 @@ def test_a_goal_that_is_not_committed_yet_is_not_called_missing(goal):
 
     done = goal.write(weight_goal()).idyll("round")
 
-    assert (done.code, done.err) == (2, "A round reads commits, and none holds IDEAL.md. Commit it first.\n")
+    assert (done.code, done.err) == snapshot((2, "A round reads commits, and none holds IDEAL.md. Commit it first.\n"))

@@ -1,4 +1,5 @@
 import pytest
+from inline_snapshot import snapshot
 
 from tests.folder import ideal
 from tests.rounds.goals import WEIGHT, weight_goal, weights
@@ -8,16 +9,20 @@ def test_the_state_is_proposed_once_and_reads_at_a_glance(bot, github):
     bot.push(weight_goal())
     bot.push({"README.md": "Hello\n"})
     assert len(github.pulls) == 1
-    assert [line for line in github.read("STATE.md", "idyll/state").split("\n") if not line.startswith("<!--")] == [
-        "# State",
-        "",
-        "## On 10 January 2027",
-        "",
-        "- ❌ **Criterion 1:** not satisfied. The latest weight is 80 kg, 2 above the target of 78 (9 Jan). [`contact/scale.csv:3`](contact/scale.csv?plain=1#L3)",
-        "",
-        "**Next question,** for `c1`: Which change closes the gap?",
-        "",
-    ]
+    assert [
+        line for line in github.read("STATE.md", "idyll/state").split("\n") if not line.startswith("<!--")
+    ] == snapshot(
+        [
+            "# State",
+            "",
+            "## On 10 January 2027",
+            "",
+            "- ❌ **Criterion 1:** not satisfied. The latest weight is 80 kg, 2 above the target of 78 (9 Jan). [`contact/scale.csv:3`](contact/scale.csv?plain=1#L3)",
+            "",
+            "**Next question,** for `c1`: Which change closes the gap?",
+            "",
+        ]
+    )
 
 
 @pytest.mark.parametrize("how", ["merge", "squash", "rebase"])

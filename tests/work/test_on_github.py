@@ -2,6 +2,7 @@ import base64
 import json
 
 import pytest
+from inline_snapshot import snapshot
 
 from tests.fakes.github import COPILOT
 from tests.work.workers import ADD, counting, reports, task
@@ -30,9 +31,8 @@ def file(path, text):
 
 def test_diverge_ends_in_verified_candidates_and_one_table(bot, github):
     bot.push(counting(WAYS))
-    assert (
-        bot.say("/idyll diverge 2", on=task(github))
-        == "Asked `w` to work on `c1`, in 2 ways. What comes of it is reported here."
+    assert bot.say("/idyll diverge 2", on=task(github)) == snapshot(
+        "Asked `w` to work on `c1`, in 2 ways. What comes of it is reported here."
     )
     one, two = candidates(bot)
     assert reports(bot, task(github)) == [
@@ -128,7 +128,7 @@ def test_a_review_sends_a_candidate_back_three_times_at_most(bot, github):
         if number == 2:
             github.delete_branch("idyll/ledger")
     assert github.read("text.list", pull.branch).split() == ["one", "first", "say-1", "say-2", "say-3"]
-    assert reports(bot, pull)[0] == "`w` revised this. **Worked.** 1 to 3. The gate passes."
+    assert reports(bot, pull)[0] == snapshot("`w` revised this. **Worked.** 1 to 3. The gate passes.")
     assert "three times, which is the limit" in reports(bot, pull)[3]
     assert candidates(bot) == [pull]
 

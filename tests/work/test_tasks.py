@@ -1,3 +1,5 @@
+from inline_snapshot import snapshot
+
 from tests.fakes.model import BAD, verdict
 from tests.folder import ideal
 
@@ -84,7 +86,9 @@ def test_next_prints_a_brief_that_stands_alone(goal):
 
 def test_next_says_why_there_is_no_task(goal):
     goal.write({"IDEAL.md": ideal("run: true", "run: false; hidden: true")})
-    assert goal.idyll("next").out == "There is no task: only held-out criteria are open, and those get no brief.\n"
+    assert goal.idyll("next").out == snapshot(
+        "There is no task: only held-out criteria are open, and those get no brief.\n"
+    )
 
 
 def test_a_dip_in_the_records_reopens_no_task_until_it_has_lasted_a_week(bot, github):
