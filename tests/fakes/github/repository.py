@@ -1,5 +1,6 @@
 """The bare repository. Its refs are never packed, so reading one starts no process."""
 
+import functools
 import os
 import subprocess
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ bare = true
 fsync = none
 [gc]
 auto = 0
+[pack]
+threads = 1
 [receive]
 autogc = false
 hideRefs = refs/pull
@@ -59,6 +62,8 @@ class Repository:
     def __init__(self, path, default_branch):
         self.path = path
         self._known = set()
+        self.recall = functools.cache(self.git)
+        """`git`, for a question about commits that are named by SHA, whose answer never changes."""
         for folder in ("objects/pack", "refs/heads"):
             (path / folder).mkdir(parents=True)
         (path / "HEAD").write_text(f"ref: refs/heads/{default_branch}\n")

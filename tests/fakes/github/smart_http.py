@@ -1,4 +1,4 @@
-"""Git's smart HTTP protocol, served by `git http-backend` behind GitHub's rules for who may push what."""
+"""Git's smart HTTP protocol, served by `upload-pack` and `receive-pack` behind GitHub's rules for who may push what."""
 
 import gzip
 import re
@@ -21,8 +21,7 @@ def serve(hub, method, path, query, headers, body):
     if headers.get("Content-Encoding") == "gzip":
         body = gzip.decompress(body)
     user = token and token.user
-    env = {"REQUEST_METHOD": method, "PATH_INFO": path, "QUERY_STRING": query, "REMOTE_USER": user or ""}
-    env |= {"CONTENT_TYPE": headers.get("Content-Type", ""), "GIT_PROTOCOL": headers.get("Git-Protocol", "")}
+    env = {"GIT_PROTOCOL": headers.get("Git-Protocol", "")}
 
     if pushing and not token.may(hub, "contents", "write"):
         denied = Response(403, f"Permission to {hub.full_name}.git denied to {user}.\n".encode(), TEXT)
@@ -33,9 +32,13 @@ def serve(hub, method, path, query, headers, body):
         refs = [command.partition(b"\0")[0].split()[2].decode() for command in commands if command[:8] != b"shallow "]
         request = Request("PUSH", " ".join(refs), user=user)
         return hub.exchange(request, lambda: _push(hub, token, request, env, body))
-    if not pushing and method == "GET":
-        return hub.exchange(Request("FETCH", path, user=user), lambda: _backend(hub, env, body))
-    return _backend(hub, env, body)
+    if pushing and method == "GET":
+        return _advertise(hub, "receive-pack", env)
+    if pushing:
+        return _answer(hub, "receive-pack", env, body)
+    if method == "GET":
+        return hub.exchange(Request("FETCH", path, user=user), lambda: _advertise(hub, "upload-pack", env))
+    return _answer(hub, "upload-pack", env, body)
 
 
 def _push(hub, token, request, env, body):
@@ -45,7 +48,7 @@ def _push(hub, token, request, env, body):
         env["PUSH_RULE"] = hub.push_rule
         env["DEFAULT_TIP"] = hub.branch_tip(hub.default_branch) or ""
         before = {ref: hub.repository.ref(ref) for ref in request.path.split()}
-        response = _backend(hub, env, body)
+        response = _answer(hub, "receive-pack", env, body)
         for ref, old in before.items():
             if (new := hub.repository.ref(ref)) != old and ref.startswith("refs/heads/"):
                 hub.branch_moved(ref.removeprefix("refs/heads/"), old, new, token.user)
@@ -55,12 +58,21 @@ def _push(hub, token, request, env, body):
     return response
 
 
-def _backend(hub, env, body):
-    env = GIT_ENV | env | {"GIT_PROJECT_ROOT": str(hub.repository.path), "GIT_HTTP_EXPORT_ALL": "1"}
-    command = ["git", "-c", f"core.hooksPath={HOOKS}", "http-backend"]
-    head, _, content = subprocess.run(command, input=body, env=env, capture_output=True).stdout.partition(b"\r\n\r\n")
-    headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
-    return Response(int(headers.pop("Status", "200")[:3]), content, headers)
+def _advertise(hub, service, env):
+    """Answer a client's first request with what the repository offers."""
+    heading = _framed([f"# service=git-{service}\n".encode()])
+    offer = _run(hub, [service, "--advertise-refs"], env, b"")
+    return Response(200, heading + offer, {"Content-Type": f"application/x-git-{service}-advertisement"})
+
+
+def _answer(hub, service, env, body):
+    return Response(200, _run(hub, [service], env, body), {"Content-Type": f"application/x-git-{service}-result"})
+
+
+def _run(hub, arguments, env, body):
+    """Run a service as `git http-backend` would, which saves the two processes that it adds to each request."""
+    command = ["git", "-c", f"core.hooksPath={HOOKS}", *arguments, "--stateless-rpc", hub.repository.path]
+    return subprocess.run(command, input=body, env=GIT_ENV | env, capture_output=True).stdout
 
 
 def _packets(data):

@@ -89,14 +89,14 @@ def whole_pull(hub, pull, *, tried=False):
     """GitHub knows whether it merges only once it has `tried`."""
     if tried:
         hub.try_merge(pull)
-    changed = hub.repository.git("diff", "--numstat", f"{pull.base_sha}...{pull.sha}").splitlines()
+    changed = hub.repository.recall("diff", "--numstat", f"{pull.base_sha}...{pull.sha}").splitlines()
     counts = [[int(count.replace("-", "0")) for count in line.split("\t")[:2]] for line in changed]
     mergeable = bool(pull.merge_commit_sha) if pull.state == "open" and tried else None
     return listed_pull(hub, pull) | {
         "additions": sum(added for added, _ in counts),
         "deletions": sum(removed for _, removed in counts),
         "changed_files": len(counts),
-        "commits": int(hub.repository.git("rev-list", "--count", f"{pull.base_sha}..{pull.sha}")),
+        "commits": int(hub.repository.recall("rev-list", "--count", f"{pull.base_sha}..{pull.sha}")),
         "comments": len(pull.comments),
         "review_comments": sum(len(review.comments) for review in pull.reviews),
         "mergeable": mergeable,
