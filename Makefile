@@ -10,14 +10,17 @@ BENCHMARKS = $(basename $(notdir $(shell grep -l '^if __name__ == "__main__"' be
 COMPILE := $(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command 'make requirements'
 
-.PHONY: demo test snapshots lint lint-workflows docs bench endurance fuzz requirements
+.PHONY: demo test quick snapshots lint lint-workflows docs bench endurance fuzz requirements
 
 demo: $(READY) ## Verify an example goal and live through half a year of another, with no key or token
 	@$(BIN)/python -m examples.first_verdicts
 	@$(BIN)/python -m examples.half_year
 
 test: $(READY) $(WHEELS) ## Run the tests. Those that need act or GitHub's API description are skipped without them
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 $(PYTEST_FLAGS)
+
+quick: $(READY) ## Run the fast tests, and one conversation for each feature
+	IDYLL_QUICK=1 $(BIN)/pytest -n 2 $(PYTEST_FLAGS)
 
 snapshots: $(READY) ## Rewrite each snapshot(...) that no longer matches. Read the diff before you commit it
 	$(BIN)/pytest --inline-snapshot=fix $$(grep -rl --include='test_*.py' '^from inline_snapshot ' tests)

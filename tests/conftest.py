@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 from tests.folder import Folder
 
@@ -9,6 +9,36 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+GIT_CONFIG = """\
+[user]
+name = Owner
+email = owner@example.com
+[init]
+defaultBranch = main
+templateDir =
+# A test's repositories are small and thrown away, so Git needn't flush, tidy or start threads for them.
+[core]
+fsync = none
+[maintenance]
+auto = false
+[pack]
+threads = 1
+"""
+
+
+@pytest.hookimpl(tryfirst=True)  # before the tests that use act are wrapped, which hides their fixtures
+def pytest_collection_modifyitems(config, items):
+    """For `make quick`, leave out property tests, slow tests and all but the marked conversations."""
+    if os.environ.get("IDYLL_QUICK"):
+        config.hook.pytest_deselected(items=[item for item in items if not _is_quick(item)])
+        items[:] = filter(_is_quick, items)
+
+
+def _is_quick(item):
+    if item.get_closest_marker("quick"):
+        return True
+    return not ("github" in item.fixturenames or is_hypothesis_test(item.obj) or item.get_closest_marker("slow"))
 
 
 @pytest.fixture(autouse=True)
@@ -18,9 +48,7 @@ def clean_environment(monkeypatch, tmp_path_factory):
         if name.startswith(("ANTHROPIC_", "GITHUB_", "GH_", "XDG_", "GIT_")):
             monkeypatch.delenv(name)
     home = tmp_path_factory.mktemp("home")
-    (home / ".gitconfig").write_text(
-        "[user]\nname = Owner\nemail = owner@example.com\n[init]\ndefaultBranch = main\ntemplateDir =\n"
-    )
+    (home / ".gitconfig").write_text(GIT_CONFIG)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("TZ", "UTC")

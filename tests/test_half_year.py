@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from inline_snapshot import snapshot
 
 from examples import half_year
@@ -8,6 +9,7 @@ from examples import half_year
 PAGE = Path(__file__).parents[1] / "docs/status"
 
 
+@pytest.mark.slow
 def test_half_a_year_ends_with_the_right_entries_and_trends(tmp_path):
     status, attempts = half_year.main(tmp_path).split("$ cat ATTEMPTS.md")
 

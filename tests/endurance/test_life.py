@@ -5,11 +5,14 @@ import shutil
 import time
 from itertools import count
 
+import pytest
+
 from tests.conversation import Bot
 from tests.endurance.life import Life
 from tests.fakes.github import FakeGitHub
 
 
+@pytest.mark.slow
 def test_whatever_happens_a_quiet_round_mends_it(tmp_path, model, monkeypatch):
     monkeypatch.setattr("urllib3.util.retry.Retry.get_backoff_time", lambda self: 0)
     first, minutes = map(int, os.environ.get("IDYLL_ENDURANCE", "1:0").split(":"))

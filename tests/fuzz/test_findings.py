@@ -5,12 +5,15 @@ import sys
 from itertools import permutations
 from pathlib import Path
 
+import pytest
+
 from bot.goal.parse import parse_idyll
 from tests.folder import ideal
 from tests.fuzz.parsers import PARSERS
 from tests.records.measuring import table
 
 
+@pytest.mark.slow
 def test_a_second_of_fuzzing_reaches_every_parser():
     root = Path(__file__).parents[2]
     done = subprocess.run([sys.executable, "-m", "tests.fuzz", "1"], cwd=root, capture_output=True, text=True)

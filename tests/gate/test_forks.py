@@ -25,6 +25,7 @@ def upload(github, pull, files):
     github.add_artifact(f"idyll-pr-{pull.sha}", files, pull=pull)
 
 
+@pytest.mark.quick
 def test_a_fork_is_gated_on_its_artifact_and_orders_nothing(bot, github):
     bot.push(BASE)
     pull = github.open_pull({"app.txt": "broken\n", "tests/check.sh": "true\n"}, by="stranger", fork=True)

@@ -86,6 +86,7 @@ def test_a_criterion_that_changed_meanwhile_leaves_it_unclear(bot, github):
     assert "-> unclear. The criterion changed meanwhile." in entries(github)[0]
 
 
+@pytest.mark.slow
 def test_a_round_cut_off_at_any_write_ends_the_same(tmp_path, monkeypatch):
     monkeypatch.setattr("urllib3.util.retry.time.sleep", lambda seconds: None)
 

@@ -1,5 +1,6 @@
 """From two drafts to a settled essay, and back."""
 
+import pytest
 from inline_snapshot import snapshot
 
 from tests.fakes.model import verdict
@@ -13,6 +14,7 @@ SECOND = f"# Walking\n\nI walk a great deal.\n\n{CLOSE}\n"
 KEPT = f"# Walking\n\n{OPENING}\n\n{CLOSE}\n"
 
 
+@pytest.mark.quick
 def test_two_drafts_are_selected_from_locked_and_reopened(bot, github, model):
     model.always(
         lambda r: verdict("satisfied" if "dawn" in r.text and "answer." in r.files["essay.md"] else "not_satisfied")

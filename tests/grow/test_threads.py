@@ -23,6 +23,7 @@ def started(bot, github, more="", **files):
     return issue(github, "Tides")
 
 
+@pytest.mark.quick
 def test_a_stage_edited_by_hand_reacts_once_and_a_final_one_closes_the_thread(bot, github):
     thread = started(bot, github, "reactions: {stage: {draft: log drafted=yes, final: log finished=yes}}")
 
@@ -186,6 +187,7 @@ def played(directory, cut=0, after=False):
 
 
 @pytest.mark.parametrize("after", [False, True])
+@pytest.mark.slow
 def test_a_round_cut_off_at_any_write_ends_the_same(tmp_path, after):
     _, whole = played(tmp_path / "whole")
     assert whole[:3] == (1, 3, 1)

@@ -40,6 +40,7 @@ def succeed(done):
 
 
 @pytest.mark.parametrize("kind", ["wheel", "git"])
+@pytest.mark.slow
 def test_init_and_verify_work(kind, source, run, goal, tmp_path):
     uv, package = find_uv_bin(), f"git+{source.path.as_uri()}"
     if kind == "wheel":
@@ -73,6 +74,7 @@ def test_a_copied_action_finds_its_starter_goals(run, goal, tmp_path):
     assert other.read("IDEAL.md").startswith("# Reach a weight")
 
 
+@pytest.mark.slow
 def test_the_action_installs_once_a_job_and_no_folder_can_pass_for_it(run, goal, tmp_path):
     trap = "raise SystemExit('This is the repository\\'s own code.')\n"
     goal.write({"bot/__init__.py": trap, "click.py": trap, "pip/__init__.py": trap, ".python-version": "2.7\n"})

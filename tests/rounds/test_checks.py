@@ -10,6 +10,7 @@ from tests.rounds.goals import WEIGHT, weight_goal, weights
 ESSAY = {"essay.md": "The river rises in the north and runs to the sea.\n"}
 
 
+@pytest.mark.quick
 def test_a_push_gets_a_check_for_each_criterion(bot, github, model):
     job = bot.push(
         weight_goal("run: grep -q river essay.md", "from: essay.md", "measure: latest of sleep; target: >= 7") | ESSAY

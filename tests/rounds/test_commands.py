@@ -10,6 +10,7 @@ def records(github):
     return [path for path in github.files() if path.startswith("contact/2")]
 
 
+@pytest.mark.quick
 def test_log_commits_as_its_author_and_answers_with_what_moved(bot, github):
     github.users["partner"] = "write"
     bot.push(weight_goal())

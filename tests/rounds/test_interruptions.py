@@ -67,6 +67,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.parametrize("story", [first_round, commands, protected, after_a_merge])
+@pytest.mark.slow
 def test_each_write_in_turn(tmp_path, monkeypatch, story, fault):
     monkeypatch.setattr("urllib3.util.retry.Retry.get_backoff_time", lambda self: 0)
 

@@ -5,6 +5,7 @@ from tests.folder import ideal
 from tests.rounds.goals import WEIGHT, weight_goal, weights
 
 
+@pytest.mark.quick
 def test_the_state_is_proposed_once_and_reads_at_a_glance(bot, github):
     bot.push(weight_goal())
     bot.push({"README.md": "Hello\n"})

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.folder import ideal
 from tests.work.workers import counting
 
@@ -37,6 +39,7 @@ def test_the_model_words_a_rule_but_code_counts_its_sources(goal, model):
     assert [rule["rule"] for rule in goal.json("distill")["rules"]] == ["Eat meals."]
 
 
+@pytest.mark.quick
 def test_reviews_by_writers_are_distilled_into_a_pull_request(bot, github):
     bot.push(counting())
     for number in range(3):

@@ -52,6 +52,7 @@ def test_diverge_ends_in_verified_candidates_and_one_table(bot, github):
     assert (one.state, task(github).state) == ("closed", "closed")
 
 
+@pytest.mark.quick
 def test_only_a_writer_starts_a_worker_and_no_outsider_reaches_its_brief(bot, github):
     bot.push(counting(ADD, "run: echo hush; hidden: true"))
     github.comment(task(github), "/idyll work mischief", by="stranger")
