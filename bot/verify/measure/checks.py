@@ -1,4 +1,4 @@
-"""What must hold before a number can be trusted. Each check warns, or raises a doubt."""
+"""Checks that must pass before a number can be trusted. Each adds a warning, or raises or builds a `Doubt`."""
 
 import re
 import unicodedata
@@ -19,97 +19,178 @@ from bot.verify.measure.outlook import ADDITIVE
 from bot.verify.measure.rows import how_to_log, needs_dates, needs_order
 from bot.verify.measure.series import Series
 
-NAMED = 5
+MAX_NAMED = 5
+"""The most files or values that are named one by one in the warnings."""
 
 
 def check_files(shelf: Shelf, spec: Measure, since: int, today: int, warnings: list[str]) -> None:
-    """A file that can't be read is a doubt, unless its words or its name show that it can't change the answer."""
+    """Raise a doubt if a file that can't be read could change the answer. Warn about the other files left out."""
     for unread in shelf.unread:
-        if _could_matter(unread, spec, since, today):
-            raise _cant_read(unread)
-    warnings += [f"Left out {unread.error}" for unread in shelf.unread[:NAMED]]
+        if _could_change_answer(unread, spec, since, today):
+            raise _unreadable_file(unread)
+    warnings += [f"Left out {unread.error}" for unread in shelf.unread[:MAX_NAMED]]
     if shelf.foreign:
         names = listing(shelf.foreign, most=3)
         warnings.append(f"Left out {names}: records are read from CSV, TSV, JSON and Markdown.")
 
 
-def _cant_read(unread: Unread) -> Doubt:
+def _unreadable_file(unread: Unread) -> Doubt:
     error = unread.error
     cause, _, fix = error.message.partition(". ")
     citation = Citation(error.path, error.line or 1)
-    place = code(citation.place if error.line else error.path)
-    message = f"{place} can't be read, and it could change the answer. {cause.rstrip('.')}."
+    place = error.path
+    if error.line:
+        place = citation.place
+    message = f"{code(place)} can't be read, and it could change the answer. {cause.rstrip('.')}."
     return Doubt(Reason.UNREADABLE, message, fix or "Mend it, or leave it out with `from:`.", citation)
 
 
-def _could_matter(unread: Unread, spec: Measure, since: int, today: int) -> bool:
+def _could_change_answer(unread: Unread, spec: Measure, since: int, today: int) -> bool:
+    """Return False only if the file's name dates it outside the period, or its text never names the field."""
     path = unread.error.path
-    stamps = read_date(date_in_name(path)) if path.endswith(".md") and not spec.date_field else None
-    if stamps and not any(since <= stamp // DAY <= today for stamp in stamps):
-        return False
-    names = [spec.field] if spec.field else [condition.field for condition in spec.where if condition.operator != "!="]
+    if path.endswith(".md") and not spec.date_field:
+        stamps = read_date(date_in_name(path))
+        if stamps and not any(since <= stamp // DAY <= today for stamp in stamps):
+            return False
+    names = [spec.field]
+    if not spec.field:
+        names = [condition.field for condition in spec.where if condition.operator != "!="]
     if unread.text is None or not names:
         return True
-    words = re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", unread.text).casefold())
-    return any(re.sub(r"\W", "", read_name(split_index(name)[0]).base) in words for name in names)
+    # Only letters and digits are compared, so "Body_Weight" is found in "body weight: 80".
+    letters = re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", unread.text).casefold())
+    base_names = (read_name(split_index(name)[0]).base for name in names)
+    return any(re.sub(r"\W", "", name) in letters for name in base_names)
 
 
 def usable(series: Series, spec: Measure, today: date, warnings: list[str]) -> Series:
-    """The series without future records, and without undated ones where their place in time matters."""
-    days, rows, now = series.days, series.rows, today.toordinal()
-    if future := series.positions[bisect_right(days, now) :]:
-        first = day_name(date.fromordinal(rows.timeline.days[future[0]]), today)
-        when = f"dated after today, {'from' if len(future) > 1 else 'on'} {first}"
-        warnings.append(f"Left out {plural(len(future), 'record')} {when}: {rows.name(future[0])}.")
-    unreadable, undated = bisect_left(days, UNDATED), bisect_right(days, UNDATED)
-    dated = len(days) - undated
-    if needs_dates(spec) or (needs_order(spec) and (dated or unreadable)):
-        first_day, lost = 1, undated
+    """Return the series without future records, and without undated ones if their place in time matters."""
+    _warn_of_future_records(series, today, warnings)
+    first_day = _first_usable_day(series, spec)
+    if left_out := bisect_left(series.days, first_day):
+        _check_undated_records(series, spec, left_out, warnings)
+    return series.between(first_day, today.toordinal())
+
+
+def _warn_of_future_records(series: Series, today: date, warnings: list[str]) -> None:
+    future = series.positions[bisect_right(series.days, today.toordinal()) :]
+    if not future:
+        return
+    rows = series.rows
+    first_day = day_name(date.fromordinal(rows.timeline.days[future[0]]), today)
+    when = f"on {first_day}"
+    if len(future) > 1:
+        when = f"from {first_day}"
+    warnings.append(f"Left out {plural(len(future), 'record')} dated after today, {when}: {rows.name(future[0])}.")
+
+
+def _first_usable_day(series: Series, spec: Measure) -> int:
+    """Return the lowest day to keep. Unreadable dates sort first, then missing ones, then real days from 1."""
+    has_dated = bisect_right(series.days, UNDATED) < len(series.days)
+    has_unreadable = bisect_left(series.days, UNDATED) > 0
+    if needs_dates(spec) or (needs_order(spec) and (has_dated or has_unreadable)):
+        return 1
+    if spec.field and has_dated:
+        return UNDATED
+    return UNREADABLE
+
+
+def _check_undated_records(series: Series, spec: Measure, left_out: int, warnings: list[str]) -> None:
+    """Warn about the first `left_out` records, which lack a usable date. Raise a doubt if they are too many."""
+    rows = series.rows
+    unreadable = bisect_left(series.days, UNDATED)
+    dated = len(series.days) - bisect_right(series.days, UNDATED)
+    example = series.positions[0]
+    if unreadable:
+        table, row = rows.timeline.row(example)
+        reason = Reason.UNREADABLE
+        why = f"its date {code(rows.timeline.datings[table].cells[row])} can't be read"
     else:
-        first_day, lost = (UNDATED, unreadable) if spec.field and dated else (UNREADABLE, 0)
-    if lost:
-        oldest = series.positions[0]
-        table, row = rows.timeline.row(oldest)
-        written = rows.timeline.datings[table].cells[row]
-        why = f"its date {code(written)} can't be read" if unreadable else "it has no date"
-        doubtful = lost if spec.field else unreadable
-        if not dated or (doubtful > 1 and doubtful * 4 > dated):
-            cause = f"{plural(lost, 'record')} can't be placed in time. Take {rows.name(oldest)}: {why}."
-            fix = "Give each a full date, such as 2027-01-31, or name the field that has it with `date:`."
-            raise Doubt(Reason.UNREADABLE if unreadable else Reason.NO_EVIDENCE, cause, fix, rows.cite(oldest))
-        more = f" So with {lost - 1:,} more." if lost > 1 else ""
-        warnings.append(f"Left out {rows.name(oldest)}: {why}.{more}")
-    return series.between(first_day, now)
+        reason = Reason.NO_EVIDENCE
+        why = "it has no date"
+
+    doubtful = unreadable
+    if spec.field:
+        doubtful = left_out
+    if not dated or (doubtful > 1 and doubtful * 4 > dated):
+        cause = f"{plural(left_out, 'record')} can't be placed in time. Take {rows.name(example)}: {why}."
+        fix = "Give each a full date, such as 2027-01-31, or name the field that has it with `date:`."
+        raise Doubt(reason, cause, fix, rows.cite(example))
+
+    warning = f"Left out {rows.name(example)}: {why}."
+    if left_out > 1:
+        warning += f" So with {left_out - 1:,} more."
+    warnings.append(warning)
 
 
-def name_remarks(series: Series, first: int, today: int, warnings: list[str]) -> None:
+def warn_of_remarks(series: Series, first_day: int, today: int, warnings: list[str]) -> None:
+    """Warn about the period's cells that hold words in place of a value, newest first."""
     days = series.rows.timeline.days
-    if found := [position for position in series.remarks if first <= days[position] <= today]:
-        more = [f"{len(found) - NAMED:,} more"] if len(found) > NAMED else []
-        names = [series.rows.name(position) for position in reversed(found[-NAMED:])] + more
-        why = "it is not a value" if len(found) == 1 else "they are not values"
-        warnings.append(f"Skipped {listing(names)}: {why}.")
+    remarks = [position for position in series.remarks if first_day <= days[position] <= today]
+    if not remarks:
+        return
+    names = [series.rows.name(position) for position in reversed(remarks[-MAX_NAMED:])]
+    if len(remarks) > MAX_NAMED:
+        names.append(f"{len(remarks) - MAX_NAMED:,} more")
+    if len(remarks) == 1:
+        warnings.append(f"Skipped {listing(names)}: it is not a value.")
+    else:
+        warnings.append(f"Skipped {listing(names)}: they are not values.")
 
 
-def all_filtered(series: Series, spec: Measure, first: int, today: int) -> Sequence[int]:
-    """The rows of a window, if it has some and `where:` filters out every one."""
-    rows, days = series.rows, series.rows.timeline.days
-    window = range(bisect_left(days, first), bisect_right(days, today))
+def warn_of_unlabelled(series: Series, spec: Measure, first_day: int, today: int, warnings: list[str]) -> None:
+    """Warn about the newest value that `where:` drops only because its record lacks the field, a likely mistake."""
+    rows = series.rows
+    start = bisect_left(rows.timeline.days, first_day)
+    stop = bisect_right(rows.timeline.days, today)
+    if not spec.field or rows.kept is None or all(rows.labelled[start:stop]):
+        return
+    for position in reversed(range(start, stop)):
+        if not rows.labelled[position] and not rows.kept[position] and rows.has_field(position):
+            warnings.append(f"`where:` left out {rows.cite(position).place}, which has no {code(spec.where[0].field)}.")
+            return
+
+
+def all_filtered_out(series: Series, spec: Measure, first_day: int, today: int) -> Sequence[int]:
+    """Return the positions of the period's rows if `where:` filters out every one. Otherwise return none."""
+    rows = series.rows
     if rows.kept is None:
         return ()
+    days = rows.timeline.days
+    period = range(bisect_left(days, first_day), bisect_right(days, today))
     if not spec.field:
-        return window
-    told = [n for n in window if rows.labelled[n] or rows.has_field(n)]
-    return () if any(rows.kept[n] for n in told) else told
+        return period
+    relevant = [position for position in period if rows.labelled[position] or rows.has_field(position)]
+    if any(rows.kept[position] for position in relevant):
+        return ()
+    return relevant
 
 
-def nothing(series: Series, spec: Measure, today: date) -> Doubt:
-    name = wording.field_name(spec) + (" that passes `where:`" if spec.where else "")
+def check_fresh(series: Series, spec: Measure, today: date) -> None:
+    """Raise a doubt if the newest reading is older than `fresh:` allows.
+
+    If `where:` leaves no reading, the newest record of any kind shows whether the source is kept up.
+    """
+    if spec.fresh is None:
+        return
+    days = series.rows.timeline.days
+    newest = bisect_right(days, today.toordinal()) - 1
+    if series.days:
+        newest = series.positions[-1]
+    if newest < 0 or days[newest] <= 0:
+        raise no_readings(series, spec, today)
+    if today.toordinal() - days[newest] > spec.fresh:
+        cause = f"{wording.newest(spec, days[newest], today)}, and this criterion allows {spec.fresh}."
+        raise Doubt(Reason.STALE, cause, how_to_log(spec), series.rows.cite(newest))
+
+
+def no_readings(series: Series, spec: Measure, today: date) -> Doubt:
+    """Build the doubt for a measure that has no reading in its window, or none at all."""
+    name = wording.field_name(spec)
+    if spec.where:
+        name += " that passes `where:`"
     if not series.days:
-        citations = [series.rows.cite(position) for position in series.remarks[-1:]]
-        words = f" The field holds words, such as {series.rows.name(series.remarks[-1])}." if citations else ""
-        wanted = f"value for {name}" if spec.field else name
-        return Doubt(Reason.NO_EVIDENCE, f"There is no {wanted} yet.{words}", how_to_log(spec), *citations)
+        return _no_readings_yet(series, spec, name)
     cause = f"There is no {name} {wording.period(spec.window or 1)}. {wording.newest(spec, series.days[-1], today)}."
     fix = how_to_log(spec)
     if spec.statistic in ADDITIVE:
@@ -117,34 +198,24 @@ def nothing(series: Series, spec: Measure, today: date) -> Doubt:
     return Doubt(Reason.NO_EVIDENCE, cause, fix, series.rows.cite(series.positions[-1]))
 
 
-def too_few(used: Series, spec: Measure) -> Doubt:
-    within = f" {wording.period(spec.window)}" if spec.window else ""
-    needs = "readings on two days" if spec.statistic == "rate" or spec.daily else "two readings"
-    has = f"{wording.field_name(spec)} has {plural(len(used.days), 'reading')}{within}"
+def _no_readings_yet(series: Series, spec: Measure, name: str) -> Doubt:
+    cause = f"There is no {name} yet."
+    if spec.field:
+        cause = f"There is no value for {name} yet."
+    if not series.remarks:
+        return Doubt(Reason.NO_EVIDENCE, cause, how_to_log(spec))
+    remark = series.remarks[-1]
+    cause += f" The field holds words, such as {series.rows.name(remark)}."
+    return Doubt(Reason.NO_EVIDENCE, cause, how_to_log(spec), series.rows.cite(remark))
+
+
+def too_few_readings(used: Series, spec: Measure) -> Doubt:
+    """Build the doubt for a change or a rate that has only one reading, or one day, to go on."""
+    needs = "two readings"
+    if spec.statistic == "rate" or spec.daily:
+        needs = "readings on two days"
+    has = f"{wording.field_name(spec)} has {plural(len(used.days), 'reading')}"
+    if spec.window:
+        has += f" {wording.period(spec.window)}"
     cause = f"A {spec.statistic} takes {needs}, and {has}."
     return Doubt(Reason.NO_EVIDENCE, cause, how_to_log(spec), used.rows.cite(used.positions[-1]))
-
-
-def check_fresh(series: Series, spec: Measure, today: date) -> None:
-    """Where `where:` leaves nothing, the newest record of any kind shows whether the source is kept up."""
-    if spec.fresh is None:
-        return
-    timeline = series.rows.timeline
-    position = series.positions[-1] if series.days else bisect_right(timeline.days, today.toordinal()) - 1
-    if position < 0 or timeline.days[position] <= 0:
-        raise nothing(series, spec, today)
-    if today.toordinal() - timeline.days[position] > spec.fresh:
-        cause = f"{wording.newest(spec, timeline.days[position], today)}, and this criterion allows {spec.fresh}."
-        raise Doubt(Reason.STALE, cause, how_to_log(spec), series.rows.cite(position))
-
-
-def name_unlabelled(series: Series, spec: Measure, first: int, today: int, warnings: list[str]) -> None:
-    """A value that `where:` drops only because its record lacks the field is easily a slip."""
-    rows, days = series.rows, series.rows.timeline.days
-    low, high = bisect_left(days, first), bisect_right(days, today)
-    if not spec.field or rows.kept is None or all(rows.labelled[low:high]):
-        return
-    for position in reversed(range(low, high)):
-        if not rows.labelled[position] and not rows.kept[position] and rows.has_field(position):
-            warnings.append(f"`where:` left out {rows.cite(position).place}, which has no {code(spec.where[0].field)}.")
-            return

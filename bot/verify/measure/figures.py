@@ -1,4 +1,4 @@
-"""Figures for the judge, so that it never does arithmetic."""
+"""Works out figures from the records for the judge, so that it never does arithmetic."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -17,25 +17,32 @@ from bot.verify.measure import checks
 from bot.verify.measure.rows import find_rows
 from bot.verify.measure.scale import scale
 from bot.verify.measure.series import read_series
+from bot.verify.measure.statistics import Days
 
 MAX_FIELDS = 20
 
 
 def figures(scope: Scope, paths: Iterable[str], library: Library) -> str:
-    """A line for each dated numeric field in the files. A field that is in any doubt is left out."""
-    files = record_files(scope.snapshot, scope.idyll.folder, sorted(path for path in paths if path in scope.snapshot))
+    """Return a line of figures for each dated numeric field in the files. A field in any doubt is left out."""
+    existing = sorted(path for path in paths if path in scope.snapshot)
+    files = record_files(scope.snapshot, scope.idyll.folder, existing)
     shelf = library.shelf(scope.snapshot, [(path, "") for path in files])
-
-    def lines() -> str:
-        fields = describe(shelf, scope.today, scope.idyll.settings.timezone).fields
-        fields = sorted((each for each in fields if each.kind == "number" and each.last), key=lambda each: -each.values)
-        return "\n".join(filter(None, (_line(shelf, each.name, scope) for each in fields[:MAX_FIELDS])))
-
-    return shelf.memo(("figures", scope.today, scope.idyll.settings.timezone), lines)
+    return shelf.memo(("figures", scope.today, scope.idyll.settings.timezone), lambda: _describe_fields(shelf, scope))
 
 
-def _line(shelf: Shelf, name: str, scope: Scope) -> str:
-    spec, today = Measure("rate", name), scope.today.toordinal()
+def _describe_fields(shelf: Shelf, scope: Scope) -> str:
+    """Describe the fields that have the most values."""
+    summary = describe(shelf, scope.today, scope.idyll.settings.timezone)
+    fields = [field for field in summary.fields if field.kind == "number" and field.last]
+    fields.sort(key=lambda field: -field.values)
+    lines = [_describe_field(shelf, field.name, scope) for field in fields[:MAX_FIELDS]]
+    return "\n".join(filter(None, lines))
+
+
+def _describe_field(shelf: Shelf, name: str, scope: Scope) -> str:
+    """Give a field's latest value and its statistics over a week, a month and all time."""
+    spec = Measure("rate", name)  # a rate needs dates, so undated records are left out
+    today = scope.today.toordinal()
     try:
         checks.check_files(shelf, spec, 0, today, [])
         rows = find_rows(shelf, spec, Calendar(zone=scope.idyll.settings.timezone), Notation(), today)
@@ -45,15 +52,24 @@ def _line(shelf: Shelf, name: str, scope: Scope) -> str:
         return ""
     if not series.days:
         return ""
-    days = scaled.series.by_day()
 
-    def figure(statistic: str, window: int | None) -> str:
-        value = days.value(statistic, today, window)
-        return "" if value is None else f"{statistic} {show(value, scaled.unit)}{' a week' * (statistic == 'rate')}"
-
-    first, last = (date.fromordinal(days.days[at]) for at in (0, -1))
-    parts = [f"{one_line(name, 80)}: {figure('latest', None)} on {last}"]
+    by_day = scaled.series.by_day()
+    first = date.fromordinal(by_day.days[0])
+    last = date.fromordinal(by_day.days[-1])
+    sentences = [f"{one_line(name, 80)}: {_figure(by_day, 'latest', today, None, scaled.unit)} on {last}"]
     for window, label in ((7, "Last 7 days"), (30, "Last 30 days"), (None, f"Since {first}")):
-        found = filter(None, (figure(statistic, window) for statistic in ("mean", "min", "max", "sum", "rate")))
-        parts.append(f"{label}: " + ", ".join([plural(days.readings(days.span(today, window)), "reading"), *found]))
-    return ". ".join(parts) + "."
+        parts = [plural(by_day.count_readings(by_day.span(today, window)), "reading")]
+        for statistic in ("mean", "min", "max", "sum", "rate"):
+            parts.append(_figure(by_day, statistic, today, window, scaled.unit))
+        sentences.append(f"{label}: {', '.join(filter(None, parts))}")
+    return ". ".join(sentences) + "."
+
+
+def _figure(by_day: Days, statistic: str, today: int, window: int | None, unit: str) -> str:
+    """Return a phrase such as 'mean 81.2 kg', or '' if the window has too few readings."""
+    value = by_day.value(statistic, today, window)
+    if value is None:
+        return ""
+    if statistic == "rate":
+        return f"rate {show(value, unit)} a week"
+    return f"{statistic} {show(value, unit)}"

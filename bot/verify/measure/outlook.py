@@ -1,4 +1,4 @@
-"""A measure over time: where it has been, where it is heading, and how long its verdict stands."""
+"""Follows a measure over time: where it has been, where it is heading, and how long its verdict stands."""
 
 from datetime import date
 from decimal import Decimal
@@ -8,82 +8,122 @@ from bot.core.idyll import Measure, Target
 from bot.core.result import Pace, Reading
 from bot.verify.measure.statistics import ZERO, Days
 
-PACE_READINGS, PACE_SPAN = 8, 21
-RECENT, LONGEST = 28, 366
-HORIZON = 3_653
+MIN_PACE_READINGS = 8
+MIN_PACE_DAYS = 21
+RECENT_DAYS = 28
+LONGEST = 366
+"""The most days that a history or a pace looks back."""
+MAX_FORECAST_DAYS = 3_653
 """A date more than ten years off is no forecast."""
 ADDITIVE = ("count", "sum", "days")
+"""The statistics that add readings up."""
 
 
-def history(days: Days, spec: Measure, today: int) -> tuple[Reading, ...]:
-    """The measure as it stood on each day with a reading. A sum starts once its first window is full."""
-    dated = [day for day in days.days[days.span(today, LONGEST).start :] if day > 0]
-    if dated and spec.window and spec.statistic in ADDITIVE:
-        dated = [day for day in dated if day >= days.days[0] + spec.window - 1] or dated[-1:]
-    values = ((day, days.value(spec.statistic, day, spec.window)) for day in dated)
-    return tuple(Reading(date.fromordinal(day), value) for day, value in values if value is not None)
+def history(by_day: Days, spec: Measure, today: int) -> tuple[Reading, ...]:
+    """Return the measure as it stood on each day with a reading. A sum starts once its first window is full."""
+    start = by_day.span(today, LONGEST).start
+    days = [day for day in by_day.days[start:] if day > 0]
+    if days and spec.window and spec.statistic in ADDITIVE:
+        first_full_day = by_day.days[0] + spec.window - 1
+        days = [day for day in days if day >= first_full_day] or days[-1:]
+    readings = []
+    for day in days:
+        value = by_day.value(spec.statistic, day, spec.window)
+        if value is not None:
+            readings.append(Reading(date.fromordinal(day), value))
+    return tuple(readings)
 
 
 def pace(
-    days: Days,
-    series: tuple[Reading, ...],
+    by_day: Days,
+    past: tuple[Reading, ...],
     spec: Measure,
     value: Decimal,
     target: Target | None,
     today: int,
     deadline: date | None,
 ) -> Pace | None:
-    if spec.statistic in ("rate", "change", "streak") or not series or today - series[-1].day.toordinal() >= RECENT:
+    """Return the weekly change and the day on which it reaches the target, or None if there is no recent trend.
+
+    `past` is the measure's `history`.
+    """
+    if spec.statistic in ("rate", "change", "streak"):
         return None
-    trend = days
-    if spec.statistic != "latest" and not (spec.statistic == "mean" and spec.window):
-        trend = Days([reading.day.toordinal() for reading in series], [reading.value for reading in series])
-    if (rate := _recent_slope(trend)) is None:
+    if not past or today - past[-1].day.toordinal() >= RECENT_DAYS:
         return None
-    if not target or not approaches(rate, value, target) or (swings(spec) and not _steady(days, spec, target, today)):
+    if spec.statistic == "latest" or (spec.statistic == "mean" and spec.window):
+        trend = by_day
+    else:
+        trend = Days([reading.day.toordinal() for reading in past], [reading.value for reading in past])
+    rate = _recent_slope(trend)
+    if rate is None:
+        return None
+    if not target or not approaches(rate, value, target):
         return Pace(rate, None, deadline)
-    wait = ceil(round(target.gap(value) / abs(rate) * 7, 6))
-    day = max(trend.days[-1] + wait, today + 1)
-    return Pace(rate, date.fromordinal(day) if wait <= HORIZON and day <= date.max.toordinal() else None, deadline)
+    if is_windowed_tally(spec) and not _gap_shrinks_steadily(by_day, spec, target, today):
+        return Pace(rate, None, deadline)
+    return Pace(rate, _arrival(target.gap(value), rate, trend.days[-1], today), deadline)
 
 
-def _recent_slope(days: Days) -> Decimal | None:
-    """Of the last four weeks, or of as far back as it takes to have eight days' readings over three weeks."""
-    newest, stop = days.days[-1], len(days.days)
-    start = min(days.span(newest, RECENT).start, stop - PACE_READINGS, days.span(newest, PACE_SPAN - 1).start - 1)
-    return None if start < 0 or newest - days.days[start] > LONGEST else days.slope(start, stop)
+def _arrival(gap: Decimal, weekly_rate: Decimal, newest_day: int, today: int) -> date | None:
+    """Return the date on which the gap closes, tomorrow at the soonest, or None if that is too far off."""
+    days_needed = ceil(round(gap / abs(weekly_rate) * 7, 6))
+    day = max(newest_day + days_needed, today + 1)
+    if days_needed > MAX_FORECAST_DAYS or day > date.max.toordinal():
+        return None
+    return date.fromordinal(day)
+
+
+def _recent_slope(by_day: Days) -> Decimal | None:
+    """Return the slope of the last four weeks. Look further back to get eight days' readings over three weeks."""
+    newest_day = by_day.days[-1]
+    stop = len(by_day.days)
+    start = min(
+        by_day.span(newest_day, RECENT_DAYS).start,
+        stop - MIN_PACE_READINGS,
+        by_day.span(newest_day, MIN_PACE_DAYS - 1).start - 1,
+    )
+    if start < 0 or newest_day - by_day.days[start] > LONGEST:
+        return None
+    return by_day.slope(start, stop)
 
 
 def approaches(rate: Decimal, value: Decimal, target: Target) -> bool:
+    """Return whether the value is outside the target and moving towards it."""
     if target.low is not None and value < target.low:
         return rate > 0
     return rate < 0 and target.gap(value) > 0
 
 
-def swings(spec: Measure) -> bool:
-    """Whether it is a window's tally, such as runs in a week, whose slope is mostly chance."""
+def is_windowed_tally(spec: Measure) -> bool:
+    """Return whether the measure adds up a window, such as runs in a week. Its slope is then mostly chance."""
     return bool(spec.window) and spec.statistic in ADDITIVE
 
 
-def _steady(days: Days, spec: Measure, target: Target, today: int) -> bool:
-    """Whether the gap shrank in two of the last three weeks, and grew in none."""
-    gaps = [target.gap(days.value(spec.statistic, today - ago, spec.window) or ZERO) for ago in (21, 14, 7, 0)]
+def _gap_shrinks_steadily(by_day: Days, spec: Measure, target: Target, today: int) -> bool:
+    """Return whether the gap shrank in two of the last three weeks, and grew in none."""
+    values = [by_day.value(spec.statistic, today - days_ago, spec.window) for days_ago in (21, 14, 7, 0)]
+    gaps = [target.gap(value or ZERO) for value in values]
     return gaps == sorted(gaps, reverse=True) and len(set(gaps)) >= 3
 
 
-def stands_until(days: Days, spec: Measure, value: Decimal, target: Target, today: int) -> int | None:
-    """The last day before the verdict changes, if nothing more is recorded."""
-    held, ends = target.holds(value), []
-    if spec.fresh is not None and days.days:
-        ends.append(days.days[-1] + spec.fresh)
+def stands_until(by_day: Days, spec: Measure, value: Decimal, target: Target, today: int) -> int | None:
+    """Return the last day before the verdict changes if nothing more is recorded, or None if it never does."""
+    holds_now = target.holds(value)
+    last_days = []
+    if spec.fresh is not None and by_day.days:
+        last_days.append(by_day.days[-1] + spec.fresh)
     if spec.statistic == "streak":
-        if (run := days.streak(today, spec.window)) and target.holds(ZERO) != held:
-            ends.append(days.days[run[-1]] + 1)
+        streak = by_day.streak(today, spec.window)
+        if streak and target.holds(ZERO) != holds_now:
+            last_days.append(by_day.days[streak[-1]] + 1)
     elif spec.window:
-        for at in days.span(today, spec.window):
-            later = days.value(spec.statistic, days.days[at] + spec.window, spec.window)
-            later = ZERO if later is None and spec.empty_is_zero else later
-            if later is None or target.holds(later) != held:
-                ends.append(days.days[at] + spec.window - 1)
+        for index in by_day.span(today, spec.window):
+            leaves_window_on = by_day.days[index] + spec.window
+            later_value = by_day.value(spec.statistic, leaves_window_on, spec.window)
+            if later_value is None and spec.empty_is_zero:
+                later_value = ZERO
+            if later_value is None or target.holds(later_value) != holds_now:
+                last_days.append(leaves_window_on - 1)
                 break
-    return min(ends, default=None)
+    return min(last_days, default=None)

@@ -1,14 +1,13 @@
-"""The rows that a measure looks at: its tables on one timeline, less what `where:` filters out."""
+"""Finds the rows that a measure looks at: its tables on one timeline, marked by whether they pass `where:`."""
 
 import re
 import shlex
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from operator import and_
 
-from bot.core.errors import nearest
 from bot.core.idyll import Condition, Measure
-from bot.core.result import Citation, Reason
+from bot.core.result import Citation
 from bot.records.dates import DAY, ORDERS, UNDATED
 from bot.records.dating import Calendar, Dating, date_rows
 from bot.records.fields import Columns, find_columns, no_such_field
@@ -17,26 +16,32 @@ from bot.records.names import date_rank, key, split_index
 from bot.records.notation import Notation
 from bot.records.table import Doubt, Notes, Table, code
 from bot.records.timeline import Timeline
-from bot.records.where import Match, match
+from bot.verify.measure.filtering import filter_rows, is_date_field
 
 
 @dataclass(eq=False)
 class Rows:
+    """The rows of a measure's tables, and what its `where:` conditions say of each."""
+
     timeline: Timeline
     columns: Columns
-    """Where the measured field is. `count` has none."""
+    """The columns that hold the measured field, by table. `count` has none."""
     kept: Sequence[bool] | None = None
-    """By position, if there is a `where:`."""
+    """Whether the row at each position passes `where:`. It is None if there is no `where:`."""
     labelled: Sequence[bool] = ()
-    """By position: whether the row has any field that `where:` asks about."""
+    """Whether the row at each position has any field that `where:` asks about."""
     filters: tuple[Hashable, ...] = ()
-    """All that `kept` depends on."""
-    turns: int | None = None
+    """Everything that `kept` depends on, for use in a cache key."""
+    filter_valid_until: int | None = None
+    """The last day before a row's age changes whether it passes `where:`."""
     warnings: list[str] = field(default_factory=list)
 
     def column(self, table: Table, row: int) -> int | None:
-        columns = self.columns.get(table, ())
-        return next((column for column in columns if table.cells(column)[row]), None)
+        """Return the first column in which the row has the measured field."""
+        for column in self.columns.get(table, ()):
+            if table.cells(column)[row]:
+                return column
+        return None
 
     def has_field(self, position: int) -> bool:
         return self.column(*self.timeline.row(position)) is not None
@@ -46,58 +51,116 @@ class Rows:
         return table.cite(row, self.column(table, row))
 
     def name(self, position: int) -> str:
-        """A value and its place, for a message."""
+        """Name a row for a message, as in '`81.2` at contact/weight.csv:7'."""
         table, row = self.timeline.row(position)
         column = self.column(table, row)
-        return f"{'the record' if column is None else code(table.cells(column)[row])} at {self.cite(position).place}"
+        place = self.cite(position).place
+        if column is None:
+            return f"the record at {place}"
+        return f"{code(table.cells(column)[row])} at {place}"
 
 
 def needs_dates(spec: Measure) -> bool:
+    """Return whether the measure has to know each record's day."""
     return bool(spec.window or spec.daily) or spec.fresh is not None or spec.statistic in ("rate", "days", "streak")
 
 
 def needs_order(spec: Measure) -> bool:
+    """Return whether the measure has to know which records come first."""
     return needs_dates(spec) or spec.statistic in ("latest", "change")
 
 
 def find_rows(shelf: Shelf, spec: Measure, calendar: Calendar, notation: Notation, today: int) -> Rows:
-    tables, columns = shelf.tables, Columns()
+    """Find the measure's tables, date their rows and apply `where:`. Raise a doubt if a named field is nowhere."""
+    tables = shelf.tables
+    columns = Columns()
     if spec.field:
-        columns = shelf.memo(
-            ("columns", spec.field, notation.goal), lambda: find_columns(shelf.tables, spec.field, notation.goal)
-        )
-        if not columns:
-            raise no_such_field(tables, spec.field, how_to_log(spec))
+        columns = _measured_columns(shelf, spec, notation)
         tables = list(columns)
-    if calendar.field and not find_columns(tables, calendar.field) and key(calendar.field) != "date":
-        raise no_such_field(tables, calendar.field)
-    asked = {condition: find_columns(tables, condition.field) for condition in spec.where}
-    for condition, found in asked.items():
-        if not found and key(condition.field) != "date":
-            raise no_such_field(tables, condition.field)
+    if calendar.field:
+        _require_columns(tables, calendar.field)
+    where_columns = {condition: _require_columns(tables, condition.field) for condition in spec.where}
     if not spec.field:
-        named = [found for condition, found in asked.items() if key(condition.field) != "date"]
-        tables = [table for table in tables if (any(table in found for found in named) if named else table.counted)]
-    datings = {table: _dating(table, calendar, spec, today) for table in tables}
+        tables = _tables_to_count(tables, where_columns)
+
+    datings = {table: _date_table(table, calendar, spec, today) for table in tables}
     timeline = shelf.memo(tuple(datings.items()), lambda: Timeline(datings))
     rows = Rows(timeline, columns, warnings=[warning for table in tables for warning in table.warnings])
-    for condition, found in asked.items():
-        unit = notation.unit if key(condition.field) == key(spec.field) else ""
-        own = Notation(unit, missing=notation.missing, decimal=notation.decimal)
-        _filter(rows, condition, found, calendar, own, today)
+    for condition, condition_columns in where_columns.items():
+        unit = ""
+        if key(condition.field) == key(spec.field):
+            unit = notation.unit
+        condition_notation = Notation(unit, missing=notation.missing, decimal=notation.decimal)
+        _apply_condition(rows, condition, condition_columns, calendar, condition_notation, today)
     return rows
 
 
+def _measured_columns(shelf: Shelf, spec: Measure, notation: Notation) -> Columns:
+    cache_key = ("columns", spec.field, notation.goal)
+    columns = shelf.memo(cache_key, lambda: find_columns(shelf.tables, spec.field, notation.goal))
+    if not columns:
+        raise no_such_field(shelf.tables, spec.field, how_to_log(spec))
+    return columns
+
+
+def _require_columns(tables: list[Table], name: str) -> Columns:
+    """Return the columns with this name, or raise a doubt. `date` needs no column, since rows have their own."""
+    columns = find_columns(tables, name)
+    if not columns and not is_date_field(name):
+        raise no_such_field(tables, name)
+    return columns
+
+
+def _tables_to_count(tables: list[Table], where_columns: dict[Condition, Columns]) -> list[Table]:
+    """Return the tables with a field that `where:` names. If it names none but `date`, return all that count."""
+    named = [columns for condition, columns in where_columns.items() if not is_date_field(condition.field)]
+    if not named:
+        return [table for table in tables if table.counted]
+    having_field = {table for columns in named for table in columns}
+    return [table for table in tables if table in having_field]
+
+
+def _apply_condition(
+    rows: Rows, condition: Condition, columns: Columns, calendar: Calendar, notation: Notation, today: int
+) -> None:
+    """Narrow `rows` in place by one `where:` condition."""
+    cache_key = (condition, calendar, notation, today)
+    timeline = rows.timeline
+    filtered = timeline.memo(cache_key, lambda: filter_rows(timeline, condition, columns, calendar, notation, today))
+    rows.filters += (cache_key,)
+    if rows.kept is None:
+        rows.labelled = filtered.labelled
+        rows.kept = filtered.kept
+    else:
+        rows.labelled = list(map(max, rows.labelled, filtered.labelled))
+        rows.kept = list(map(and_, rows.kept, filtered.kept))
+    rows.filter_valid_until = min(filter(None, (rows.filter_valid_until, filtered.valid_until)), default=None)
+    rows.warnings += filtered.warnings
+
+
 def how_to_log(spec: Measure) -> str:
-    pairs = [(split_index(spec.field)[0], "...")] if spec.field else []
-    pairs += [(each.field, each.values[0]) for each in spec.where if each.operator in ("=", "in")]
-    words = [f"{name}={value}" for name, value in pairs] or ["..."]
-    typed = " ".join(word if re.fullmatch(r"[\w=.-]+", word) else shlex.quote(word) for word in words)
-    return f"Record one: {code('idyll log ' + typed)}."
+    """Return a sentence with the `idyll log` command that adds a record for this measure."""
+    words = []
+    if spec.field:
+        words.append(f"{split_index(spec.field)[0]}=...")
+    for condition in spec.where:
+        if condition.operator in ("=", "in"):
+            words.append(f"{condition.field}={condition.values[0]}")
+    arguments = " ".join(map(_quote_for_shell, words)) or "..."
+    return f"Record one: {code('idyll log ' + arguments)}."
 
 
-def _dating(table: Table, calendar: Calendar, spec: Measure, today: int) -> Dating:
-    """A measure that needs no dates does without doubtful ones, unless they may put a record in the future."""
+def _quote_for_shell(word: str) -> str:
+    if re.fullmatch(r"[\w=.-]+", word):  # `shlex` would quote a harmless word such as größe=1.8
+        return word
+    return shlex.quote(word)
+
+
+def _date_table(table: Table, calendar: Calendar, spec: Measure, today: int) -> Dating:
+    """Date a table's rows.
+
+    A measure that needs no dates does without doubtful ones, unless they may put a record in the future.
+    """
     if needs_order(spec) or calendar.field:
         return date_rows(table, calendar)
     try:
@@ -105,76 +168,22 @@ def _dating(table: Table, calendar: Calendar, spec: Measure, today: int) -> Dati
         if not _holds_appointments(table, dating, today):
             return dating
     except Doubt:
-        if any(_may_be_future(table, replace(calendar, order=order), today) for order in ORDERS):
+        if any(_has_future_row(table, replace(calendar, order=order), today) for order in ORDERS):
             raise
     return table.memo("undated", lambda: Dating([UNDATED] * len(table), [""] * len(table)))
 
 
 def _holds_appointments(table: Table, dating: Dating, today: int) -> bool:
-    """Whether the only dates are those of a field such as `interview`, which some records have, and some ahead."""
-    guessed = dating.column is not None and date_rank(table.names[dating.column]) is None
-    return guessed and (isinstance(table, Notes) or UNDATED in dating.stamps) and max(dating.stamps) // DAY > today
+    """Return whether the dates come from a field such as `interview`: not every record has it, and some are ahead."""
+    column_is_a_guess = dating.column is not None and date_rank(table.names[dating.column]) is None
+    if not column_is_a_guess:
+        return False
+    field_is_optional = isinstance(table, Notes) or UNDATED in dating.stamps
+    return field_is_optional and max(dating.stamps) // DAY > today
 
 
-def _may_be_future(table: Table, calendar: Calendar, today: int) -> bool:
+def _has_future_row(table: Table, calendar: Calendar, today: int) -> bool:
     try:
         return max(date_rows(table, calendar).stamps, default=0) // DAY > today
     except Doubt:
         return False
-
-
-def _filter(
-    rows: Rows, condition: Condition, found: Columns, calendar: Calendar, notation: Notation, today: int
-) -> None:
-    timeline = rows.timeline
-
-    def of(table: Table) -> Match:
-        if table not in found and key(condition.field) != "date":
-            return Match([condition.operator == "!="] * len(table), [""] * len(table))
-        own_date = key(condition.field) == "date" and (table not in found or isinstance(table, Notes))
-        return match(table, None if own_date else found[table][0], condition, calendar, notation, today)
-
-    def work_out() -> tuple[list[bool], list[bool], int | None, list[str]]:
-        matches = {table: of(table) for table in timeline.tables}
-        kept = timeline.gather(lambda table: matches[table].kept)
-        labelled = timeline.gather(lambda table: list(map(bool, matches[table].cells)))
-        turns = min((each.turns for each in matches.values() if each.turns), default=None)
-        return kept, labelled, turns, _warnings(condition, matches, found)
-
-    rows.filters += ((condition, calendar, notation, today),)
-    kept, labelled, turns, warnings = timeline.memo(rows.filters[-1], work_out)
-    rows.labelled = labelled if rows.kept is None else list(map(max, rows.labelled, labelled))
-    rows.kept = kept if rows.kept is None else list(map(and_, rows.kept, kept))
-    rows.turns = min(filter(None, (rows.turns, turns)), default=None)
-    rows.warnings += warnings
-
-
-def _warnings(condition: Condition, matches: dict[Table, Match], found: Columns) -> list[str]:
-    name, warnings = code(condition.field), []
-    for table, each in matches.items():
-        if each.unsure:
-            row, more = each.unsure[0], f" and {len(each.unsure) - 1:,} more" if len(each.unsure) > 1 else ""
-            place = table.cite(row, found[table][0] if table in found else None).place
-            cell = code(each.cells[row]) if each.cells[row] else "blank"
-            warnings.append(f"`where:` left out {place}{more}: its {name} is {cell}.")
-    if not any(any(each.cells) for each in matches.values()) and any(matches):
-        warnings.append(f"{name} is blank in every record.")
-    elif condition.operator in ("=", "!=", "in"):
-        warnings += _unknown_values(condition, list(matches.values()))
-    return warnings
-
-
-def _unknown_values(condition: Condition, matches: list[Match]) -> Iterator[str]:
-    """A warning for each value that is a slip for a real one. Several values written as one are a doubt."""
-    cells = {cell.casefold(): cell for each in matches for cell in set(each.cells)}
-    if len(condition.values) == 1 and any((condition.operator != "!=") in each.kept for each in matches):
-        return
-    for value in (value for value in condition.values if value.casefold() not in cells):
-        absent = f"No record has {code(condition.field)} {code(value)}."
-        parts = re.split(r"\s*[,;|]\s*(?:or )?| or | and ", value)
-        if any(part and part.casefold() in cells for part in parts):
-            listed = code(f"where: {condition.field} in {', '.join(parts)}")
-            fix = "Give each value its own `where:` line." if condition.operator == "!=" else f"Write {listed}."
-            raise Doubt(Reason.AMBIGUOUS, absent, fix)
-        if close := nearest(value, list(cells.values())[:2_000]):
-            yield f"{absent} Did you mean {code(close)}?"

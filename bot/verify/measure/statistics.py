@@ -1,4 +1,4 @@
-"""The arithmetic. Readings are summed up by day once, so a statistic as of any day costs almost nothing."""
+"""Computes the statistics. Readings are summed up by day once, so a statistic as of any day costs almost nothing."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
@@ -8,122 +8,169 @@ from itertools import accumulate, pairwise
 from operator import mul
 
 ZERO = Decimal(0)
-_TIDY = Context(prec=20)  # drops what dividing leaves in the last places, so that 7h20m and 6h40m average 7 h
+_ROUNDING = Context(prec=20)  # drops what dividing leaves in the last places, so that 7h20m and 6h40m average 7 h
 DAILY: dict[str, Callable[[Sequence[Decimal]], Decimal]] = {
     "sum": lambda values: sum(values, ZERO),
     "mean": lambda values: sum(values, ZERO) / len(values),
     "min": min,
     "max": max,
 }
+"""The ways to make one reading of a day's readings."""
 
 
 class Days:
-    """Readings in order, grouped by day. With `daily`, each day becomes one reading."""
+    """Readings in order, grouped by day. With `daily`, each day becomes one reading.
+
+    `start` and `stop` are indexes into `days`, as in a slice. Item `i` of a `_running_*` list is a total over the
+    days before index `i`, so the total of any range of days takes one subtraction.
+    """
 
     def __init__(self, days: Sequence[int], values: Sequence[Decimal], daily: str = "") -> None:
         self.days = list(dict.fromkeys(days))
-        edges = [*(bisect_left(days, day) for day in self.days), len(days)]
+        edges = [bisect_left(days, day) for day in self.days]
+        edges.append(len(days))
         self.groups = [values[start:stop] for start, stop in pairwise(edges)]
         if daily:
             self.groups = [[DAILY[daily](group)] for group in self.groups]
 
-    def span(self, last: int, window: int | None) -> range:
-        """The indexes of the days in the window that ends on `last`."""
-        return range(bisect_left(self.days, last - window + 1) if window else 0, bisect_right(self.days, last))
+    def span(self, last_day: int, window: int | None) -> range:
+        """Return the indexes of the days in the window that ends on `last_day`."""
+        stop = bisect_right(self.days, last_day)
+        if not window:
+            return range(stop)
+        return range(bisect_left(self.days, last_day - window + 1), stop)
 
-    def value(self, statistic: str, last: int, window: int | None) -> Decimal | None:
-        """None if the window holds too few readings."""
-        span = self.span(last, window)
+    def value(self, statistic: str, last_day: int, window: int | None) -> Decimal | None:
+        """Return the statistic of the window that ends on `last_day`, or None if it holds too few readings."""
         if statistic == "streak":
-            return Decimal(len(self.streak(last, window)))
+            return Decimal(len(self.streak(last_day, window)))
+        span = self.span(last_day, window)
         if not span:
             return None
-        found = self._value(statistic, span.start, span.stop)
-        return None if found is None else _TIDY.plus(found)
+        value = self._unrounded_value(statistic, span.start, span.stop)
+        if value is None:
+            return None
+        return _ROUNDING.plus(value)
 
-    def _value(self, statistic: str, start: int, stop: int) -> Decimal | None:
+    def _unrounded_value(self, statistic: str, start: int, stop: int) -> Decimal | None:
         match statistic:
             case "latest":
                 return self.groups[stop - 1][-1]
+            case "change" if stop - start == 1 and len(self.groups[start]) == 1:
+                return None
             case "change":
-                several = stop - start > 1 or len(self.groups[start]) > 1
-                return self.groups[stop - 1][-1] - self.groups[start][0] if several else None
+                return self.groups[stop - 1][-1] - self.groups[start][0]
+            case "min" if start == 0:
+                return self._lowest_so_far[stop - 1]
             case "min":
-                return min(self.lows[start:stop]) if start else self._lowest[stop - 1]
+                return min(self._daily_lows[start:stop])
+            case "max" if start == 0:
+                return self._highest_so_far[stop - 1]
             case "max":
-                return max(self.highs[start:stop]) if start else self._highest[stop - 1]
+                return max(self._daily_highs[start:stop])
             case "days":
-                return Decimal(self._positive[stop] - self._positive[start])
+                return Decimal(self._running_positive_days[stop] - self._running_positive_days[start])
             case "rate":
                 return self.slope(start, stop)
-        total = sum(self._sums[start:stop], ZERO) if start else self._running[stop]
-        return total / (self._counts[stop] - self._counts[start]) if statistic == "mean" else total
+            case "mean":
+                return self._total(start, stop) / (self._running_count[stop] - self._running_count[start])
+            case _:
+                return self._total(start, stop)
+
+    def _total(self, start: int, stop: int) -> Decimal:
+        if start == 0:
+            return self._running_sum[stop]
+        return sum(self._daily_sums[start:stop], ZERO)
 
     def slope(self, start: int, stop: int) -> Decimal | None:
-        """Least squares over every reading, per week."""
-        n, x, xx = (sums[stop] - sums[start] for sums in (self._counts, *self._moments))
-        y, xy = self._running[stop] - self._running[start], self._products[stop] - self._products[start]
-        return Context(prec=15).plus(7 * (n * xy - x * y) / (n * xx - x * x)) if stop - start > 1 else None
+        """Return the change per week, by least squares over every reading. Here x is the day and y the value."""
+        if stop - start < 2:
+            return None
+        count = self._running_count[stop] - self._running_count[start]
+        sum_x = self._running_x[stop] - self._running_x[start]
+        sum_xx = self._running_xx[stop] - self._running_xx[start]
+        sum_y = self._running_sum[stop] - self._running_sum[start]
+        sum_xy = self._running_xy[stop] - self._running_xy[start]
+        per_week = 7 * (count * sum_xy - sum_x * sum_y) / (count * sum_xx - sum_x * sum_x)
+        return Context(prec=15).plus(per_week)
 
-    def streak(self, last: int, window: int | None) -> range:
-        """The indexes of the run of positive days that ends on `last` or the day before."""
-        span = self.span(last, window)
+    def streak(self, last_day: int, window: int | None) -> range:
+        """Return the indexes of the run of positive days that ends on `last_day` or the day before."""
+        span = self.span(last_day, window)
         for end in reversed(span[-2:]):
-            if self.days[end] >= last - 1 and self._runs[end]:
-                return range(max(end + 1 - self._runs[end], span.start), end + 1)
+            if self.days[end] >= last_day - 1 and self._streak_lengths[end]:
+                start = end + 1 - self._streak_lengths[end]
+                return range(max(start, span.start), end + 1)
         return range(0)
 
-    def readings(self, span: range) -> int:
-        return self._counts[span.stop] - self._counts[span.start]
+    def count_readings(self, span: range) -> int:
+        return self._running_count[span.stop] - self._running_count[span.start]
 
     @cached_property
-    def lows(self) -> list[Decimal]:
+    def _daily_lows(self) -> list[Decimal]:
         return list(map(min, self.groups))
 
     @cached_property
-    def highs(self) -> list[Decimal]:
+    def _daily_highs(self) -> list[Decimal]:
         return list(map(max, self.groups))
 
     @cached_property
-    def _lowest(self) -> list[Decimal]:
-        return list(accumulate(self.lows, min))
-
-    @cached_property
-    def _highest(self) -> list[Decimal]:
-        return list(accumulate(self.highs, max))
-
-    @cached_property
-    def _sums(self) -> list[Decimal]:
+    def _daily_sums(self) -> list[Decimal]:
         return list(map(DAILY["sum"], self.groups))
 
     @cached_property
-    def _running(self) -> list[Decimal]:
-        return [ZERO, *accumulate(self._sums)]
+    def _lowest_so_far(self) -> list[Decimal]:
+        return list(accumulate(self._daily_lows, min))
 
     @cached_property
-    def _counts(self) -> list[int]:
+    def _highest_so_far(self) -> list[Decimal]:
+        return list(accumulate(self._daily_highs, max))
+
+    @cached_property
+    def _running_sum(self) -> list[Decimal]:
+        return [ZERO, *accumulate(self._daily_sums)]
+
+    @cached_property
+    def _running_count(self) -> list[int]:
         return [0, *accumulate(map(len, self.groups))]
 
     @cached_property
-    def _positive(self) -> list[int]:
-        return [0, *accumulate(int(high > 0) for high in self.highs)]
+    def _running_positive_days(self) -> list[int]:
+        return [0, *accumulate(int(high > 0) for high in self._daily_highs)]
 
     @cached_property
-    def _offsets(self) -> list[int]:
+    def _x(self) -> list[int]:
+        """Each day as an offset from the newest, which keeps the numbers in `slope` small."""
         return [day - self.days[-1] for day in self.days]
 
     @cached_property
-    def _moments(self) -> tuple[list[int], list[int]]:
-        weighted = list(map(mul, self._offsets, map(len, self.groups)))
-        return [0, *accumulate(weighted)], [0, *accumulate(map(mul, weighted, self._offsets))]
+    def _daily_x(self) -> list[int]:
+        """Each day's x, added up once for each of its readings."""
+        return list(map(mul, self._x, map(len, self.groups)))
 
     @cached_property
-    def _products(self) -> list[Decimal]:
-        return [ZERO, *accumulate(map(mul, self._sums, self._offsets))]
+    def _running_x(self) -> list[int]:
+        return [0, *accumulate(self._daily_x)]
 
     @cached_property
-    def _runs(self) -> list[int]:
-        runs: list[int] = []
-        for at, (day, high) in enumerate(zip(self.days, self.highs, strict=True)):
-            runs.append(0 if high <= 0 else 1 + (runs[-1] if at and self.days[at - 1] == day - 1 else 0))
-        return runs
+    def _running_xx(self) -> list[int]:
+        return [0, *accumulate(map(mul, self._daily_x, self._x))]
+
+    @cached_property
+    def _running_xy(self) -> list[Decimal]:
+        return [ZERO, *accumulate(map(mul, self._daily_sums, self._x))]
+
+    @cached_property
+    def _streak_lengths(self) -> list[int]:
+        """For each day, how many positive days in a row end on it."""
+        lengths: list[int] = []
+        previous_day = None
+        for day, high in zip(self.days, self._daily_highs, strict=True):
+            if high <= 0:
+                lengths.append(0)
+            elif previous_day == day - 1:
+                lengths.append(lengths[-1] + 1)
+            else:
+                lengths.append(1)
+            previous_day = day
+        return lengths

@@ -1,4 +1,4 @@
-"""The sentences of a measure's result."""
+"""Writes the sentences of a measure's result."""
 
 from datetime import date
 from decimal import Decimal
@@ -10,7 +10,7 @@ from bot.core.text import day_name, plural
 from bot.records.names import split_index
 from bot.verify.measure import outlook
 
-_NAMES = {"mean": "average", "sum": "total", "min": "lowest", "max": "highest"}
+_PLAIN_WORDS = {"mean": "average", "sum": "total", "min": "lowest", "max": "highest"}
 
 
 def field_name(spec: Measure) -> str:
@@ -18,76 +18,135 @@ def field_name(spec: Measure) -> str:
 
 
 def period(days: int) -> str:
-    return "today" if days == 1 else f"in the last {days:,} days"
+    if days == 1:
+        return "today"
+    return f"in the last {days:,} days"
 
 
-def statement(spec: Measure, amount: str) -> str:
-    """'The 7-day average of weight is 81.2 kg', with no full stop."""
-    name, word = field_name(spec), _NAMES.get(spec.statistic, spec.statistic)
-    if spec.daily:
-        name = f"daily {name}" if spec.daily == "sum" else f"daily {_NAMES[spec.daily]} {name}"
-    span, within = (f"{spec.window}-day ", f" {period(spec.window)}") if spec.window else ("", "")
+def finding(
+    spec: Measure, value: Decimal, unit: str, target: Target | None, reading_days: list[int], today: date
+) -> str:
+    """Say what the value is, how it stands to the target, and which readings it rests on."""
+    places = None
+    if spec.statistic == "rate":
+        places = max(rate_places(value), 0)
+    if target:
+        amount, standing = compared(value, unit, target, places)
+    else:
+        amount = show(value, unit, places)
+        standing = ""
+    sentence = _statement(spec, amount)
+    if standing:
+        sentence += f", {standing}"
+
+    basis = []
+    if reading_days and spec.statistic not in ("latest", "count", "streak"):
+        basis.append(plural(len(reading_days), "reading"))
+    if reading_days and reading_days[0] > 0:
+        basis.append(_date_range(date.fromordinal(reading_days[0]), date.fromordinal(reading_days[-1]), today))
+    if basis:
+        sentence += f" ({', '.join(basis)})"
+    return f"{sentence}."
+
+
+def _statement(spec: Measure, amount: str) -> str:
+    """Return a clause such as 'The 7-day average of weight is 81.2 kg', with no full stop."""
+    name = _subject(spec)
+    statistic = _PLAIN_WORDS.get(spec.statistic, spec.statistic)
+    n_day = ""
+    within = ""
+    if spec.window:
+        n_day = f"{spec.window}-day "
+        within = f" {period(spec.window)}"
     match spec.statistic:
         case "count":
-            noun = "matching record" if spec.where else "record"
-            return f"There is 1 {noun}{within}" if amount == "1" else f"There are {amount} {noun}s{within}"
+            return _count_statement(spec, amount) + within
+        case "days" if spec.window:
+            return f"Days with {name}: {amount} of the last {spec.window:,}"
         case "days":
-            return f"Days with {name}: {amount}" + (f" of the last {spec.window:,}" if spec.window else "")
+            return f"Days with {name}: {amount}"
         case "streak":
             return f"The {name} streak is {amount}"
         case "latest" | "min" | "max":
-            return f"The {word} {name}{within} is {amount}"
+            return f"The {statistic} {name}{within} is {amount}"
         case "change":
-            return f"The {span}change in {name} is {amount}"
+            return f"The {n_day}change in {name} is {amount}"
         case "rate":
-            return f"The {span}trend in {name} is {amount} a week"
-    return f"The {span}{word} of {name} is {amount}"
+            return f"The {n_day}trend in {name} is {amount} a week"
+        case _:
+            return f"The {n_day}{statistic} of {name} is {amount}"
 
 
-def dates(first: date, last: date, today: date) -> str:
-    """'4-10 Jan' or '28 Dec 2026 to 3 Jan'."""
+def _subject(spec: Measure) -> str:
+    """Name what is measured: 'weight', 'daily steps' or 'daily highest pulse'."""
+    name = field_name(spec)
+    if not spec.daily:
+        return name
+    if spec.daily == "sum":
+        return f"daily {name}"
+    return f"daily {_PLAIN_WORDS[spec.daily]} {name}"
 
-    def short(day: date) -> str:
-        return f"{day.day} {day:%b}" + ("" if day.year == today.year else f" {day.year}")
 
+def _count_statement(spec: Measure, amount: str) -> str:
+    noun = "record"
+    if spec.where:
+        noun = "matching record"
+    if amount == "1":
+        return f"There is 1 {noun}"
+    return f"There are {amount} {noun}s"
+
+
+def _date_range(first: date, last: date, today: date) -> str:
+    """Return a range such as '4-10 Jan' or '28 Dec 2026 to 3 Jan'."""
     if first == last:
-        return short(last)
-    if (first.year, first.month) == (last.year, last.month):
-        return f"{first.day}-{short(last)}"
-    return f"{short(first)} to {short(last)}"
+        return _short_date(last, today)
+    if first.year == last.year and first.month == last.month:
+        return f"{first.day}-{_short_date(last, today)}"
+    return f"{_short_date(first, today)} to {_short_date(last, today)}"
 
 
-def finding(spec: Measure, value: Decimal, unit: str, target: Target | None, used: list[int], today: date) -> str:
-    """`used` is the day of each reading."""
-    places = max(rate_places(value), 0) if spec.statistic == "rate" else None
-    amount, standing = compared(value, unit, target, places) if target else (show(value, unit, places), "")
-    sentence = statement(spec, amount) + (f", {standing}" if standing else "")
-    basis = [plural(len(used), "reading")] if used and spec.statistic not in ("latest", "count", "streak") else []
-    if used and used[0] > 0:
-        basis.append(dates(date.fromordinal(used[0]), date.fromordinal(used[-1]), today))
-    return f"{sentence} ({', '.join(basis)})." if basis else f"{sentence}."
+def _short_date(day: date, today: date) -> str:
+    if day.year == today.year:
+        return f"{day.day} {day:%b}"
+    return f"{day.day} {day:%b} {day.year}"
 
 
 def forecast(spec: Measure, pace: Pace, target: Target, value: Decimal, unit: str, today: date) -> str:
-    """Nothing where there is no gap, or where the slope is only a tally's swing."""
-    if not target.gap(value) or (outlook.swings(spec) and not pace.arrives):
+    """Say when the pace reaches the target. Return '' if there is no gap, or the slope is only a tally's swing."""
+    if not target.gap(value) or (outlook.is_windowed_tally(spec) and not pace.arrives):
         return ""
     if not pace.rate:
         return "The trend is flat."
-    at_rate = f"At {'+' if pace.rate > 0 else ''}{show(pace.rate, unit, rate_places(pace.rate))} a week"
+    rate = show(pace.rate, unit, rate_places(pace.rate))
+    if pace.rate > 0:
+        rate = f"+{rate}"
     if not outlook.approaches(pace.rate, value, target):
-        return f"{at_rate} you are moving away from it."
+        return f"At {rate} a week you are moving away from it."
     if not pace.arrives:
-        return f"{at_rate} it would take over ten years."
-    sentence = f"{at_rate} you get there on {day_name(pace.arrives, today)}"
-    if not pace.deadline:
-        return f"{sentence}."
-    side = "before" if pace.arrives < pace.deadline else "after" if pace.arrives > pace.deadline else "right on"
-    return f"{sentence}, {side} the {day_name(pace.deadline, today)} deadline."
+        return f"At {rate} a week it would take over ten years."
+    sentence = f"At {rate} a week you get there on {day_name(pace.arrives, today)}"
+    if pace.deadline:
+        sentence += f", {_before_or_after(pace.arrives, pace.deadline)} the {day_name(pace.deadline, today)} deadline"
+    return f"{sentence}."
+
+
+def _before_or_after(day: date, deadline: date) -> str:
+    if day < deadline:
+        return "before"
+    if day > deadline:
+        return "after"
+    return "right on"
 
 
 def newest(spec: Measure, day: int, today: date) -> str:
-    """'The newest weight is from 2 January, 8 days ago', with no full stop."""
-    age = today.toordinal() - day
-    ago = "today" if not age else "yesterday" if age == 1 else f"{age:,} days ago"
-    return f"The newest {field_name(spec)} is from {day_name(date.fromordinal(day), today)}, {ago}"
+    """Return a clause such as 'The newest weight is from 2 January, 8 days ago', with no full stop."""
+    when = day_name(date.fromordinal(day), today)
+    return f"The newest {field_name(spec)} is from {when}, {_days_ago(today.toordinal() - day)}"
+
+
+def _days_ago(days: int) -> str:
+    if days == 0:
+        return "today"
+    if days == 1:
+        return "yesterday"
+    return f"{days:,} days ago"

@@ -1,0 +1,110 @@
+"""Tests a timeline's rows against one `where:` condition, and warns if the condition looks like a mistake."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.core.errors import nearest
+from bot.core.idyll import Condition
+from bot.core.result import Reason
+from bot.records.dating import Calendar
+from bot.records.fields import Columns
+from bot.records.names import key
+from bot.records.notation import Notation
+from bot.records.table import Doubt, Notes, Table, code
+from bot.records.timeline import Timeline
+from bot.records.where import Match, match
+
+MAX_SPELLING_CANDIDATES = 2_000
+
+
+class Filtered(NamedTuple):
+    """What one condition says of the rows of a timeline."""
+
+    kept: list[bool]
+    """Whether the row at each position passes."""
+    labelled: list[bool]
+    """Whether the row at each position has the condition's field."""
+    valid_until: int | None
+    """The last day before a row's age changes whether it passes."""
+    warnings: list[str]
+
+
+def is_date_field(name: str) -> bool:
+    return key(name) == "date"
+
+
+def filter_rows(
+    timeline: Timeline, condition: Condition, columns: Columns, calendar: Calendar, notation: Notation, today: int
+) -> Filtered:
+    """Test every row against the condition, whose field is in `columns`."""
+    matches = {table: _match_table(table, condition, columns, calendar, notation, today) for table in timeline.tables}
+    return Filtered(
+        kept=timeline.gather(lambda table: matches[table].kept),
+        labelled=timeline.gather(lambda table: list(map(bool, matches[table].cells))),
+        valid_until=min((matched.turns for matched in matches.values() if matched.turns), default=None),
+        warnings=_warnings(condition, matches, columns),
+    )
+
+
+def _match_table(
+    table: Table, condition: Condition, columns: Columns, calendar: Calendar, notation: Notation, today: int
+) -> Match:
+    """Test one table's rows. In a table that lacks the field, the rows pass only `!=`."""
+    if is_date_field(condition.field) and (table not in columns or isinstance(table, Notes)):
+        return match(table, None, condition, calendar, notation, today)  # test the rows' own dates
+    if table not in columns:
+        return Match([condition.operator == "!="] * len(table), [""] * len(table))
+    return match(table, columns[table][0], condition, calendar, notation, today)
+
+
+def _warnings(condition: Condition, matches: dict[Table, Match], columns: Columns) -> list[str]:
+    warnings = []
+    for table, matched in matches.items():
+        if matched.unsure:
+            warnings.append(_incomparable_warning(condition, table, matched, columns))
+    has_rows = any(len(table) for table in matches)
+    if has_rows and not any(any(matched.cells) for matched in matches.values()):
+        warnings.append(f"{code(condition.field)} is blank in every record.")
+    elif condition.operator in ("=", "!=", "in"):
+        warnings += _unknown_value_warnings(condition, list(matches.values()))
+    return warnings
+
+
+def _incomparable_warning(condition: Condition, table: Table, matched: Match, columns: Columns) -> str:
+    """Say which rows were left out because their cells can't be compared."""
+    row = matched.unsure[0]
+    column = None
+    if table in columns:
+        column = columns[table][0]
+    places = table.cite(row, column).place
+    if len(matched.unsure) > 1:
+        places += f" and {len(matched.unsure) - 1:,} more"
+    cell = "blank"
+    if matched.cells[row]:
+        cell = code(matched.cells[row])
+    return f"`where:` left out {places}: its {code(condition.field)} is {cell}."
+
+
+def _unknown_value_warnings(condition: Condition, matches: list[Match]) -> Iterator[str]:
+    """Yield a warning for each value that misspells a real one. Raise a doubt if several are written as one."""
+    cells = {cell.casefold(): cell for matched in matches for cell in set(matched.cells)}
+    kept_if_equal = condition.operator != "!="
+    if len(condition.values) == 1 and any(kept_if_equal in matched.kept for matched in matches):
+        return
+    for value in condition.values:
+        if value.casefold() in cells:
+            continue
+        absent = f"No record has {code(condition.field)} {code(value)}."
+        parts = re.split(r"\s*[,;|]\s*(?:or )?| or | and ", value)  # "run, swim, or ride" has three parts
+        if any(part and part.casefold() in cells for part in parts):
+            raise Doubt(Reason.AMBIGUOUS, absent, _how_to_list_values(condition, parts))
+        if closest := nearest(value, list(cells.values())[:MAX_SPELLING_CANDIDATES]):
+            yield f"{absent} Did you mean {code(closest)}?"
+
+
+def _how_to_list_values(condition: Condition, values: list[str]) -> str:
+    if condition.operator == "!=":
+        return "Give each value its own `where:` line."
+    line = f"where: {condition.field} in {', '.join(values)}"
+    return f"Write {code(line)}."
