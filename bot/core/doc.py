@@ -12,11 +12,15 @@ from bot.core.result import Citation, Verdict
 
 @dataclass(frozen=True)
 class Strong:
+    """Text in bold."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class Code:
+    """Text shown as inline code."""
+
     text: str
 
 
@@ -29,7 +33,7 @@ class Ref:
 
 @dataclass(frozen=True)
 class Link:
-    """`path` is below the repository's web address, such as 'compare/idyll/state'."""
+    """A link to a page on GitHub. `path` is below the repository's web address, such as 'compare/idyll/state'."""
 
     text: str
     path: str
@@ -51,6 +55,7 @@ class Mark:
 
 Span = str | Strong | Code | Ref | Link | Command | Citation | Mark
 Line = Span | tuple[Span, ...]
+"""One span, or several that are written one after another."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,8 @@ class Heading:
 
 @dataclass(frozen=True)
 class Items:
+    """A bulleted list."""
+
     lines: Sequence[Line]
 
 
@@ -99,6 +106,14 @@ Doc = Sequence[Block]
 """A bare line is a paragraph. Empty blocks are dropped."""
 
 
+def spans_of(line: Line) -> tuple[Span, ...]:
+    if isinstance(line, tuple):
+        return line
+    return (line,)
+
+
 def titled(title: str, lines: Sequence[Line]) -> list[Block]:
-    """A list under its title, or nothing if it is empty."""
-    return [Heading(title, 3), Items(lines)] if lines else []
+    """Return a list under its title, or nothing if there are no lines."""
+    if not lines:
+        return []
+    return [Heading(title, 3), Items(lines)]

@@ -1,4 +1,4 @@
-"""Frontmatter and the outline of a Markdown file. Lines count from 1, and a range includes its last line."""
+"""Reads a Markdown file's frontmatter and outline. Lines count from 1, and a range includes its last line."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,8 +15,11 @@ if TYPE_CHECKING:
 
 MAX_FRONTMATTER_CHARS = 100_000
 MAX_FRONTMATTER_DEPTH = 20
-_MENTION = re.compile(r"(?m)^([\w-]+: +)(@.*)")
-"""YAML forbids `assignee: @name`, but task trackers write it."""
+_UNQUOTED_MENTION = re.compile(r"(?m)^([\w-]+: +)(@.*)")
+"""Matches `assignee: @name`. YAML forbids it, but task trackers write it."""
+_OPENING_RULE = re.compile(r"\s*-{3,}[ \t]*\n")
+"""Matches the `---` line that opens frontmatter."""
+_DEEPEST_HEADING = 6
 
 
 @dataclass(frozen=True)
@@ -27,16 +30,19 @@ class Page:
     body: str
     """The text with the frontmatter blanked out, so its line numbers are the file's."""
     head: str = ""
+    """The frontmatter as it is written, with its `---` lines."""
 
     def line_of(self, key: str) -> int:
-        """Where a frontmatter key is written."""
-        found = re.search(rf"(?m)^[ \t]*['\"]?{re.escape(key)}['\"]?\s*:", self.head)
-        return self.head.count("\n", 0, found.start()) + 1 if found else 1
+        """Return the line on which a frontmatter key is written, with or without quotes, or 1 if there is none."""
+        match = re.search(rf"(?m)^[ \t]*['\"]?{re.escape(key)}['\"]?\s*:", self.head)
+        if not match:
+            return 1
+        return self.head.count("\n", 0, match.start()) + 1
 
 
 def read_page(text: str, path: str) -> Page:
-    opening = re.match(r"\s*-{3,}[ \t]*\n", text)
-    if not opening:
+    """Split a file into frontmatter and body. Raise IdyllError if the frontmatter can't be read."""
+    if not _OPENING_RULE.match(text):
         return Page({}, text)
     from frontmatter.default_handlers import YAMLHandler
 
@@ -45,50 +51,77 @@ def read_page(text: str, path: str) -> Page:
     except ValueError:  # a rule at the top of the page, never closed
         return Page({}, text)
     head = text[: len(text) - len(body)]
-    meta = _load(source, path, head.count("\n", 0, head.find(source)) + 1)
-    return Page(meta, "\n" * head.count("\n") + body, head) if isinstance(meta, dict) else Page({}, text)
+    first_line = head.count("\n", 0, head.find(source)) + 1
+    meta = _load_yaml(source, path, first_line)
+    if not isinstance(meta, dict):
+        return Page({}, text)
+    blank_lines = "\n" * head.count("\n")
+    return Page(meta, blank_lines + body, head)
 
 
-def _load(source: str, path: str, first_line: int) -> object:
+def _load_yaml(source: str, path: str, first_line: int) -> object:
+    """Parse frontmatter that starts on `first_line` of its file."""
     import yaml
 
     if len(source) > MAX_FRONTMATTER_CHARS:
         raise IdyllError(f"The frontmatter is over the limit of {MAX_FRONTMATTER_CHARS:,} characters.", path, 1)
-    source = _MENTION.sub(lambda found: found[1] + "'" + found[2].rstrip().replace("'", "''") + "'", source)
+    source = _UNQUOTED_MENTION.sub(_quote_mention, source)
     try:
-        if "*" in source or sum(map(source.count, "[{-:?")) > MAX_FRONTMATTER_DEPTH:
-            _check_shape(source, path, first_line)
+        if _may_have_aliases_or_deep_nesting(source):
+            _refuse_aliases_and_deep_nesting(source, path, first_line)
         return yaml.load(source, yaml.CBaseLoader) or {}
     except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or "it can't be read"
         message = f"The frontmatter isn't valid YAML: {problem}. Write `key: value` lines, and quote unusual values."
-        raise IdyllError(message, path, first_line + (mark.line if mark else 0)) from error
+        raise IdyllError(message, path, _line_in_file(getattr(error, "problem_mark", None), first_line)) from error
 
 
-def _check_shape(source: str, path: str, first_line: int) -> None:
+def _quote_mention(match: re.Match[str]) -> str:
+    value = match[2].rstrip().replace("'", "''")
+    return f"{match[1]}'{value}'"
+
+
+def _may_have_aliases_or_deep_nesting(source: str) -> bool:
+    """Return whether a second parse is needed. An alias takes a `*`, and each level of nesting one of `[{-:?`."""
+    return "*" in source or sum(map(source.count, "[{-:?")) > MAX_FRONTMATTER_DEPTH
+
+
+def _refuse_aliases_and_deep_nesting(source: str, path: str, first_line: int) -> None:
     import yaml
 
     depth = 0
     for event in yaml.parse(source, yaml.CBaseLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        line = first_line + (event.start_mark.line if event.start_mark else 0)
-        if isinstance(event, yaml.AliasEvent):
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
+        elif isinstance(event, yaml.AliasEvent):
             message = "YAML aliases aren't read. Write the value out, in quotes if it starts with *."
-            raise IdyllError(message, path, line)
+            raise IdyllError(message, path, _line_in_file(event.start_mark, first_line))
         if depth > MAX_FRONTMATTER_DEPTH:
-            raise IdyllError(f"The frontmatter nests deeper than the limit of {MAX_FRONTMATTER_DEPTH}.", path, line)
+            message = f"The frontmatter nests deeper than the limit of {MAX_FRONTMATTER_DEPTH}."
+            raise IdyllError(message, path, _line_in_file(event.start_mark, first_line))
+
+
+def _line_in_file(mark: Any, first_line: int) -> int:
+    """Return the file's line for a YAML parser's mark, or the frontmatter's first line if there is no mark."""
+    if not mark:
+        return first_line
+    return first_line + int(mark.line)
 
 
 def write_page(meta: Mapping[str, Any], body: str = "") -> str:
-    """A file that `read_page` reads back to the same strings."""
+    """Return the text of a file that `read_page` reads back to the same strings."""
     import yaml
 
-    class Plain(yaml.SafeDumper):
+    class PlainDumper(yaml.SafeDumper):
         yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012 - with none, dates and numbers need no quotes
 
-    head = yaml.dump(dict(meta), Dumper=Plain, sort_keys=False, allow_unicode=True, width=10**6)
-    return f"---\n{head}---\n" + (f"{body.strip()}\n" if body.strip() else "")
+    source = yaml.dump(dict(meta), Dumper=PlainDumper, sort_keys=False, allow_unicode=True, width=10**6)
+    head = f"---\n{source}---\n"
+    if not body.strip():
+        return head
+    return f"{head}{body.strip()}\n"
 
 
 @cache
@@ -99,7 +132,7 @@ def _parser() -> "MarkdownIt":
 
 
 def blocks(body: str) -> "list[Token]":
-    """Block tokens. An inline token's `content` is its Markdown as written."""
+    """Parse the text into block tokens. An inline token's `content` is its Markdown as written."""
     return _parser().parse(body)
 
 
@@ -114,41 +147,55 @@ class Section:
 
 
 def sections(body: str) -> list[Section]:
-    tokens, found = blocks(body), []
-    ends = dict.fromkeys(range(1, 7), body.rstrip("\n").count("\n") + 1)
-    for at in reversed(range(len(tokens))):
-        token = tokens[at]
+    """Return a section for each heading, in order. Headings inside lists and quotes don't count."""
+    tokens = blocks(body)
+    last_line = body.rstrip("\n").count("\n") + 1
+    # Going backwards, this holds the line on which a section of each level would end.
+    end_by_level = dict.fromkeys(range(1, _DEEPEST_HEADING + 1), last_line)
+    outline = []
+    for index in reversed(range(len(tokens))):
+        token = tokens[index]
         if token.type == "heading_open" and token.level == 0 and token.map:
-            level = int(token.tag[1])
-            found.append(Section(tokens[at + 1].content, level, token.map[0] + 1, ends[level]))
-            ends.update(dict.fromkeys(range(level, 7), token.map[0]))
-    return found[::-1]
+            level = int(token.tag[1])  # the tag is "h1" to "h6"
+            line = token.map[0] + 1
+            outline.append(Section(tokens[index + 1].content, level, line, end_by_level[level]))
+            for closed_level in range(level, _DEEPEST_HEADING + 1):
+                end_by_level[closed_level] = line - 1
+    outline.reverse()
+    return outline
 
 
 def find_sections(body: str, heading: str) -> list[Section]:
-    """The sections with this heading, whatever its case and punctuation."""
+    """Return the sections with this heading, whatever its case and punctuation."""
     return [section for section in sections(body) if slug(section.title, 500) == slug(heading, 500)]
 
 
 def only(text: str, kept: Iterable[Section]) -> str:
-    """The text with what lies outside these sections blanked, so that its lines keep their numbers."""
-    numbers = {number for section in kept for number in range(section.line, section.end + 1)}
-    return "\n".join(line if number in numbers else "" for number, line in enumerate(text.split("\n"), 1))
+    """Blank the lines outside these sections, so that the lines inside keep their numbers."""
+    kept_numbers = {number for section in kept for number in range(section.line, section.end + 1)}
+    lines = text.split("\n")
+    for index in range(len(lines)):
+        if index + 1 not in kept_numbers:
+            lines[index] = ""
+    return "\n".join(lines)
 
 
 def lines_of(text: str, first: int, last: int) -> str:
+    """Return the lines from `first` to `last`."""
     return "\n".join(text.split("\n")[first - 1 : last])
 
 
 def table_rows(tokens: "list[Token]", start: int) -> Iterator[tuple[int, list[str]]]:
-    """The line and cells of each row, header first, of the table that opens at `tokens[start]`."""
-    line, cells = 0, list[str]()
-    for at in range(start, len(tokens)):
-        token = tokens[at]
+    """Yield the line and cells of each row, header first, of the table that opens at `tokens[start]`."""
+    line = 0
+    cells: list[str] = []
+    for index in range(start, len(tokens)):
+        token = tokens[index]
         if token.type == "table_close":
             return
         if token.type == "tr_open" and token.map:
-            line, cells = token.map[0] + 1, []
+            line = token.map[0] + 1
+            cells = []
         elif token.type == "inline":
             cells.append(token.content)
         elif token.type == "tr_close":

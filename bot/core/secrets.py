@@ -6,15 +6,18 @@ from collections.abc import Mapping
 
 SHORTEST_SECRET = 8
 _CREDENTIAL = re.compile(
-    r"\b(?:gh[pousr]_[\w.-]{20,}|github_pat_\w+|sk-[\w-]{20,}|A[KS]IA[A-Z\d]{16}\b|xox[a-z]-[\w-]{10,})"
-    r"|(?<=://)[^/\s:@]*:[^/\s@]+(?=@)"
-    r"|(?i:(?<=authorization: )(?:basic|bearer|token) \S+)"
-    r"|-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)"
+    r"\b(?:gh[pousr]_[\w.-]{20,}|github_pat_\w+"  # GitHub tokens
+    r"|sk-[\w-]{20,}"  # model providers' keys
+    r"|A[KS]IA[A-Z\d]{16}\b"  # AWS access keys
+    r"|xox[a-z]-[\w-]{10,})"  # Slack tokens
+    r"|(?<=://)[^/\s:@]*:[^/\s@]+(?=@)"  # the user:password in an address
+    r"|(?i:(?<=authorization: )(?:basic|bearer|token) \S+)"  # the value of an Authorization header
+    r"|-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)"  # a key, even if cut short
 )
 
 
 def redacted(text: str, known: Mapping[str, str] | None = None) -> str:
-    """Without the known secrets, or anything shaped like a credential. A runner masks only its own log."""
+    """Replace the known secrets, and anything shaped like a credential, with ***. A runner masks only its own log."""
     for secret in (known or {}).values():
         for form in forms_of(secret):
             text = text.replace(form, "***")
@@ -22,10 +25,15 @@ def redacted(text: str, known: Mapping[str, str] | None = None) -> str:
 
 
 def forms_of(secret: str) -> list[str]:
-    """As it is, in hex, and in Base64 at each of the three places where it may start."""
+    """Return the forms in which a secret may appear: as it is, in hex and in Base64. A very short one has none."""
     secret = secret.strip()
     if len(secret) < SHORTEST_SECRET:
         return []
     data = secret.encode(errors="replace")
-    coded = [b64encode(data[at:][: (len(data) - at) // 3 * 3]).decode() for at in range(3)]
-    return [secret, data.hex(), *coded]
+    forms = [secret, data.hex()]
+    # Base64 encodes bytes in threes, so inside longer data a secret has three encodings, by where it starts.
+    for offset in range(3):
+        rest = data[offset:]
+        whole_groups = rest[: len(rest) // 3 * 3]
+        forms.append(b64encode(whole_groups).decode())
+    return forms

@@ -9,7 +9,12 @@ from functools import cached_property
 from bot.core.errors import IdyllError
 from bot.core.text import decode
 
-FILE, EXECUTABLE, SYMLINK, SUBMODULE = 0o100644, 0o100755, 0o120000, 0o160000
+# Git's file modes.
+FILE = 0o100644
+EXECUTABLE = 0o100755
+SYMLINK = 0o120000
+SUBMODULE = 0o160000
+
 MAX_FILE_BYTES = 100 * 2**20  # the most that GitHub accepts
 
 
@@ -24,11 +29,14 @@ class Blob:
 
     @classmethod
     def of(cls, content: bytes | str, mode: int = FILE) -> "Blob":
-        data = content.encode() if isinstance(content, str) else content
-        return cls(len(data), lambda: data, mode)
+        """Make a blob of content that is already in memory."""
+        if isinstance(content, str):
+            content = content.encode()
+        return cls(len(content), lambda: content, mode)
 
     @property
     def regular(self) -> bool:
+        """Whether this is an ordinary file, and not a symlink or a submodule."""
         return self.mode not in (SYMLINK, SUBMODULE)
 
     @cached_property
@@ -46,7 +54,10 @@ Changes = Mapping[str, Blob | bytes | str | None]
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """Paths are relative to the repository's root and use forward slashes. The root folder is '.'."""
+    """A repository's files at one moment, by path.
+
+    Paths are relative to the repository's root and use forward slashes. The root folder is '.'.
+    """
 
     files: Mapping[str, Blob] = field(default_factory=dict)
     commits: tuple[str, ...] = ()
@@ -62,12 +73,15 @@ class Snapshot:
         return sorted(self.files)
 
     def under(self, folder: str) -> list[str]:
-        """Every path below a folder, sorted."""
+        """Return every path below a folder, sorted."""
         if folder == ".":
             return self.paths
-        return self.paths[bisect_left(self.paths, folder + "/") : bisect_left(self.paths, folder + "0")]
+        start = bisect_left(self.paths, folder + "/")
+        stop = bisect_left(self.paths, folder + "0")  # "0" is the character after "/"
+        return self.paths[start:stop]
 
     def read(self, path: str) -> bytes:
+        """Return a file's content. Raise IdyllError if it is a link or is too large."""
         blob = self.files[path]
         if not blob.regular:
             raise IdyllError("This is a link, and links aren't followed. Put the file itself here.", path)
@@ -76,26 +90,35 @@ class Snapshot:
         return blob.read()
 
     def text(self, path: str) -> str:
-        """A file's text, or nothing if there is no such file."""
-        return decode(self.read(path)) if path in self.files else ""
+        """Return a file's text, or '' if there is no such file."""
+        if path not in self.files:
+            return ""
+        return decode(self.read(path))
 
     def with_changes(self, changes: Changes) -> "Snapshot":
-        """A copy that exists only in memory. A rewritten file stays executable."""
+        """Return a changed copy that exists only in memory. A rewritten file stays executable."""
         files = dict(self.files)
         for path, content in changes.items():
             if content is None:
                 files.pop(path, None)
             elif isinstance(content, Blob):
                 files[path] = content
+            elif path in files and files[path].regular:
+                files[path] = Blob.of(content, files[path].mode)
             else:
-                files[path] = Blob.of(content, files[path].mode if path in files and files[path].regular else FILE)
+                files[path] = Blob.of(content)
         return Snapshot(files)
 
     def changes_to(self, other: "Snapshot") -> dict[str, Blob | None]:
-        """What turns this snapshot into `other`, by sorted path."""
+        """Return the changes that turn this snapshot into `other`, sorted by path."""
+        all_paths = self.files.keys() | other.files.keys()
+        changed = [path for path in all_paths if not _same_file(self.files.get(path), other.files.get(path))]
+        return {path: other.files.get(path) for path in sorted(changed)}
 
-        def same(old: Blob | None, new: Blob | None) -> bool:
-            return old is new or bool(old and new and (old.mode, old.digest) == (new.mode, new.digest))
 
-        paths = (p for p in self.files.keys() | other.files.keys() if not same(self.files.get(p), other.files.get(p)))
-        return {path: other.files.get(path) for path in sorted(paths)}
+def _same_file(old: Blob | None, new: Blob | None) -> bool:
+    if old is new:
+        return True
+    if old is None or new is None:
+        return False
+    return old.mode == new.mode and old.digest == new.digest

@@ -5,7 +5,7 @@ from decimal import Context, Decimal
 from functools import lru_cache
 
 # Per dimension: the canonical name, its size in the dimension's base unit, and its other names.
-_TABLE = {
+_UNITS_BY_DIMENSION = {
     "mass": [
         ("kg", "1000", "kgs kilo kilos kilogram kilograms kilogramm kilogramme kilogrammes kilogramos кг"),
         ("g", "1", "gr gram grams gramm gramme grammes gramos"),
@@ -61,42 +61,66 @@ _TABLE = {
     "rupee": [("₹", "1", "inr rupees")],
     **{code: [(code, "1", "")] for code in ("AUD", "BRL", "CAD", "CHF", "CNY", "DKK", "NOK", "NZD", "PLN", "SEK")},
 }
-_SIZES = {name: (dimension, Decimal(size)) for dimension, units in _TABLE.items() for name, size, _ in units}
-_NAMES = {
-    alias.lower(): name for units in _TABLE.values() for name, _, others in units for alias in (name, *others.split())
-} | {"sek": "s"}
-_TIDY = Context(prec=24)  # a little short of the arithmetic's precision, so that 7h20m is exactly 440 min
+_DIMENSIONS = {name: dimension for dimension, units in _UNITS_BY_DIMENSION.items() for name, _, _ in units}
+_SIZES = {name: Decimal(size) for units in _UNITS_BY_DIMENSION.values() for name, size, _ in units}
+_ROUNDING = Context(prec=24)  # a little short of the arithmetic's precision, so that 7h20m is exactly 440 min
+
+
+def _index_aliases() -> dict[str, str]:
+    """Map each unit's names, in lower case, to its canonical name."""
+    canonical_names = {}
+    for units in _UNITS_BY_DIMENSION.values():
+        for name, _, aliases in units:
+            for alias in (name, *aliases.split()):
+                canonical_names[alias.lower()] = name
+    canonical_names["sek"] = "s"  # German for seconds: only SEK in capitals is the currency
+    return canonical_names
+
+
+_CANONICAL_NAMES = _index_aliases()
 
 
 @lru_cache(4096)
 def canonical_unit(text: str) -> str:
-    """One name for each unit: 'Kilos' is 'kg'. A word that isn't known is only put in lower case."""
-    written = re.sub(r" ?/ ?", "/", " ".join(text.split())).rstrip(".")
-    return written if written in _SIZES else _NAMES.get(written.lower(), written.lower())
+    """Return a unit's one canonical name: 'Kilos' is 'kg'. A word that isn't known is only put in lower case."""
+    written = " ".join(text.split()).rstrip(".")
+    written = re.sub(r" ?/ ?", "/", written)  # "km / h" is "km/h"
+    if written in _SIZES:
+        return written
+    return _CANONICAL_NAMES.get(written.lower(), written.lower())
 
 
 def dimension(unit: str) -> str:
-    """What a canonical unit measures, or nothing if it isn't known."""
-    return _SIZES[unit][0] if unit in _SIZES else ""
+    """Return what a canonical unit measures, such as 'mass', or '' if the unit isn't known."""
+    return _DIMENSIONS.get(unit, "")
 
 
 def convert(value: Decimal, from_unit: str, to_unit: str) -> Decimal | None:
-    """The value in another unit, or None if the two don't convert. A number with no unit is taken as it is."""
-    source, goal = canonical_unit(from_unit), canonical_unit(to_unit)
-    if not source or not goal or source == goal:
+    """Return the value in another unit, or None if the two don't convert. A number with no unit is taken as it is."""
+    from_unit = canonical_unit(from_unit)
+    to_unit = canonical_unit(to_unit)
+    if not from_unit or not to_unit or from_unit == to_unit:
         return value
-    if (source, goal) == ("°F", "°C"):
-        return _TIDY.plus((value - 32) * 5 / 9)
-    if (source, goal) == ("°C", "°F"):
-        return _TIDY.plus(value * 9 / 5 + 32)
-    source, goal = _beside(source, goal), _beside(goal, source)
-    if not dimension(source) and not dimension(goal):
-        return value if source.removesuffix("s") == goal.removesuffix("s") else None
+    if from_unit == "°F" and to_unit == "°C":
+        return _ROUNDING.plus((value - 32) * 5 / 9)
+    if from_unit == "°C" and to_unit == "°F":
+        return _ROUNDING.plus(value * 9 / 5 + 32)
+
+    source = _disambiguate(from_unit, beside=to_unit)
+    goal = _disambiguate(to_unit, beside=from_unit)
     if dimension(source) != dimension(goal):
         return None
-    return _TIDY.plus(value * _SIZES[source][1] / _SIZES[goal][1])
+    if dimension(source):
+        return _ROUNDING.plus(value * _SIZES[source] / _SIZES[goal])
+    if source.removesuffix("s") == goal.removesuffix("s"):  # unknown words, such as "page" and "pages"
+        return value
+    return None
 
 
-def _beside(unit: str, other: str) -> str:
-    """Beside a time, `m` is minutes; beside a volume, `oz` is fluid."""
-    return {("m", "time"): "min", ("oz", "volume"): "fl oz"}.get((unit, dimension(other)), unit)
+def _disambiguate(unit: str, beside: str) -> str:
+    """Read `m` as minutes beside a time, and `oz` as fluid ounces beside a volume."""
+    if unit == "m" and dimension(beside) == "time":
+        return "min"
+    if unit == "oz" and dimension(beside) == "volume":
+        return "fl oz"
+    return unit

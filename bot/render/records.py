@@ -1,73 +1,123 @@
-"""What was understood of the records."""
+"""Shows what was understood of the records: their fields, and what was skipped."""
 
 import posixpath
 from dataclasses import asdict
 from typing import Any
 
 from bot.core import paths
-from bot.core.doc import Code, Doc, Items, Line, Pre, Strong, Table
+from bot.core.doc import Block, Code, Doc, Items, Line, Pre, Strong, Table
 from bot.core.scope import Scope
 from bot.core.text import listing, plural
 from bot.records.summary import Field, Summary
 
-MAX_ROWS, MAX_LINES = 100, 20
+MAX_ROWS = 100
+MAX_LINES = 20
 
 
 def summary_doc(summary: Summary, scope: Scope) -> Doc:
+    """Describe the records: a table of their fields, what was skipped, any warnings, and an example criterion."""
     fields = [field for field in summary.fields if field.values or field.skipped]
-    warnings: Doc = [Strong("Warnings"), Items(_some(list(summary.warnings)))] if summary.warnings else []
+    warnings = _titled_list("Warnings", list(summary.warnings))
     if not fields:
-        add = "Put a CSV, JSON or Markdown file in `contact/`, or record a value: `idyll log weight=81.2`."
-        return ["No records were found.", *warnings, (Strong("Next:"), " ", add)]
+        advice = "Put a CSV, JSON or Markdown file in `contact/`, or record a value: `idyll log weight=81.2`."
+        return ["No records were found.", *warnings, (Strong("Next:"), " ", advice)]
+
+    folder = scope.idyll.folder
     files = {path for field in fields for path in field.sources}
-    rows = [_row(field, scope.idyll.folder) for field in fields[:MAX_ROWS]]
-    skipped: list[Line] = [(c, f" “{c.quote}” in ", Code(f.name)) for f in fields for c in f.skipped_values]
-    return [
+    rows = [_row(field, folder) for field in fields[:MAX_ROWS]]
+    doc: list[Block] = [
         f"{plural(summary.records, 'record')} in {plural(len(files), 'file')}, with {plural(len(fields), 'field')}.",
         Table(("Field", "Read as", "Values", "Dates", "Latest or commonest", "From"), rows),
-        f"`--json` lists the other {len(fields) - MAX_ROWS:,}." if len(fields) > MAX_ROWS else "",
-        Strong("Skipped, because they aren't values") if skipped else "",
-        Items(_some(skipped)),
-        *warnings,
-        *_example(fields, scope.idyll.folder),
     ]
+    if len(fields) > MAX_ROWS:
+        doc.append(f"`--json` lists the other {len(fields) - MAX_ROWS:,}.")
+    doc += _titled_list("Skipped, because they aren't values", _skipped_values(fields))
+    doc += warnings
+    doc += _example_criterion(fields, folder)
+    return doc
 
 
-def _some(lines: list[Line]) -> list[Line]:
-    return lines[:MAX_LINES] + ([f"and {len(lines) - MAX_LINES:,} more"] if len(lines) > MAX_LINES else [])
+def _titled_list(title: str, lines: list[Line]) -> Doc:
+    """Return the first lines as a list under a title, or nothing if there are none."""
+    if not lines:
+        return []
+    shown = lines[:MAX_LINES]
+    if len(lines) > MAX_LINES:
+        shown.append(f"and {len(lines) - MAX_LINES:,} more")
+    return [Strong(title), Items(shown)]
+
+
+def _skipped_values(fields: list[Field]) -> list[Line]:
+    lines: list[Line] = []
+    for field in fields:
+        for citation in field.skipped_values:
+            lines.append((citation, f" “{citation.quote}” in ", Code(field.name)))
+    return lines
 
 
 def _row(field: Field, folder: str) -> list[Line]:
-    dates = f"{field.first} to {field.last}" if field.first != field.last else str(field.last or "undated")
-    values = f"{field.values:,}" + (f", {field.skipped:,} skipped" if field.skipped else "")
-    examples = "" if field.kind == "date" else ", ".join(field.examples[:3])
-    kind = "the record's date" if field.dates_records else field.unit or field.kind
-    return [Code(field.name), kind, values, dates, examples, _place(field, folder)]
+    return [Code(field.name), _read_as(field), _counts(field), _dates(field), _examples(field), _sources(field, folder)]
 
 
-def _place(field: Field, folder: str) -> str:
+def _read_as(field: Field) -> str:
+    if field.dates_records:
+        return "the record's date"
+    return field.unit or field.kind
+
+
+def _counts(field: Field) -> str:
+    if field.skipped:
+        return f"{field.values:,}, {field.skipped:,} skipped"
+    return f"{field.values:,}"
+
+
+def _dates(field: Field) -> str:
+    if field.first != field.last:
+        return f"{field.first} to {field.last}"
+    return str(field.last or "undated")
+
+
+def _examples(field: Field) -> str:
+    if field.kind == "date":
+        return ""
+    return ", ".join(field.examples[:3])
+
+
+def _sources(field: Field, folder: str) -> str:
+    """Name the field's files if there are one or two. Otherwise count them."""
     names = [paths.relative(folder, path) for path in field.sources]
-    return listing(names) if len(names) < 3 else f"{len(names):,} files in {_common(field, folder)}"
+    if len(names) < 3:
+        return listing(names)
+    return f"{len(names):,} files in {_common_path(field, folder)}"
 
 
-def _common(field: Field, folder: str) -> str:
-    return paths.relative(folder, posixpath.commonpath(field.sources) or ".") + ("/" if field.sources[1:] else "")
+def _common_path(field: Field, folder: str) -> str:
+    """Return the field's one file, or the folder that holds all its files."""
+    path = paths.relative(folder, posixpath.commonpath(field.sources) or ".")
+    if len(field.sources) > 1:
+        return f"{path}/"
+    return path
 
 
-def _example(fields: list[Field], folder: str) -> Doc:
-    numbers = [field for field in fields if field.kind == "number" and field.examples]
-    if not numbers:
+def _example_criterion(fields: list[Field], folder: str) -> Doc:
+    """Suggest a criterion for the numeric field with the most values, preferring one that has a unit."""
+    numeric = [field for field in fields if field.kind == "number" and field.examples]
+    if not numeric:
         return []
-    field = max(numbers, key=lambda field: (bool(field.unit), field.values))
-    source = _common(field, folder)
-    lines = [f"- measure: latest of {field.name}"]
+    best = max(numeric, key=lambda field: (bool(field.unit), field.values))
+    source = _common_path(best, folder)
+    lines = [f"- measure: latest of {best.name}"]
     if not source.startswith(paths.CONTACT + "/"):
         lines.append(f"- from: {source}")
-    return ["A criterion could say:", Pre("\n".join([*lines, f"- target: <= {field.examples[0]}"]))]
+    lines.append(f"- target: <= {best.examples[0]}")
+    return ["A criterion could say:", Pre("\n".join(lines))]
 
 
 def summary_data(summary: Summary) -> dict[str, Any]:
+    """Return the summary as plain data, for `--json`."""
     data = asdict(summary)
-    for field, shown in zip(summary.fields, data["fields"], strict=True):
-        shown["skipped_values"] = [{"path": c.path, "line": c.line, "value": c.quote} for c in field.skipped_values]
+    for field, field_data in zip(summary.fields, data["fields"], strict=True):
+        field_data["skipped_values"] = [
+            {"path": citation.path, "line": citation.line, "value": citation.quote} for citation in field.skipped_values
+        ]
     return data
