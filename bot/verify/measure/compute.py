@@ -23,7 +23,7 @@ from bot.verify.measure.citing import cite
 from bot.verify.measure.rows import find_rows, how_to_log
 from bot.verify.measure.scale import Scaled, scale
 from bot.verify.measure.series import Series, read_series
-from bot.verify.measure.statistics import ZERO
+from bot.verify.measure.statistics import ZERO, Days
 from bot.verify.measure.target import COUNTS, check_daily, fit_target
 
 
@@ -139,30 +139,33 @@ def _compute(criterion: Criterion, spec: Measure, scope: Scope, series: Series, 
     elif value is None:
         raise checks.too_few_readings(used, spec)
     result = _compare(target, spec, scope, value, unit, used.days)
-
-    history = outlook.history(by_day, spec, today)
-    pace = outlook.pace(by_day, history, spec, value, target, today, criterion.by or scope.idyll.settings.deadline)
-    sentences = [result.explanation]
-    if pace and target:
-        sentences.append(wording.forecast(spec, pace, target, value, unit, scope.today))
-    sentences += scaled.assumptions
-    valid_until = None
-    if target:
-        verdict_ends = outlook.stands_until(by_day, spec, value, target, today)
-        valid_until = _earliest_date(verdict_ends, series.rows.filter_valid_until)
+    result = _with_outlook(result, criterion, spec, scope, by_day, series.rows.filter_valid_until)
 
     citations, inputs = cite(series.rows, evidence)
     if spec.statistic in ("min", "max") and used.days and not spec.daily:
         citations, _ = cite(series.rows, [selection.position_of_extreme(scaled.series, spec, today)])
-    return replace(
-        result,
-        explanation=" ".join(filter(None, sentences)),
-        citations=citations,
-        inputs=inputs,
-        valid_until=valid_until,
-        series=history,
-        pace=pace,
-    )
+    explanation = " ".join([result.explanation, *scaled.assumptions])
+    return replace(result, explanation=explanation, citations=citations, inputs=inputs)
+
+
+def _with_outlook(
+    result: Result, criterion: Criterion, spec: Measure, scope: Scope, by_day: Days, filter_valid_until: int | None
+) -> Result:
+    """Add the measure's history and pace. If it has a target, add a forecast and how long the verdict stands."""
+    today = scope.today.toordinal()
+    target = criterion.target
+    value = result.value
+    assert value is not None
+    history = outlook.history(by_day, spec, today)
+    pace = outlook.pace(by_day, history, spec, value, target, today, criterion.by or scope.idyll.settings.deadline)
+    result = replace(result, series=history, pace=pace)
+    if not target:
+        return result
+    sentences = [result.explanation]
+    if pace:
+        sentences.append(wording.forecast(spec, pace, target, value, result.unit, scope.today))
+    valid_until = _earliest_date(outlook.stands_until(by_day, spec, value, target, today), filter_valid_until)
+    return replace(result, explanation=" ".join(filter(None, sentences)), valid_until=valid_until)
 
 
 def _earliest_date(*days: int | None) -> date | None:
