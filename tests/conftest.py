@@ -29,16 +29,29 @@ threads = 1
 
 @pytest.hookimpl(tryfirst=True)  # before the tests that use act are wrapped, which hides their fixtures
 def pytest_collection_modifyitems(config, items):
-    """For `make quick`, leave out property tests, slow tests and all but the marked conversations."""
     if os.environ.get("IDYLL_QUICK"):
-        config.hook.pytest_deselected(items=[item for item in items if not _is_quick(item)])
-        items[:] = filter(_is_quick, items)
+        kept = _quick_tests(items)
+        config.hook.pytest_deselected(items=list(set(items) - set(kept)))
+        items[:] = kept
 
 
-def _is_quick(item):
+def _quick_tests(items):
+    """Choose the tests of `make quick`. Of a test that uses a folder or the model, only the first case is kept."""
+    kept = []
+    seen = set()
+    for item in items:
+        name = (item.path, item.originalname)
+        is_repeat = name in seen and not {"goal", "model"}.isdisjoint(item.fixturenames)
+        if not is_repeat and not _is_slow(item):
+            kept.append(item)
+        seen.add(name)
+    return kept
+
+
+def _is_slow(item):
     if item.get_closest_marker("quick"):
-        return True
-    return not ("github" in item.fixturenames or is_hypothesis_test(item.obj) or item.get_closest_marker("slow"))
+        return False
+    return "github" in item.fixturenames or is_hypothesis_test(item.obj) or item.get_closest_marker("slow")
 
 
 @pytest.fixture(autouse=True)
@@ -60,9 +73,12 @@ def goal(tmp_path):
 
 
 @pytest.fixture
-def model(monkeypatch):
+def model(monkeypatch, tmp_path_factory):
     from tests.fakes.model import FakeModel
 
+    # The fake speaks plain HTTP. Trusting no certificate saves each new client from reading them all.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path_factory.mktemp("certificates")))
     with FakeModel() as fake:
         monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy-key-for-tests")
         monkeypatch.setenv("ANTHROPIC_BASE_URL", fake.url)
