@@ -1,1 +1,1 @@
-"""Files to records."""
+"""Read a user's CSV, JSON and Markdown files as tables of dated records."""

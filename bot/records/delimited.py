@@ -1,4 +1,4 @@
-"""CSV and TSV."""
+"""Read CSV and TSV files."""
 
 import csv
 import re
@@ -9,56 +9,81 @@ from operator import itemgetter
 
 from bot.core.errors import IdyllError
 from bot.records.grid import HEAD_ROWS, Row, read_grid
-from bot.records.table import Content, File
+from bot.records.table import File, FileContent
 
 SEPARATORS = "\t;|,"
-"""In order of preference: a comma may be a decimal mark, and the others never are."""
-_END = "\x1f"
-_DATE = re.compile(r"\s*\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[ T][\d:.+Z-]*)?")
+"""The separators in order of preference: a comma may be a decimal mark, and the others never are."""
+_END_MARK = "\x1f"
+_DECLARATION = re.compile(r'"?sep=(?P<separator>.)"?\n')  # Excel's first line, "sep=;"
+_DATE = re.compile(r"\s*\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[ T][\d:.+Z-]*)?")  # 9.1.2027, 2027-01-09T07:30Z
 
 
-def read_delimited(file: File) -> Content:
-    declared = re.match(r'"?sep=(.)"?\n', file.text)
-    separator = declared[1] if declared and declared[1] in SEPARATORS else best_separator(file.text)[0]
-    tables = read_grid(file, islice(_rows(file, separator), bool(declared), None), separator)
-    for table in tables:
-        table.mark = "," if separator == ";" else "."
-    return Content(tables)
+def read_delimited(file: File) -> FileContent:
+    declaration = _DECLARATION.match(file.text)
+    if declaration and declaration["separator"] in SEPARATORS:
+        separator = declaration["separator"]
+    else:
+        separator, _ = best_separator(file.text)
+    rows = _read_rows(file, separator)
+    if declaration:
+        rows = islice(rows, 1, None)
+    tables = read_grid(file, rows, separator)
+    if separator == ";":
+        for table in tables:
+            table.mark = ","
+    return FileContent(tables)
 
 
 def best_separator(text: str) -> tuple[str, float]:
-    """The separator that sets dates apart, else that splits most of the first rows alike; and the share it does."""
+    """Return the likeliest separator, and the share of the first rows that it splits into as many cells.
+
+    One that puts dates in cells of their own is preferred, and then the one with the greatest share.
+    """
     lines = [line for line in text[:50_000].split("\n")[:HEAD_ROWS] if line.strip()]
-    split = {each: list(csv.reader(lines, delimiter=each, skipinitialspace=True)) for each in SEPARATORS}
+    shares = {}
+    isolating_dates = []
+    for separator in SEPARATORS:
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        shares[separator] = _share_of_usual_width(rows)
+        dated_rows = sum(len(row) > 1 and any(map(_DATE.fullmatch, row)) for row in rows)
+        if dated_rows * 2 >= len(lines):
+            isolating_dates.append(separator)
 
-    def frees_dates(separator: str) -> bool:
-        return sum(len(row) > 1 and any(map(_DATE.fullmatch, row)) for row in split[separator]) * 2 >= len(lines)
+    def score(separator: str) -> float:
+        if separator == ",":
+            return shares[separator]
+        return shares[separator] * 1.5
 
-    def share(separator: str) -> float:
-        widths = Counter(map(len, split[separator]))
-        return max((count for width, count in widths.items() if width > 1), default=0) / max(widths.total(), 1)
-
-    shares = {separator: share(separator) for separator in SEPARATORS}
-    likely = list(filter(frees_dates, SEPARATORS)) or list(SEPARATORS)
-    best = max(likely, key=lambda separator: shares[separator] * (1 if separator == "," else 1.5))
-    if (
-        "," in likely and shares[","] == 1 and best not in lines[0]
-    ):  # it only stands in the cells, as in a column of tags
-        best = ","
-    return (best, shares[best]) if shares[best] else (",", 0)
+    candidates = isolating_dates or list(SEPARATORS)
+    best = max(candidates, key=score)
+    if "," in candidates and shares[","] == 1 and best not in lines[0]:
+        best = ","  # The other one only stands inside cells, as in a column of tags.
+    if not shares[best]:
+        return ",", 0
+    return best, shares[best]
 
 
-def _rows(file: File, separator: str) -> Iterator[Row]:
-    """A mark after the last line shows whether a quote was left open, which would swallow the rows below it."""
+def _share_of_usual_width(rows: list[list[str]]) -> float:
+    """Return the share of the rows that have the commonest number of cells, of two or more."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(widths.values(), default=0) / max(len(rows), 1)
+
+
+def _read_rows(file: File, separator: str) -> Iterator[Row]:
+    """Yield each row with its line number.
+
+    A quote that is left open would swallow the rows below it. A mark after the last line shows whether one was.
+    """
     lines = map(itemgetter(0), re.finditer(r".*\n", file.text + "\n"))
-    reader, line = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True), 1
+    reader = csv.reader(chain(lines, [_END_MARK]), delimiter=separator, skipinitialspace=True)
+    line = 1
     try:
         for cells in reader:
-            if cells and cells[-1].endswith(_END):
-                if cells == [_END]:
+            if cells and cells[-1].endswith(_END_MARK):
+                if cells == [_END_MARK]:
                     return
                 break
-            if reader.line_num > line and not _well_quoted(file.lines[line - 1 : reader.line_num], separator):
+            if reader.line_num > line and not _is_well_quoted(file.lines[line - 1 : reader.line_num], separator):
                 break
             yield line, cells
             line = reader.line_num + 1
@@ -68,9 +93,10 @@ def _rows(file: File, separator: str) -> Iterator[Row]:
     raise IdyllError("A quote in this row is never closed. Close or remove it.", file.path, line)
 
 
-def _well_quoted(lines: list[str], separator: str) -> bool:
-    """Whether a row of several lines is one, and not two stray quotes with other rows between them."""
+def _is_well_quoted(lines: list[str], separator: str) -> bool:
+    """Return whether several lines are really one row, and not two stray quotes with other rows between them."""
+    reader = csv.reader(map(str.rstrip, lines), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        return bool(list(csv.reader(map(str.rstrip, lines), delimiter=separator, skipinitialspace=True, strict=True)))
+        return bool(list(reader))
     except csv.Error:
         return False

@@ -1,11 +1,11 @@
-"""Which columns a field's name means."""
+"""Find the columns that a field's name in a criterion refers to."""
 
 from collections.abc import Sequence
 
 from bot.core.errors import nearest
 from bot.core.result import Reason
 from bot.core.text import listing
-from bot.records.names import LOOSE, read_name, split_index
+from bot.records.names import EXACT_MATCH, LOOSE_MATCH, Name, read_name, split_index
 from bot.records.table import Doubt, Notes, Table, code
 
 Columns = dict[Table, tuple[int, ...]]
@@ -13,49 +13,86 @@ Columns = dict[Table, tuple[int, ...]]
 
 
 def find_columns(tables: Sequence[Table], field: str, unit: str = "") -> Columns:
-    """Where names differ only in their units, `unit` picks one."""
+    """Return a field's columns in the tables that have it. Where names differ only in their units, `unit` picks one.
+
+    A loose match counts only if no table has a closer one. A field such as `Distance[2]` means the second match.
+    """
     name, index = split_index(field)
     asked = read_name(name)
-    ranks = {
-        table: {at: rank for at, each in enumerate(table.parsed_names) if (rank := each.rank(asked)) is not None}
-        for table in tables
-    }
-    worst = LOOSE if all(rank == LOOSE for found in ranks.values() for rank in found.values()) else LOOSE - 1
+    ranks_by_table = {table: _rank_columns(table, asked) for table in tables}
+    only_loose = all(rank == LOOSE_MATCH for ranks in ranks_by_table.values() for rank in ranks.values())
     columns: Columns = {}
-    for table, found in ranks.items():
-        matches = [at for at, rank in found.items() if rank <= worst]
-        if isinstance(table, Notes) and worst != LOOSE:
-            chosen = sorted(matches, key=found.__getitem__)
+    for table, ranks in ranks_by_table.items():
+        matches = [column for column, rank in ranks.items() if only_loose or rank < LOOSE_MATCH]
+        if isinstance(table, Notes) and not only_loose:
+            chosen = sorted(matches, key=ranks.__getitem__)
         elif index is not None and len(matches) > 1:
-            chosen = matches[index - 1 : index] if index else []
+            chosen = [column for number, column in enumerate(matches, 1) if number == index]
         else:
-            chosen = [at for at in matches if not found[at]] or matches
-            chosen = [at for at in chosen if unit and table.parsed_names[at].unit == unit] or chosen
+            exact = [column for column in matches if ranks[column] == EXACT_MATCH]
+            chosen = _prefer_unit(table, exact or matches, unit)
             if len(chosen) > 1:
-                raise _repeated(table, name, chosen)
+                raise _ambiguous_field(table, name, chosen)
         if chosen:
             columns[table] = tuple(chosen)
-    return columns if index is None or any(len(found) >= index > 0 for found in ranks.values()) else {}
+    if index is not None and not any(0 < index <= len(ranks) for ranks in ranks_by_table.values()):
+        return {}
+    return columns
 
 
-def _repeated(table: Table, name: str, columns: list[int]) -> Doubt:
-    names = [table.names[at] for at in columns]
-    if len({table.parsed_names[at].key for at in columns}) < len(names):
-        names = [f"{names[0]}[{n}]" for n in range(1, len(names) + 1)]
-    choices = [
-        code(each) + "".join(f" (such as {code(cell)})" for cell in table.sample(at)[:1])
-        for each, at in zip(names, columns, strict=True)
-    ]
+def _rank_columns(table: Table, asked: Name) -> dict[int, int]:
+    """Return the columns whose names match, each with the rank of its match."""
+    ranks = {}
+    for column, name in enumerate(table.parsed_names):
+        rank = name.rank(asked)
+        if rank is not None:
+            ranks[column] = rank
+    return ranks
+
+
+def _prefer_unit(table: Table, columns: list[int], unit: str) -> list[int]:
+    """Return the columns that are in this unit, or all of them if none is."""
+    in_unit = [column for column in columns if unit and table.parsed_names[column].unit == unit]
+    return in_unit or columns
+
+
+def _ambiguous_field(table: Table, name: str, columns: list[int]) -> Doubt:
+    names = [table.names[column] for column in columns]
+    distinct_keys = {table.parsed_names[column].key for column in columns}
+    if len(distinct_keys) < len(names):
+        names = [f"{names[0]}[{number}]" for number in range(1, len(names) + 1)]
+    choices = []
+    for column_name, column in zip(names, columns, strict=True):
+        choice = code(column_name)
+        if sample := table.sample(column):
+            choice += f" (such as {code(sample[0])})"
+        choices.append(choice)
+    citations = []
+    if len(table):
+        citations.append(table.cite(0))
     cause = f"{table.file.path} has {len(names)} fields called {code(name)}."
-    return Doubt(Reason.AMBIGUOUS, cause, f"Write {listing(choices, 'or')}.", *([table.cite(0)] if len(table) else []))
+    return Doubt(Reason.AMBIGUOUS, cause, f"Write {listing(choices, 'or')}.", *citations)
 
 
 def no_such_field(tables: Sequence[Table], field: str, otherwise: str = "") -> Doubt:
+    """Return the doubt for a field that no table has. It suggests a similar name, or else gives `otherwise`."""
     names = list(dict.fromkeys(name for table in tables for name in table.names))[:2_000]
-    asked = read_name(split_index(field)[0])
-    bases = {read_name(name).base: name for name in reversed(names)}
-    holding = (base for base in bases if len(asked.base) > 2 and asked.base in base)
-    close = nearest(asked.base, bases, 0.7) or next(holding, None)
-    known = f" The fields are {listing(list(map(code, names)), most=12)}." if names and not close else ""
-    fix = f"Did you mean {code(bases[close])}?" if close else otherwise or "Correct the name, or `from:`."
-    return Doubt(Reason.NO_EVIDENCE, f"No record has a field {code(field)}.{known}", fix)
+    cause = f"No record has a field {code(field)}."
+    if similar := _similar_name(field, names):
+        return Doubt(Reason.NO_EVIDENCE, cause, f"Did you mean {code(similar)}?")
+    if names:
+        cause += f" The fields are {listing(list(map(code, names)), most=12)}."
+    return Doubt(Reason.NO_EVIDENCE, cause, otherwise or "Correct the name, or `from:`.")
+
+
+def _similar_name(field: str, names: list[str]) -> str | None:
+    """Return a name that is spelled nearly as the field is, or else one that contains it."""
+    field_name, _ = split_index(field)
+    asked = read_name(field_name).base
+    name_by_base = {read_name(name).base: name for name in reversed(names)}
+    if close := nearest(asked, name_by_base, 0.7):
+        return name_by_base[close]
+    for base, name in name_by_base.items():
+        if len(asked) > 2 and asked in base:
+            return name
+    return None

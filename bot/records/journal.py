@@ -1,73 +1,118 @@
-"""The days of a journal: where each starts and ends."""
+"""Split a journal, which is a note that covers many days, into its days."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.records.dates import read_date
-from bot.records.titles import date_in_title, plain
+from bot.records.titles import date_in_title, strip_markup
 
-_HEADING = re.compile(r"(?:- )?(#{1,6})\s+(.*)")
+_HEADING = re.compile(r"(?:- )?(?P<hashes>#{1,6})\s+(?P<title>.*)")  # "## Title", or Logseq's "- ## Title"
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
-_MAY_DATE = re.compile(r"[#`~]|- #|\D{0,30}+(?=\d).{0,30}?(?:20\d\d|\d/\d+/\d)")
-_LEADING_DATE = re.compile(r"(?:[-*+] )?[*\[]*(\d{4}-\d\d-\d\d(?: \d\d:\d\d)?)[*\]]*[:,]?\s+(?:[-–—] )?")
+_WORTH_READING = re.compile(r"[#`~]|- #|\D{0,30}+(?=\d).{0,30}?(?:20\d\d|\d/\d+/\d)")
+"""A quick test for a line that may be a heading or a code fence, or have a date near its start."""
+_LEADING_DATE = re.compile(r"(?:[-*+] )?[*\[]*(?P<when>\d{4}-\d\d-\d\d(?: \d\d:\d\d)?)[*\]]*[:,]?\s+(?:[-–—] )?")
+"""The start of a line such as `- **2027-01-09**: weight: 80`."""
 _MENTION = re.compile(r"(?i)\b(?:from|since|due|by|until)\b[\s:\[*]{1,5}(?:[a-z]{3,9} )?\d")
-_BARE_DATE, _DATED_LINE = 7, 8
-"""The heading levels of a date on a line of its own, and of a line that starts with a date."""
+"""A date that is only mentioned, as in `Carried over from 2027-01-08`."""
+_DATE_OPENING = re.compile(r"\d|\w+(day|tag|di)\b|(?!(?i:due|by|to)\b)\w{2,3}\b|\w+ \d\d?\w*,? \d{4}$")
+"""How a date on its own may start: with a digit, a weekday or a month, but not with a word such as `Deadline`."""
+
+_BARE_DATE_LEVEL = 7
+"""The level of a date on a line of its own, which ranks below every heading."""
+_DATED_LINE_LEVEL = 8
+"""The level of a line that starts with a date, and is a whole day by itself."""
 
 
 @dataclass
-class Day:
+class JournalDay:
     when: str
     level: int
+    """The level of the heading that starts it."""
     lines: range
-    skip: int = 0
+    """The indexes of its lines."""
+    date_length: int = 0
     """How much of the first line is its date, where fields follow on that line."""
 
 
-def journal(lines: list[str], path: str, when: str, registered: bool) -> list[Day]:
-    """A note of one moment is no journal, and a note of one day doesn't become one by mentioning a date."""
-    days = [] if ":" in when else list(_days(lines, path))
-    if when or registered:
-        days = [day for day in days if day.level != _DATED_LINE and not _MENTION.search(lines[day.lines.start])]
-        empty = not any(lines[at].strip() for day in days[:-1] for at in day.lines[1:])  # links to other days
-        return [] if empty and all(day.level == _BARE_DATE for day in days) else days
+def find_days(lines: list[str], path: str, when: str, in_register: bool) -> list[JournalDay]:
+    """Return a note's days, or none if it is no journal. `when` is the date in its name.
+
+    A note of one moment is no journal, and a note of one day doesn't become one by mentioning a date.
+    """
+    if ":" in when:
+        return []
+    days = list(_scan_days(lines, path))
+    if not when and not in_register:
+        return days
+    days = [day for day in days if day.level != _DATED_LINE_LEVEL and not _MENTION.search(lines[day.lines.start])]
+    if _only_link_to_other_days(days, lines):
+        return []
     return days
 
 
-def _days(lines: list[str], path: str) -> Iterator[Day]:
-    """Each date heading, with the lines up to the next one or to the end of its section."""
-    day, fenced, year = None, False, "".join(_YEAR.findall(path)[-1:])
-    for at, line in enumerate(lines):
-        if not line or not _MAY_DATE.match(line):
+def lines_outside(days: list[JournalDay], line_count: int) -> Iterator[int]:
+    """Yield the index of each line that belongs to no day."""
+    start = 0
+    for day in days:
+        yield from range(start, day.lines.start)
+        start = day.lines.stop
+    yield from range(start, line_count)
+
+
+def _only_link_to_other_days(days: list[JournalDay], lines: list[str]) -> bool:
+    """Return whether the days are bare dates with nothing between them."""
+    has_text = any(lines[index].strip() for day in days[:-1] for index in day.lines[1:])
+    return not has_text and all(day.level == _BARE_DATE_LEVEL for day in days)
+
+
+def _scan_days(lines: list[str], path: str) -> Iterator[JournalDay]:
+    """Yield a day for each date heading, with the lines up to the next one or to the end of its section."""
+    current: JournalDay | None = None
+    in_code_block = False
+    year = _last_year(path)
+    for index, line in enumerate(lines):
+        if not line or not _WORTH_READING.match(line):
             continue
-        fenced ^= line.startswith(("```", "~~~"))
-        if heading := not fenced and _HEADING.match(line):
-            level, title = len(heading[1]), plain(heading[2])
+        if line.startswith(("```", "~~~")):
+            in_code_block = not in_code_block
+
+        heading = _HEADING.match(line)
+        if heading and not in_code_block:
+            level = len(heading["hashes"])
+            title = strip_markup(heading["title"])
             when = date_in_title(title, year)
-            year = year if when else "".join(_YEAR.findall(title)[-1:]) or year
+            if not when:
+                year = _last_year(title) or year
         elif when := _bare_date(line):
-            level = _BARE_DATE
+            level = _BARE_DATE_LEVEL
         else:
-            if not day and (dated := _LEADING_DATE.match(line)):
-                yield Day(dated[1], _DATED_LINE, range(at, at + 1), dated.end())
+            dated = _LEADING_DATE.match(line)
+            if dated and not current:
+                yield JournalDay(dated["when"], _DATED_LINE_LEVEL, range(index, index + 1), dated.end())
             continue
-        if day and (when or level <= day.level):
-            yield Day(day.when, day.level, range(day.lines.start, at))
-            day = None
+
+        if current and (when or level <= current.level):
+            yield JournalDay(current.when, current.level, range(current.lines.start, index))
+            current = None
         if when:
-            day = Day(when, level, range(at, len(lines)))
-    if day:
-        yield day
+            current = JournalDay(when, level, range(index, len(lines)))
+    if current:
+        yield current
+
+
+def _last_year(text: str) -> str:
+    years: list[str] = _YEAR.findall(text)
+    if not years:
+        return ""
+    return years[-1]
 
 
 def _bare_date(line: str) -> str:
-    """The date that is all of a line. Only a weekday or a month may open it, not a word such as 'Deadline'."""
-    text = plain(line.lstrip("-+ ").removeprefix("* ")).rstrip(":") if len(line) <= 44 and ": " not in line else ""
-    opening = re.match(r"\d|\w+(day|tag|di)\b|(?!(?i:due|by|to)\b)\w{2,3}\b|\w+ \d\d?\w*,? \d{4}$", text)
-    return text if opening and read_date(text) else ""
-
-
-def outside(days: list[Day], size: int) -> Iterator[range]:
-    starts, stops = [0, *(day.lines.stop for day in days)], [*(day.lines.start for day in days), size]
-    return map(range, starts, stops)
+    """Return the date that is the whole of a line, or an empty string."""
+    if len(line) > 44 or ": " in line:
+        return ""
+    text = strip_markup(line.lstrip("-+ ").removeprefix("* ")).rstrip(":")
+    if _DATE_OPENING.match(text) and read_date(text):
+        return text
+    return ""

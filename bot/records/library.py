@@ -1,4 +1,4 @@
-"""Files to tables, each file once, however many criteria and snapshots use it."""
+"""Read files into tables. Each file is read once, however many criteria and snapshots use it."""
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
@@ -11,12 +11,16 @@ from bot.core.text import decode
 from bot.records.delimited import best_separator, read_delimited
 from bot.records.jsonfile import read_json
 from bot.records.notes import read_notes
-from bot.records.table import Content, File, Memo, Notes, Table
+from bot.records.table import File, FileContent, Memo, NoteRecord, Notes, Table
 from bot.records.titles import date_in_name
 
 MAX_FILES = 200_000
 MAX_NOTE_CHARS = 20 * 2**20
-DELIMITED, JSON, NOTES = ("csv", "tsv", "tab"), ("json", "jsonl", "ndjson"), ("md", "markdown", "txt")
+
+DELIMITED = ("csv", "tsv", "tab")
+JSON = ("json", "jsonl", "ndjson")
+MARKDOWN = ("md", "markdown")
+NOTES = (*MARKDOWN, "txt")
 SPREADSHEETS = ("xlsx", "xls", "xlsm", "ods", "numbers")
 OTHER_DATA = ("xml", "zip", "gz", "fit", "gpx", "tcx", "db", "sqlite", "parquet", "yaml", "yml", "toml")
 
@@ -30,96 +34,117 @@ class Unread:
 
     error: IdyllError
     text: str | None = None
-    """What it says, where that is known."""
+    """The file's text, where that is known."""
 
 
 @dataclass(eq=False)
 class Shelf:
-    """The records of some files."""
+    """The tables read from a set of files, and what went wrong in reading them."""
 
     tables: list[Table] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     warnings: dict[str, list[str]] = field(default_factory=dict)
-    """By path."""
+    """Each file's warnings, by its path."""
     foreign: list[str] = field(default_factory=list)
-    """Data in formats that aren't read."""
+    """The paths of data in formats that aren't read."""
     memo: Memo = field(default_factory=Memo)
 
 
 class Library:
+    """A cache of the files that have been read, by their content."""
+
     def __init__(self) -> None:
         self._contents = Memo()
-        self._shelves: dict[Hashable, Shelf] = {}
+        self._by_versions: dict[Hashable, Shelf] = {}
         self.memo = Memo()
 
     def shelf(self, snapshot: Snapshot, sources: Iterable[Source]) -> Shelf:
-        """Snapshots that agree on these files get the same shelf, with all that has been worked out from it."""
+        """Return the records of some files.
+
+        Snapshots that agree on these files get the same object, with all that has been computed from it.
+        """
         versions = tuple((source, _version(snapshot.files[source[0]])) for source in sources)
         if len(versions) > MAX_FILES:
             raise IdyllError(f"These {len(versions):,} files are over the limit of {MAX_FILES:,}. Narrow `from:`.")
-        if versions not in self._shelves:
-            self._shelves[versions] = self._fill(snapshot, versions)
-        return self._shelves[versions]
+        if versions not in self._by_versions:
+            self._by_versions[versions] = self._read_files(snapshot, versions)
+        return self._by_versions[versions]
 
-    def _fill(self, snapshot: Snapshot, versions: Sequence[tuple[Source, Hashable]]) -> Shelf:
-        shelf, entries = Shelf(), []
-        exported = {path.rpartition(".")[0] for (path, _), _ in versions if suffix(path) in DELIMITED}
+    def _read_files(self, snapshot: Snapshot, versions: Sequence[tuple[Source, Hashable]]) -> Shelf:
+        result = Shelf()
+        note_records: list[NoteRecord] = []
+        saved_as_csv = {_without_suffix(path) for (path, _), _ in versions if suffix(path) in DELIMITED}
         for (path, heading), version in versions:
-            if suffix(path) in SPREADSHEETS and path.rpartition(".")[0] in exported:
+            if suffix(path) in SPREADSHEETS and _without_suffix(path) in saved_as_csv:
                 continue
             if suffix(path) in OTHER_DATA:
-                shelf.foreign.append(path)
+                result.foreign.append(path)
                 continue
-            content = self._contents((path, heading, version), partial(_read, snapshot, path, heading))
+            content = self._contents((path, heading, version), partial(_read_file, snapshot, path, heading))
             if isinstance(content, Unread):
-                shelf.unread.append(content)
+                result.unread.append(content)
                 continue
-            shelf.tables += content.tables
-            entries += content.entries
+            result.tables += content.tables
+            note_records += content.records
             if content.warnings:
-                shelf.warnings[path] = content.warnings
-        if entries:
-            shelf.tables.append(Notes(entries))
-        return shelf
-
-
-def _version(blob: Blob) -> Hashable:
-    """What tells one content of a file from another, without reading it."""
-    return blob.sha or blob, blob.mode
+                result.warnings[path] = content.warnings
+        if note_records:
+            result.tables.append(Notes(note_records))
+        return result
 
 
 def suffix(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[2].lower()
+    """Return what follows the last dot of a file's name, in lower case."""
+    name = path.rpartition("/")[2]
+    return name.rpartition(".")[2].lower()
 
 
 def holds_data(path: str) -> bool:
+    """Return whether a file's suffix is that of a data format, even one that isn't read."""
     return suffix(path) in DELIMITED + JSON + NOTES + SPREADSHEETS + OTHER_DATA
 
 
-def _read(snapshot: Snapshot, path: str, heading: str) -> Content | Unread:
-    text = None
+def _without_suffix(path: str) -> str:
+    return path.rpartition(".")[0]
+
+
+def _version(blob: Blob) -> Hashable:
+    """Return a value that tells one content of a file from another, without reading the file."""
+    return blob.sha or blob, blob.mode
+
+
+def _read_file(snapshot: Snapshot, path: str, heading: str) -> FileContent | Unread:
     try:
-        if suffix(path) in SPREADSHEETS:
-            raise IdyllError("Spreadsheet files aren't read. Save it as CSV under the same name.", path)
-        decoded = decode(snapshot.read(path))
-        if "\0" in decoded:
-            raise IdyllError("This isn't a text file. Export it again as CSV, JSON or Markdown.", path)
-        if decoded.startswith("version https://git-lfs"):
-            raise IdyllError("This is a Git LFS pointer. Commit the file itself.", path)
-        text = None if heading else decoded
-        return _parse(File(path, decoded), heading)
+        text = _read_text(snapshot, path)
     except IdyllError as error:
+        return Unread(error)
+    try:
+        return _parse(File(path, text), heading)
+    except IdyllError as error:
+        if heading:
+            return Unread(error)
         return Unread(error, text)
 
 
-def _parse(file: File, heading: str) -> Content:
-    if "<<<<<<< " in file.text and (conflict := re.search(r"(?m)^<{7} ", file.text)):
-        line = file.text.count("\n", 0, conflict.start()) + 1
-        raise IdyllError("A merge conflict was left here. Resolve it.", file.path, line)
-    kind, when = suffix(file.path), date_in_name(file.path)
+def _read_text(snapshot: Snapshot, path: str) -> str:
+    if suffix(path) in SPREADSHEETS:
+        raise IdyllError("Spreadsheet files aren't read. Save it as CSV under the same name.", path)
+    text = decode(snapshot.read(path))
+    if "\0" in text:
+        raise IdyllError("This isn't a text file. Export it again as CSV, JSON or Markdown.", path)
+    if text.startswith("version https://git-lfs"):
+        raise IdyllError("This is a Git LFS pointer. Commit the file itself.", path)
+    return text
+
+
+def _parse(file: File, heading: str) -> FileContent:
+    """Parse a file in the format that its suffix names. A plain text file may be a table or a note."""
+    _refuse_merge_conflict(file)
+    kind = suffix(file.path)
+    when = date_in_name(file.path)
     if kind in JSON:
         content = read_json(file, when)
-    elif kind in DELIMITED or (kind not in NOTES[:2] and _is_delimited(file.text)):
+    elif kind in DELIMITED or (kind not in MARKDOWN and _is_delimited(file.text)):
         content = read_delimited(file)
     elif len(file.text) > MAX_NOTE_CHARS:
         raise IdyllError(f"This note is over the limit of {MAX_NOTE_CHARS >> 20} MB. Split it.", file.path)
@@ -130,10 +155,18 @@ def _parse(file: File, heading: str) -> Content:
     return content
 
 
+def _refuse_merge_conflict(file: File) -> None:
+    if "<<<<<<< " not in file.text:  # This is much quicker than the search.
+        return
+    if conflict := re.search(r"(?m)^<{7} ", file.text):
+        line = file.text.count("\n", 0, conflict.start()) + 1
+        raise IdyllError("A merge conflict was left here. Resolve it.", file.path, line)
+
+
 def _is_delimited(text: str) -> bool:
-    """Whether a text file is a table, as a spreadsheet's 'Unicode text' is."""
+    """Return whether a text file is a table, as a spreadsheet's 'Unicode text' is."""
     separator, share = best_separator(text)
-    head = text[:2000].strip().split("\n")
-    has_fields = any(re.match(rf"[^{separator}\d]+: ", line) for line in head[1:])
-    is_prose = separator == "," and ", " in head[0]
-    return share > 0.7 and len(head) > 1 and not has_fields and not is_prose
+    first_line, *next_lines = text[:2000].strip().split("\n")
+    has_fields = any(re.match(rf"[^{separator}\d]+: ", line) for line in next_lines)  # "weight: 80,5"
+    is_prose = separator == "," and ", " in first_line
+    return share > 0.7 and bool(next_lines) and not has_fields and not is_prose

@@ -1,7 +1,7 @@
-"""What a cell can't settle alone: its decimal mark, and whether 7:30 is hours or minutes."""
+"""Decide what a cell can't show by itself: its decimal mark, and whether 7:30 is hours or minutes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
@@ -11,9 +11,13 @@ from bot.core.result import Citation, Reason
 from bot.core.units import dimension
 from bot.records.table import Doubt, Table, code
 
-MARKS = {"point": ".", "comma": ","}
+_MARKS = {"point": ".", "comma": ","}
+_OTHER_READING = {".": ",", ",": ".", "h": "min", "min": "h"}
+_NAME_IN_HOURS = re.compile(r"h+:mm(?!:)|sleep|slept|bed|wake|woke|schlaf|sommeil|sueño")  # "Time (h:mm)", "Sleep"
+_PACE = re.compile("(?<!s)pace")  # "pace", but not "space"
+
 Readings = dict[str, dict[str, Quantity]]
-"""Each way to read each cell."""
+"""For each cell, its value under each way to read it: with the mark `.` or `,`, or on the clock as `h` or `min`."""
 
 
 @dataclass(frozen=True)
@@ -21,10 +25,13 @@ class Notation:
     """What a criterion says about numbers."""
 
     unit: str = ""
+    """The unit of the values that have none written."""
     goal: str = ""
     """The target's unit."""
     missing: tuple[str, ...] = ()
+    """The cells that stand for no value."""
     decimal: str = ""
+    """`point` or `comma`, if the criterion says which."""
     use: Literal["amount", "sum", "sign"] = "sum"
     """What is wanted of each value. `no` adds 0 to a sum, but it isn't the latest weight."""
 
@@ -38,58 +45,92 @@ class Guess:
     taken: Quantity
     other: Quantity
     fix: str
+    """How the user can say which is meant."""
     remarkable: bool
+    """Whether the choice might surprise the user."""
 
 
 def decimal_mark(table: Table, column: int, cells: Readings, notation: Notation) -> tuple[str, Guess | None]:
-    """The column's other cells settle it, else the table's. The separator only suggests one."""
-    cell = next((cell for cell, found in reversed(cells.items()) if "." in found and "," in found), None)
-    if cell is None or notation.decimal or notation.use == "sign":
-        return MARKS.get(notation.decimal, "."), None
-    proofs = {next(iter(found)): each for each, found in cells.items() if found.keys() in ({"."}, {","})}
-    proofs |= _proofs(islice((each for each in table.cells(column) if "." in each and each not in cells), 20))
+    """Return a column's decimal mark, and the guess if it took one.
+
+    The column's other cells decide, or else the table's. The file's separator only suggests a mark.
+    """
+    ambiguous = [cell for cell, ways in cells.items() if "." in ways and "," in ways]
+    if not ambiguous or notation.decimal or notation.use == "sign":
+        return _MARKS.get(notation.decimal, "."), None
+    proofs = _proofs_in_column(table, column, cells)
     if len(proofs) == 1:
         return next(iter(proofs)), None
-    citation, fix = table.cite_cell(cell, column), "Add `decimal: point` or `decimal: comma` to the criterion."
+
+    cell = ambiguous[-1]
+    citation = table.cite_cell(cell, column)
+    fix = "Add `decimal: point` or `decimal: comma` to the criterion."
     if proofs:
         both = " and ".join(map(code, proofs.values()))
         cause = f"{code(cell)} at {citation.place} reads two ways, since its field has both {both}."
         raise Doubt(Reason.AMBIGUOUS, cause, fix, citation)
-    others = range(min(len(table.names), 200))
-    nearby = table.memo("marks", lambda: _proofs(each for other in others for each in table.sample(other)))
-    if len(nearby) == 1:
-        return next(iter(nearby)), None
+
+    proofs_in_table = table.memo("marks", lambda: _proofs(_sample_cells(table)))
+    if len(proofs_in_table) == 1:
+        return next(iter(proofs_in_table)), None
     mark = table.mark
-    taken, other = cells[cell][mark], cells[cell]["," if mark == "." else "."]
-    return mark, Guess(cell, citation, taken, other, fix, mark == "," or mark not in cell)
+    ways = cells[cell]
+    remarkable = mark == "," or mark not in cell
+    return mark, Guess(cell, citation, ways[mark], ways[_OTHER_READING[mark]], fix, remarkable)
+
+
+def _proofs_in_column(table: Table, column: int, cells: Readings) -> dict[str, str]:
+    """Return the marks proved by `cells`, or by the first of the column's other cells that have a point."""
+    proofs = {next(iter(ways)): cell for cell, ways in cells.items() if ways.keys() in ({"."}, {","})}
+    others = (cell for cell in table.cells(column) if "." in cell and cell not in cells)
+    return proofs | _proofs(islice(others, 20))
 
 
 def _proofs(cells: Iterable[str]) -> dict[str, str]:
-    """Each decimal mark that some cell proves, with that cell."""
-    ways = ((cell, list(readings(cell))) for cell in cells if "." in cell or "," in cell)
-    return {found[0]: cell for cell, found in ways if found in (["."], [","])}
+    """Return each decimal mark that some cell can only be read with, and that cell."""
+    proofs = {}
+    for cell in cells:
+        if "." in cell or "," in cell:
+            ways = list(readings(cell))
+            if ways in (["."], [","]):
+                proofs[ways[0]] = cell
+    return proofs
+
+
+def _sample_cells(table: Table) -> Iterator[str]:
+    for column in range(min(len(table.names), 200)):
+        yield from table.sample(column)
 
 
 def clock_unit(table: Table, column: int, cells: Readings, notation: Notation) -> tuple[str, Guess | None]:
-    """'h' if 7:30 is hours and minutes, 'min' if it is minutes and seconds."""
-    cell = next((cell for cell, found in reversed(cells.items()) if "h" in found), None)
-    if cell is None or notation.use == "sign":
+    """Return `h` if 7:30 is hours and minutes or `min` if it is minutes and seconds, and the guess if it took one."""
+    ambiguous = [cell for cell, ways in cells.items() if "h" in ways]
+    if not ambiguous or notation.use == "sign":
         return "h", None
-    name, written = table.parsed_names[column], table.names[column].lower()
-    stated = name.unit or notation.unit
+    name = table.names[column].lower()
+    stated = table.parsed_names[column].unit or notation.unit
     if is_pace(table, column, notation) or stated in ("min", "s"):
         return "min", None
-    if stated == "h" or re.search(r"h+:mm(?!:)|sleep|slept|bed|wake|woke|schlaf|sommeil|sueño", written):
+    if stated == "h" or _NAME_IN_HOURS.search(name):
         return "h", None
-    if "m:ss" in written or any(each.count(":") == 2 for each in cells):
+    if "m:ss" in name or any(cell.count(":") == 2 for cell in cells):
         return "min", None
-    citation, fix = table.cite_cell(cell, column), "Add `unit: h` or `unit: min` to the criterion."
-    if notation.goal not in ("h", "min", "s"):
+
+    cell = ambiguous[-1]
+    citation = table.cite_cell(cell, column)
+    fix = "Add `unit: h` or `unit: min` to the criterion."
+    if notation.goal == "h":
+        unit = "h"
+    elif notation.goal in ("min", "s"):
+        unit = "min"
+    else:
         raise Doubt(Reason.AMBIGUOUS, f"{code(cell)} at {citation.place} could be hours or minutes.", fix, citation)
-    taken, other = ("h", "min") if notation.goal == "h" else ("min", "h")
-    return taken, Guess(cell, citation, cells[cell][taken], cells[cell][other], fix, True)
+    ways = cells[cell]
+    return unit, Guess(cell, citation, ways[unit], ways[_OTHER_READING[unit]], fix, remarkable=True)
 
 
 def is_pace(table: Table, column: int, notation: Notation) -> bool:
+    """Return whether a column holds the time taken for each km or mile."""
     name = table.parsed_names[column]
-    return dimension(name.unit or notation.unit or notation.goal) == "pace" or bool(re.search("(?<!s)pace", name.key))
+    unit = name.unit or notation.unit or notation.goal
+    return dimension(unit) == "pace" or bool(_PACE.search(name.key))

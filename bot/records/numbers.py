@@ -1,4 +1,4 @@
-"""A column's cells as numbers with units. Each distinct cell is read once."""
+"""Read a column's cells as numbers with units. Each distinct cell is read once."""
 
 import re
 from collections.abc import Sequence
@@ -12,126 +12,215 @@ from bot.records.notation import Guess, Notation, Readings, clock_unit, decimal_
 from bot.records.table import Notes, Table
 
 REMARK = "?"
-"""In place of a unit: the cell holds words, not a value."""
+"""What stands in place of the unit of a cell that holds words, not a value."""
 
 _BLANKS = "- -- --- – — ? . ~ na n/a n.a. #n/a k.a. nan null none nil unknown --:-- --:--:-- $-"
 _MISSING = frozenset(["", "$ -", *_BLANKS.split()])
 _YES = "yes y true t x [x] done yes_manual ja wahr oui vrai sí si sim verdadero ✓ ✔ ✅ ☑ :white_check_mark:"
 _NO = "no n false f nein falsch non faux não falso nee ✗ ✘ ❌ ☐ ⬜ :x:"
 _TRUTHS = dict.fromkeys(_YES.split(), True) | dict.fromkeys([*_NO.split(), "[ ]"], False)
-_PLAIN = re.compile(r"-?\d{1,15}(?:\.(?:\d{1,2}|\d{4,20}))?")
-_OWED = re.compile(r"([$€£]? ?)\((.*\d.*)\)|(.*\d)-")
+
+_PLAIN_NUMBER = re.compile(r"-?\d{1,15}(?:\.(?:\d{1,2}|\d{4,20}))?")
+"""A number that reads only one way, such as 80.5. In 1.234 the point might group thousands."""
+_ACCOUNTING_NEGATIVE = re.compile(r"(?P<currency>[$€£]? ?)\((?P<bracketed>.*\d.*)\)|(?P<before_minus>.*\d)-")
+"""A negative amount as accounts write it: `$(12.50)` or `12.50-`."""
+_SIGN_OF_MONEY = re.compile(r"[$€£]|[.,]\d\d\b|,\d{3}")  # a currency, cents or grouped thousands
 _TRIMMINGS = re.compile(r"^'|(?<=\d)[.,][-–]{1,2}(?!\d)| ?± ?[\d.,]+")
 """A spreadsheet's mark for text, the dash for no cents in `50,-`, and a margin of error."""
 _BEDTIME = re.compile("bedtime|tobed|^bed$|lightsout")
 _NOT_UNITS = frozenset(("nd", "rd", "th", "am", "pm", "ish"))
-_UNIT_COLUMNS = ("unit", "units", "uom", "einheit", "unite", "unidad", "currency", "wahrung", "devise", "moneda")
-_VALUE_COLUMNS = ("value", "qty", "quantity", "amount", "wert", "betrag", "valeur", "montant", "valor", "importe")
+_UNIT_NAMES = ("unit", "units", "uom", "einheit", "unite", "unidad", "currency", "wahrung", "devise", "moneda")
+_VALUE_NAMES = ("value", "qty", "quantity", "amount", "wert", "betrag", "valeur", "montant", "valor", "importe")
 
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
+    """A column's value and unit in each row, and the guesses that reading them took."""
+
     values: Sequence[Decimal | None]
     units: Sequence[str]
     guesses: tuple[Guess, ...] = ()
 
 
 def is_missing(cell: str) -> bool:
+    """Return whether a cell is blank, or says that it has no value, as `n/a` does."""
     return cell.lower() in _MISSING
 
 
 def truth(cell: str) -> bool | None:
-    """`✅ Done` says one thing twice."""
-    word = cell.lower().replace("\ufe0f", "").rstrip("!")
-    said = {_TRUTHS.get(each) for each in ([word] if word in _TRUTHS else word.split(maxsplit=1))}
-    return said.pop() if len(said) == 1 else None
+    """Return whether a cell says yes or no, or None if it says neither. It may say so twice, as `✅ Done` does."""
+    text = cell.lower().replace("\ufe0f", "").rstrip("!")
+    if text in _TRUTHS:
+        return _TRUTHS[text]
+    answers = {_TRUTHS.get(word) for word in text.split(maxsplit=1)}
+    if len(answers) == 1:
+        return answers.pop()
+    return None
 
 
 def is_plain(table: Table, column: int) -> bool:
-    """Whether its cells are bare numbers that read the same for any use."""
-    return table.memo(("plain", column), lambda: all(map(_PLAIN.fullmatch, set(table.cells(column)) - _MISSING)))
+    """Return whether a column's cells are bare numbers, which read the same for any use."""
+
+    def check() -> bool:
+        return all(map(_PLAIN_NUMBER.fullmatch, set(table.cells(column)) - _MISSING))
+
+    return table.memo(("plain", column), check)
 
 
 def read_numbers(table: Table, column: int, notation: Notation) -> Numbers:
+    """Return a column's numbers. Raise a `Doubt` if nothing decides between two ways to read them."""
     return table.memo(("numbers", column, notation), lambda: _read_numbers(table, column, notation))
 
 
 def _read_numbers(table: Table, column: int, notation: Notation) -> Numbers:
-    cells, header = table.cells(column), table.parsed_names[column].unit
-    marks = {mark.lower() for mark in notation.missing}
-    marked = {q.value for mark in marks for q in readings(mark).values()}
-    values: dict[str, Decimal | None] = {}
+    cells = table.cells(column)
+    header_unit = table.parsed_names[column].unit
+    missing_marks = {mark.lower() for mark in notation.missing}
+    values: dict[str, Decimal | None] = dict.fromkeys(cells)
     units: dict[str, str] = {}
-    unsettled: Readings = {}
-    truths: dict[str, bool] = {}
-    for cell in dict.fromkeys(cells):
-        if _PLAIN.fullmatch(cell):
-            values[cell], units[cell] = Decimal(cell), header
-        elif is_missing(cell) or cell.lower() in marks:
-            values[cell], units[cell] = None, ""
-        elif (said := truth(cell)) is not None:
-            truths[cell] = said
-        elif found := _readings(cell, header or notation.unit or notation.goal):
-            unsettled[cell] = found
+    undecided: Readings = {}
+    answers: dict[str, bool] = {}
+    for cell in values:
+        if _PLAIN_NUMBER.fullmatch(cell):
+            values[cell] = Decimal(cell)
+            units[cell] = header_unit
+            continue
+        if is_missing(cell) or cell.lower() in missing_marks:
+            units[cell] = ""
+            continue
+        answer = truth(cell)
+        if answer is not None:
+            answers[cell] = answer
+        elif ways := _ways_to_read(cell, header_unit or notation.unit or notation.goal):
+            undecided[cell] = ways
         else:
-            values[cell], units[cell] = None, REMARK
-    quantities, guesses = _settle(table, column, unsettled, notation)
+            units[cell] = REMARK
+
+    quantities, guesses = _choose_readings(table, column, undecided, notation)
     for cell, quantity in quantities.items():
-        values[cell], units[cell] = quantity.value, quantity.unit or header
-    expected = "" if notation.use == "sign" else header or notation.goal
-    among_amounts = truths and notation.use == "amount" and set(values.values()) - {None, 0, 1}
-    for cell, said in truths.items():
-        if among_amounts or (dimension(expected) and expected != "%"):
-            values[cell], units[cell] = None, REMARK
+        values[cell] = quantity.value
+        units[cell] = quantity.unit or header_unit
+
+    among_amounts = bool(answers and notation.use == "amount" and set(values.values()) - {None, 0, 1})
+    for cell, answer in answers.items():
+        if among_amounts:
+            units[cell] = REMARK
         else:
-            values[cell], units[cell] = (Decimal(100 * said), "%") if expected == "%" else (Decimal(said), "")
-    if marked:
-        values.update((cell, None) for cell, value in list(values.items()) if value in marked)
-    by_row = _with_unit_column(table, column, list(map(units.__getitem__, cells)), notation)
-    return Numbers(list(map(values.__getitem__, cells)), by_row, guesses)
+            values[cell], units[cell] = _answer_as_number(answer, header_unit, notation)
+
+    _clear_missing_numbers(values, missing_marks)
+    row_units = list(map(units.__getitem__, cells))
+    row_units = _fill_in_units(table, column, row_units, notation.goal or notation.unit)
+    return Numbers(list(map(values.__getitem__, cells)), row_units, guesses)
 
 
-def _settle(
+def _answer_as_number(answer: bool, header_unit: str, notation: Notation) -> tuple[Decimal | None, str]:
+    """Return the value and unit of a yes or a no: 1 or 0, or a percentage. It is a remark if another unit is due."""
+    expected_unit = header_unit or notation.goal
+    if notation.use != "sign":
+        if expected_unit == "%":
+            return Decimal(answer) * 100, "%"
+        if dimension(expected_unit):
+            return None, REMARK
+    return Decimal(answer), ""
+
+
+def _clear_missing_numbers(values: dict[str, Decimal | None], missing_marks: set[str]) -> None:
+    """Clear the numbers that the criterion says stand for no value, so that `missing: 0` covers `0.0` too."""
+    missing = {quantity.value for mark in missing_marks for quantity in readings(mark).values()}
+    if not missing:
+        return
+    for cell, value in values.items():
+        if value in missing:
+            values[cell] = None
+
+
+def _choose_readings(
     table: Table, column: int, cells: Readings, notation: Notation
 ) -> tuple[dict[str, Quantity], tuple[Guess, ...]]:
+    """Return one quantity for each cell, and the guesses that it took to choose them."""
     mark, mark_guess = decimal_mark(table, column, cells, notation)
     clock, clock_guess = clock_unit(table, column, cells, notation)
-    chosen = {cell: found.get(mark) or found.get(clock) or next(iter(found.values())) for cell, found in cells.items()}
-    clocks = [cell for cell, found in cells.items() if "h" in found]
-    if is_pace(table, column, notation):  # minutes for each km or mile, whichever the header or the target says
-        chosen |= {cell: Quantity(chosen[cell].value) for cell in clocks}
-    elif _BEDTIME.search(table.parsed_names[column].key):  # 00:30 is later than 23:00
-        chosen |= {cell: Quantity(chosen[cell].value + 24, "h") for cell in clocks if chosen[cell].value < 6}
+    chosen = {cell: ways.get(mark) or ways.get(clock) or next(iter(ways.values())) for cell, ways in cells.items()}
+    clock_cells = [cell for cell, ways in cells.items() if "h" in ways]
+    if is_pace(table, column, notation):
+        for cell in clock_cells:  # These are minutes for each km or mile, whichever the header or the target says.
+            chosen[cell] = Quantity(chosen[cell].value)
+    elif _BEDTIME.search(table.parsed_names[column].key):
+        for cell in clock_cells:
+            if chosen[cell].value < 6:  # 00:30 is later than 23:00.
+                chosen[cell] = Quantity(chosen[cell].value + 24, "h")
     return chosen, tuple(filter(None, (mark_guess, clock_guess)))
 
 
-def _readings(cell: str, expected: str) -> dict[str, Quantity]:
+def _ways_to_read(cell: str, expected_unit: str) -> dict[str, Quantity]:
+    """Return a cell's quantity under each way to read it. There is none if it holds no number."""
     if len(cell) > 80:
         return {}
-    if owed := _OWED.fullmatch(cell):  # how accounts write a negative amount
-        found = readings(owed[3] or owed[1] + owed[2])
-        money = owed[3] or re.search(r"[$€£]|[.,]\d\d\b|,\d{3}", cell) or expected in ("$", "€", "£")
-        return {way: Quantity(-q.value, q.unit) for way, q in found.items()} if money else {}
-    if dimension(expected) == "length" and cell[-1] in "kK":
+    if negative := _ACCOUNTING_NEGATIVE.fullmatch(cell):
+        is_money = negative["before_minus"] or _SIGN_OF_MONEY.search(cell) or expected_unit in ("$", "€", "£")
+        if not is_money:
+            return {}
+        amount = negative["before_minus"] or negative["currency"] + negative["bracketed"]
+        return {way: Quantity(-quantity.value, quantity.unit) for way, quantity in readings(amount).items()}
+    if dimension(expected_unit) == "length" and cell[-1] in "kK":  # A run of 5k is 5 km.
         cell += "m"
-    found = readings(_TRIMMINGS.sub("", cell))
-    return {} if any(q.unit in _NOT_UNITS for q in found.values()) else found
+    ways = readings(_TRIMMINGS.sub("", cell))
+    if any(quantity.unit in _NOT_UNITS for quantity in ways.values()):
+        return {}
+    return ways
 
 
-def _with_unit_column(table: Table, column: int, units: list[str], notation: Notation) -> list[str]:
-    """`weight unit` belongs to `weight`. A plain `unit` belongs to the value beside it, and to any that it suits."""
-    keys, name = list(map(key, table.names)), table.parsed_names[column]
-    parent = key(table.names[column].rpartition(".")[0])
-    stems = (name.key, parent or name.key)
-    own = [keys.index(stem + word) for word in _UNIT_COLUMNS for stem in stems if stem + word in keys]
-    found = own or [n for n, each in enumerate(keys) if each in _UNIT_COLUMNS and n != column]
-    if not found:
-        return units
-    beside = own or name.key in _VALUE_COLUMNS or (column + 1 in found and not isinstance(table, Notes))
-    labels = table.labels(column + 1 if not own and column + 1 in found else found[0])
-    goal, named = notation.goal or notation.unit, {}
+def _fill_in_units(table: Table, column: int, units: list[str], wanted_unit: str) -> list[str]:
+    """Return each row's unit, taking those that `units` lacks from a column of units, if there is one.
+
+    `weight unit` belongs to `weight`. A plain `unit` belongs to the value beside it, and to any that it suits.
+    """
+    name = table.parsed_names[column].key
+    unit_column = _own_unit_column(table, column)
+    belongs = True
+    if unit_column is None:
+        shared = [other for other, text in enumerate(table.names) if key(text) in _UNIT_NAMES and other != column]
+        if not shared:
+            return units
+        unit_column = shared[0]
+        belongs = name in _VALUE_NAMES
+        if column + 1 in shared:
+            unit_column = column + 1
+            belongs = belongs or not isinstance(table, Notes)  # The fields of notes have no fixed order.
+
+    labels = table.labels(unit_column)
+    unit_by_label = {}
     for label in set(labels):
-        unit = "" if is_missing(label) or label == "count" or not re.match(r"\D", label) else canonical_unit(label)
-        suits = convert(Decimal(1), unit, goal) is not None if goal else name.key in ("weight", "distance")
-        named[label] = unit if beside or (dimension(unit) and suits) else ""
-    return [unit or named[label] for unit, label in zip(units, labels, strict=True)]
+        unit = _read_unit(label)
+        if not belongs and not _suits(unit, name, wanted_unit):
+            unit = ""
+        unit_by_label[label] = unit
+    return [unit or unit_by_label[label] for unit, label in zip(units, labels, strict=True)]
+
+
+def _own_unit_column(table: Table, column: int) -> int | None:
+    """Return the column that is named after this one or its JSON parent: `weight unit`, or `weight.unit`."""
+    keys = list(map(key, table.names))
+    name = table.parsed_names[column].key
+    parent = key(table.names[column].rpartition(".")[0])
+    for word in _UNIT_NAMES:
+        for stem in (name, parent or name):
+            if stem + word in keys:
+                return keys.index(stem + word)
+    return None
+
+
+def _read_unit(label: str) -> str:
+    if is_missing(label) or label == "count" or not re.match(r"\D", label):
+        return ""
+    return canonical_unit(label)
+
+
+def _suits(unit: str, name: str, wanted_unit: str) -> bool:
+    """Return whether a unit is likely to be that of the field called `name`."""
+    if not dimension(unit):
+        return False
+    if wanted_unit:
+        return convert(Decimal(1), unit, wanted_unit) is not None
+    return name in ("weight", "distance")

@@ -1,4 +1,4 @@
-"""Which files a `from:` line names, and which of those are records."""
+"""Find the files that a `from:` line names, and tell which of those hold records."""
 
 from collections.abc import Iterable
 
@@ -10,45 +10,69 @@ from bot.records.library import Source, holds_data
 from bot.records.table import Doubt, code
 
 _OWN_FILES = (paths.IDEAL, paths.STATE, paths.ATTEMPTS)
-_NOT_ENTRIES = ("readme.md", "template.md", "_template.md")
+_NOT_RECORDS = ("readme.md", "template.md", "_template.md")
 
 
 def find_sources(snapshot: Snapshot, folder: str, written: Iterable[str]) -> list[Source]:
-    """A file named outright is read whatever it is called. A name that matches nothing is a doubt."""
-    found: set[Source] = set()
-    for entry in written:
-        pattern, heading = paths.split_section(entry)
-        full = paths.resolve(folder, pattern)
+    """Return the files and sections that the items of a `from:` line name.
+
+    A file named outright is read whatever it is called. An item that matches nothing raises a `Doubt`.
+    """
+    sources: set[Source] = set()
+    for item in written:
+        pattern, heading = paths.split_section(item)
+        base = paths.resolve(folder, pattern)
         matched = paths.select(snapshot, folder, [pattern])
         if not matched:
             raise _nothing_at(snapshot, folder, pattern)
-        chosen = record_files(snapshot, folder, matched, base=full)
-        found.update((path, heading) for path in chosen)
-    return sorted(source for source in found if not source[1] or (source[0], "") not in found)
+        sources.update((path, heading) for path in record_files(snapshot, folder, matched, base))
+    # A section isn't read again if its whole file is.
+    return sorted((path, heading) for path, heading in sources if not heading or (path, "") not in sources)
 
 
 def record_files(snapshot: Snapshot, folder: str, candidates: list[str], base: str = ".") -> list[str]:
-    """The candidates that may hold records. A nested idyll's are its own, unless `base` points into it."""
-    idylls = [paths.parent(path) for path in snapshot.paths if path.endswith("/" + paths.IDEAL)]
-    nested = [other for other in idylls if not paths.inside(folder, other) and not paths.inside(base, other)]
-    reserved = [paths.resolve(each, name) for each in {folder, *idylls} for name in (paths.DECISIONS, *paths.RESERVED)]
-    closed, start = tuple(f"{name}/" for name in nested + reserved), 0 if base == "." else len(base)
+    """Return the candidates that may hold records. `base` is the path that was asked for."""
+    excluded_folders = _excluded_folders(snapshot, folder, base)
 
-    def is_record(path: str) -> bool:
+    def may_hold_records(path: str) -> bool:
         name = path.rpartition("/")[2]
-        if name in _OWN_FILES or path.startswith(closed):
+        if name in _OWN_FILES or path.startswith(excluded_folders):
             return False
-        below = path[start:] if start else f"/{path}"
-        copied = name.startswith("~$") or "/logseq/bak/" in below or "/logseq/version-files/" in below
-        hidden = copied or "/." in below or "/templates/" in path[start:].lower()
-        linked_folder = "." not in name and not snapshot.files[path].regular
-        return path == base or ((holds_data(name) or linked_folder) and not hidden and name.lower() not in _NOT_ENTRIES)
+        if path == base:
+            return True
+        if name.lower() in _NOT_RECORDS or _is_hidden(path, name, base):
+            return False
+        is_linked_folder = "." not in name and not snapshot.files[path].regular
+        return holds_data(name) or is_linked_folder
 
-    return list(filter(is_record, candidates))
+    return list(filter(may_hold_records, candidates))
+
+
+def _excluded_folders(snapshot: Snapshot, folder: str, base: str) -> tuple[str, ...]:
+    """Return the reserved folders and those of other idylls, whose records are their own unless `base` is in one."""
+    idylls = [paths.parent(path) for path in snapshot.paths if path.endswith("/" + paths.IDEAL)]
+    others = [idyll for idyll in idylls if not paths.inside(folder, idyll) and not paths.inside(base, idyll)]
+    reserved_names = (paths.DECISIONS, *paths.RESERVED)
+    reserved = [paths.resolve(idyll, name) for idyll in {folder, *idylls} for name in reserved_names]
+    return tuple(f"{excluded}/" for excluded in others + reserved)
+
+
+def _is_hidden(path: str, name: str, base: str) -> bool:
+    """Return whether the part of a path below `base` marks a template, a hidden file or an editor's copy."""
+    if base in (".", ""):
+        is_template = "/templates/" in path.lower()
+        below = f"/{path}"
+    else:
+        below = path[len(base) :]
+        is_template = "/templates/" in below.lower()
+    is_copy = name.startswith("~$") or "/logseq/bak/" in below or "/logseq/version-files/" in below
+    return is_template or is_copy or "/." in below
 
 
 def _nothing_at(snapshot: Snapshot, folder: str, pattern: str) -> Doubt:
-    files = [paths.relative(folder, path) for path in snapshot.under(folder)[:20_000]]
-    match = nearest(pattern, {*files, *(paths.parent(path) + "/" for path in files)} - {"./", paths.IDEAL}, 0.75)
-    fix = f"Did you mean {code(match)}?" if match else "Add the records there, or correct `from:`."
+    files = {paths.relative(folder, path) for path in snapshot.under(folder)[:20_000]}
+    folders = {paths.parent(path) + "/" for path in files}
+    fix = "Add the records there, or correct `from:`."
+    if similar := nearest(pattern, (files | folders) - {"./", paths.IDEAL}, 0.75):
+        fix = f"Did you mean {code(similar)}?"
     return Doubt(Reason.NO_EVIDENCE, f"There is nothing at {code(pattern)}.", fix)

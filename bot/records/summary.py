@@ -1,4 +1,4 @@
-"""What was understood of some records, so that a person can check the reading and write a criterion from it."""
+"""Describe what was understood of some records, so that a person can check it and write a criterion from it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,24 +11,28 @@ from bot.core.quantity import readings, show
 from bot.core.result import Citation
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line, plural
-from bot.records.dates import DAY, UNREADABLE
+from bot.records.dates import DAY, UNDATED, UNREADABLE
 from bot.records.dating import Calendar, Dating, date_rows, holds_dates
 from bot.records.library import Library, Shelf, holds_data
 from bot.records.notation import Notation
 from bot.records.numbers import REMARK, is_missing, read_numbers, truth
 from bot.records.table import Doubt, Notes, Table, code
 
-MAX_FIELDS, MAX_EXAMPLES, MAX_SKIPPED = 200, 5, 20
+MAX_FIELDS = 200
+MAX_EXAMPLES = 5
+MAX_SKIPPED = 20
 Kind = Literal["number", "yes/no", "date", "text"]
 
 
 @dataclass
 class Field:
+    """What is known of one field, across all the tables that have it."""
+
     name: str
-    """As a criterion would write it."""
+    """Its name as a criterion would write it."""
     kind: Kind
     unit: str = ""
-    """Several are joined by commas."""
+    """Its unit. Several are joined by commas."""
     sources: list[str] = field(default_factory=list)
     first: date | None = None
     last: date | None = None
@@ -38,8 +42,9 @@ class Field:
     examples: list[str] = field(default_factory=list)
     """The latest number as it was read, or the commonest texts."""
     skipped: int = 0
+    """How many cells of a field of numbers hold words."""
     skipped_values: list[Citation] = field(default_factory=list)
-    """The first of them. Each quote is the cell."""
+    """The first of those cells. Each quote is the cell."""
 
 
 @dataclass
@@ -50,103 +55,165 @@ class Summary:
 
 
 def summarize(snapshot: Snapshot, paths: Iterable[str], library: Library, today: date, zone: str = "") -> Summary:
-    """`paths` are files of the snapshot; `bot.records.sources.record_files` picks those that are an idyll's records."""
-    return describe(library.shelf(snapshot, [(path, "") for path in sorted(paths) if holds_data(path)]), today, zone)
+    """Read and describe some files of a snapshot. `sources.record_files` picks those that are an idyll's records."""
+    sources = [(path, "") for path in sorted(paths) if holds_data(path)]
+    return describe(library.shelf(snapshot, sources), today, zone)
 
 
 def describe(shelf: Shelf, today: date, zone: str = "") -> Summary:
-    summary = Summary(warnings=[str(unread.error) for unread in shelf.unread])
-    summary.warnings += [f"{path} isn't read: export it as CSV or JSON." for path in shelf.foreign]
-    summary.warnings += [warning for warnings in shelf.warnings.values() for warning in warnings]
+    """Describe records that have already been read."""
+    warnings = [str(unread.error) for unread in shelf.unread]
+    warnings += [f"{path} isn't read: export it as CSV or JSON." for path in shelf.foreign]
+    for file_warnings in shelf.warnings.values():
+        warnings += file_warnings
+
+    records = 0
     fields: dict[tuple[str, Kind], Field] = {}
     for table in shelf.tables:
-        summary.records += sum(table.counted_rows())
-        summary.warnings += table.warnings
-        dating = _dating(table, today, zone, summary.warnings)
-        columns = sorted(range(len(table.names)), key=lambda column: -len(table.sample(column)))[:MAX_FIELDS]
+        records += sum(table.counted_rows())
+        warnings += table.warnings
+        dating = _date_rows_or_warn(table, today, zone, warnings)
         if len(table.names) > MAX_FIELDS:
-            summary.warnings.append(f"Only {MAX_FIELDS} of {len(table.names):,} fields are listed.")
-        bases, keys = [name.base for name in table.parsed_names], [name.key for name in table.parsed_names]
-        for column in sorted(columns):
-            name, kind = table.names[column], _kind(table, column)
-            label = bases[column] if isinstance(table, Notes) or bases.count(bases[column]) == 1 else keys[column]
-            if keys.count(keys[column]) > 1:
-                name = label = f"{name}[{keys[: column + 1].count(keys[column])}]"
-            try:
-                if kind == "number":
-                    read_numbers(table, column, Notation())
-            except Doubt as doubt:
-                summary.warnings.append(str(doubt))
-                kind = "text"
-            found = fields.setdefault((label, kind), Field(name, kind))
-            found.dates_records |= column == dating.column
-            add = _add_numbers if kind == "number" else _add_text
-            add(found, table, column, dating.stamps, today)
-    summary.fields = [replace(found, sources=sorted(set(found.sources))) for found in fields.values()]
-    return summary
+            warnings.append(f"Only {MAX_FIELDS} of {len(table.names):,} fields are listed.")
+        for column in _fullest_columns(table):
+            name, identity = _name_and_identity(table, column)
+            kind = _kind_or_warn(table, column, warnings)
+            described = fields.setdefault((identity, kind), Field(name, kind))
+            if column == dating.column:
+                described.dates_records = True
+            if kind == "number":
+                _add_numbers(described, table, column, dating.stamps, today)
+            else:
+                _add_text(described, table, column, dating.stamps, today)
+    listed = [replace(described, sources=sorted(set(described.sources))) for described in fields.values()]
+    return Summary(records, listed, warnings)
 
 
-def _dating(table: Table, today: date, zone: str, warnings: list[str]) -> Dating:
+def _fullest_columns(table: Table) -> list[int]:
+    """Return the columns to list, in order. If there are too many, those with the most values are kept."""
+    by_fullness = sorted(range(len(table.names)), key=lambda column: -len(table.sample(column)))
+    return sorted(by_fullness[:MAX_FIELDS])
+
+
+def _name_and_identity(table: Table, column: int) -> tuple[str, str]:
+    """Return a column's name as a criterion would write it, and what identifies its field across tables."""
+    name = table.names[column]
+    parsed = table.parsed_names[column]
+    same_key = [index for index, other in enumerate(table.parsed_names) if other.key == parsed.key]
+    if len(same_key) > 1:
+        numbered = f"{name}[{same_key.index(column) + 1}]"
+        return numbered, numbered
+    same_base = [other for other in table.parsed_names if other.base == parsed.base]
+    if isinstance(table, Notes) or len(same_base) == 1:
+        return name, parsed.base
+    return name, parsed.key
+
+
+def _date_rows_or_warn(table: Table, today: date, zone: str, warnings: list[str]) -> Dating:
+    """Date a table's rows, and warn of dates that are doubtful, unreadable or in the future."""
     try:
         dating = date_rows(table, Calendar(zone=zone))
     except Doubt as doubt:
         warnings.append(str(doubt))
-        return Dating([0] * len(table), ())
-    stamps, tomorrow = dating.stamps, (today.toordinal() + 1) * DAY
-    for rows, what in (
-        ([row for row, stamp in enumerate(stamps) if stamp == UNREADABLE], "with a date that can't be read"),
-        ([row for row, stamp in enumerate(stamps) if stamp >= tomorrow], "dated after today"),
-    ):
-        if rows:
-            example = f"{code(dating.cells[rows[0]])} at {table.cite(rows[0], dating.column).place}"
-            warnings.append(f"{plural(len(rows), 'record')} {what}{', such as' if len(rows) > 1 else ':'} {example}.")
+        return Dating([UNDATED] * len(table), ())
+    tomorrow = _start_of_next_day(today)
+    if unreadable := [row for row, stamp in enumerate(dating.stamps) if stamp == UNREADABLE]:
+        warnings.append(_date_warning(table, dating, unreadable, "with a date that can't be read"))
+    if future := [row for row, stamp in enumerate(dating.stamps) if stamp >= tomorrow]:
+        warnings.append(_date_warning(table, dating, future, "dated after today"))
     return dating
 
 
-def _kind(table: Table, column: int) -> Kind:
-    sample = [cell for cell in table.sample(column) if not is_missing(cell)]
+def _date_warning(table: Table, dating: Dating, rows: list[int], problem: str) -> str:
+    subject = f"{plural(len(rows), 'record')} {problem}"
+    example = f"{code(dating.cells[rows[0]])} at {table.cite(rows[0], dating.column).place}"
+    if len(rows) > 1:
+        return f"{subject}, such as {example}."
+    return f"{subject}: {example}."
+
+
+def _start_of_next_day(day: date) -> int:
+    return (day.toordinal() + 1) * DAY
+
+
+def _kind_or_warn(table: Table, column: int, warnings: list[str]) -> Kind:
+    """Return a column's kind. Numbers that can't be read count as text, with a warning."""
+    kind = _apparent_kind(table, column)
+    if kind == "number":
+        try:
+            read_numbers(table, column, Notation())
+        except Doubt as doubt:
+            warnings.append(str(doubt))
+            return "text"
+    return kind
+
+
+def _apparent_kind(table: Table, column: int) -> Kind:
     if holds_dates(table, column):
         return "date"
+    sample = [cell for cell in table.sample(column) if not is_missing(cell)]
     if sample and all(truth(cell) is not None for cell in sample):
         return "yes/no"
     numbers = sum(bool(readings(cell.strip("()-"))) for cell in sample)
-    timed = table.parsed_names[column].key in ("time", "uhrzeit", "heure", "hora")
-    time_of_day = timed and all(cell.count(":") == 1 for cell in sample)
-    return "number" if numbers and numbers * 3 >= len(sample) and not time_of_day else "text"
+    named_as_time = table.parsed_names[column].key in ("time", "uhrzeit", "heure", "hora")
+    is_time_of_day = named_as_time and all(cell.count(":") == 1 for cell in sample)
+    if numbers and numbers * 3 >= len(sample) and not is_time_of_day:
+        return "number"
+    return "text"
 
 
-def _add_text(found: Field, table: Table, column: int, stamps: Sequence[int], today: date) -> None:
+def _add_text(described: Field, table: Table, column: int, stamps: Sequence[int], today: date) -> None:
+    """Add a column that holds no numbers to a field's description."""
     cells = table.cells(column)
-    blank = set(filter(is_missing, set(cells)))
-    rows = _add_rows(found, table, [cell not in blank for cell in cells], stamps, today)
-    common = (one_line(cell, 40) for cell, _ in Counter(cells[row] for row in rows).most_common(MAX_EXAMPLES))
-    found.examples = list(dict.fromkeys([*found.examples, *common]))[:MAX_EXAMPLES]
+    missing = set(filter(is_missing, set(cells)))
+    rows = _add_rows(described, table, [cell not in missing for cell in cells], stamps, today)
+    counts = Counter(cells[row] for row in rows)
+    commonest = [one_line(cell, 40) for cell, _ in counts.most_common(MAX_EXAMPLES)]
+    described.examples = list(dict.fromkeys(described.examples + commonest))[:MAX_EXAMPLES]
 
 
-def _add_numbers(found: Field, table: Table, column: int, stamps: Sequence[int], today: date) -> None:
-    numbers, newest_before = read_numbers(table, column, Notation()), found.last
-    present = [value is not None for value in numbers.values]
-    found.unit = ", ".join(sorted({*found.unit.split(", "), *compress(numbers.units, present)} - {""}))
-    remarks = [row for row, unit in enumerate(numbers.units) if unit == REMARK]
-    found.skipped += len(remarks)
-    for row in remarks[: MAX_SKIPPED - len(found.skipped_values)]:
+def _add_numbers(described: Field, table: Table, column: int, stamps: Sequence[int], today: date) -> None:
+    """Add a column of numbers to a field's description."""
+    numbers = read_numbers(table, column, Notation())
+    has_value = [value is not None for value in numbers.values]
+    units = {*described.unit.split(", "), *compress(numbers.units, has_value)}
+    described.unit = ", ".join(sorted(units - {""}))
+
+    remark_rows = [row for row, unit in enumerate(numbers.units) if unit == REMARK]
+    described.skipped += len(remark_rows)
+    for row in remark_rows[: MAX_SKIPPED - len(described.skipped_values)]:
         file, line = table.place(row, column)
-        found.skipped_values.append(Citation(file.path, line, one_line(table.cells(column)[row], 80)))
-    if rows := _add_rows(found, table, present, stamps, today):
-        newest_first = stamps[rows[0]] > stamps[rows[-1]]
-        latest = max(rows if newest_first else reversed(rows), key=stamps.__getitem__)
-        value = numbers.values[latest]
-        if value is not None and (not newest_before or stamps[latest] // DAY >= newest_before.toordinal()):
-            found.examples = [show(value, numbers.units[latest])]
+        described.skipped_values.append(Citation(file.path, line, one_line(table.cells(column)[row], 80)))
+
+    last_day_before = described.last
+    rows = _add_rows(described, table, has_value, stamps, today)
+    if not rows:
+        return
+    latest = _latest_row(rows, stamps)
+    value = numbers.values[latest]
+    is_latest_so_far = not last_day_before or stamps[latest] // DAY >= last_day_before.toordinal()
+    if value is not None and is_latest_so_far:
+        described.examples = [show(value, numbers.units[latest])]
 
 
-def _add_rows(found: Field, table: Table, present: list[bool], stamps: Sequence[int], today: date) -> list[int]:
-    """Counts in the rows that have a value and aren't in the future, and returns them."""
-    tomorrow = (today.toordinal() + 1) * DAY
-    rows = [row for row in compress(range(len(table)), present) if stamps[row] < tomorrow]
-    found.values += len(rows)
-    found.sources += {table.place(row)[0].path for row in rows} if isinstance(table, Notes) else {table.file.path}
+def _latest_row(rows: list[int], stamps: Sequence[int]) -> int:
+    """Return the row with the latest date. Of several, it is the one nearest the table's newer end."""
+    is_newest_first = stamps[rows[0]] > stamps[rows[-1]]
+    if is_newest_first:
+        return max(rows, key=stamps.__getitem__)
+    return max(reversed(rows), key=stamps.__getitem__)
+
+
+def _add_rows(described: Field, table: Table, has_value: list[bool], stamps: Sequence[int], today: date) -> list[int]:
+    """Add the count, files and dates of the rows that have a value and aren't in the future. Return those rows."""
+    tomorrow = _start_of_next_day(today)
+    rows = [row for row in compress(range(len(table)), has_value) if stamps[row] < tomorrow]
+    described.values += len(rows)
+    if isinstance(table, Notes):
+        described.sources += {table.entries[row].file.path for row in rows}
+    else:
+        described.sources.append(table.file.path)
     if days := [stamps[row] // DAY for row in rows if stamps[row] > 0]:
-        found.first = min(found.first or date.max, date.fromordinal(min(days)))
-        found.last = max(found.last or date.min, date.fromordinal(max(days)))
+        described.first = min(described.first or date.max, date.fromordinal(min(days)))
+        described.last = max(described.last or date.min, date.fromordinal(max(days)))
     return rows

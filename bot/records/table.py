@@ -1,4 +1,4 @@
-"""Records, held by column. A cell stays text until a criterion asks for its field."""
+"""Tables of records, held by column. A cell stays text until a criterion asks for its field."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -12,38 +12,46 @@ from bot.records.names import Name, key, read_name
 
 T = TypeVar("T")
 MAX_QUOTE_CHARS = 240
-LIST = " | "
-"""Between the items of a list in one cell."""
+LIST_SEPARATOR = " | "
+"""What stands between the items of a list in one cell."""
+
+FieldValue = tuple[str, int]
+"""A value's text, and the line on which it is written."""
 
 
 class Doubt(IdyllError):
-    """Why the records give no number that can be trusted, and what would settle it."""
+    """Says why the records give no number that can be trusted, and what the user can do about it."""
 
     def __init__(self, reason: Reason, message: str, next: str, *citations: Citation) -> None:
         super().__init__(f"{message} {next}")
-        self.reason, self.cause, self.next, self.citations = reason, message, next, citations
+        self.reason = reason
+        self.cause = message
+        self.next = next
+        self.citations = citations
 
 
 class Memo:
-    """Works each thing out once. A doubt is remembered too."""
+    """A cache that computes each result once. A `Doubt` is remembered too, and raised again."""
 
     def __init__(self) -> None:
-        self._known: dict[Hashable, Any] = {}
+        self._results: dict[Hashable, Any] = {}
 
     def __call__(self, name: Hashable, make: Callable[[], T]) -> T:
-        if name not in self._known:
+        if name not in self._results:
             try:
-                self._known[name] = make()
+                self._results[name] = make()
             except Doubt as doubt:
-                self._known[name] = doubt
-        found: T = self._known[name]
-        if isinstance(found, Doubt):
-            raise found.with_traceback(None)
-        return found
+                self._results[name] = doubt
+        result: T = self._results[name]
+        if isinstance(result, Doubt):
+            raise result.with_traceback(None)
+        return result
 
 
 @dataclass(eq=False)
 class File:
+    """The decoded text of a file that holds records."""
+
     path: str
     text: str
 
@@ -52,14 +60,22 @@ class File:
         return self.text.split("\n")
 
     def cite(self, line: int, end: int | None = None) -> Citation:
-        return Citation(self.path, line, self.lines[line - 1].strip()[:MAX_QUOTE_CHARS], end if end != line else None)
+        """Return a citation of a line or a range of lines, which quotes the first."""
+        if end == line:
+            end = None
+        quote = self.lines[line - 1].strip()[:MAX_QUOTE_CHARS]
+        return Citation(self.path, line, quote, end)
 
 
 class Table:
-    """Rows under one header."""
+    """The rows under one header."""
 
     def __init__(self, file: File, names: list[str], columns: Sequence[Sequence[str]], lines: Sequence[int]) -> None:
-        self.file, self.names, self._columns, self.lines = file, names, columns, lines
+        self.file = file
+        self.names = names
+        self._columns = columns
+        self.lines = lines
+        """The line on which each row starts."""
         self.when = ""
         """The date in the file's name, which dates the rows if no column does."""
         self.mark = "."
@@ -74,27 +90,34 @@ class Table:
 
     @cached_property
     def parsed_names(self) -> list[Name]:
-        """In `pulse_min` beside `pulse_max`, `min` is no unit."""
-        names, keys = [read_name(name) for name in self.names], set(map(key, self.names))
-        return [Name(n.key, n.key) if n.unit == "min" and n.base + "max" in keys else n for n in names]
+        """The columns' names with their units set apart. In `pulse_min` beside `pulse_max`, `min` is no unit."""
+        keys = set(map(key, self.names))
+        parsed = []
+        for name in map(read_name, self.names):
+            if name.unit == "min" and name.base + "max" in keys:
+                name = Name(name.key, base=name.key)
+            parsed.append(name)
+        return parsed
 
     def counted_rows(self) -> list[bool]:
+        """Return, for each row, whether a plain `count` counts it."""
         return [self.counted] * len(self)
 
     def cells(self, column: int) -> Sequence[str]:
         return self._columns[column]
 
     def labels(self, column: int) -> Sequence[str]:
-        """The cells as `where:` sees them."""
+        """Return a column's cells as `where:` sees them."""
         return self.cells(column)
 
     def sample(self, column: int) -> list[str]:
-        """Some cells that aren't blank, from both ends."""
+        """Return up to 40 cells that aren't blank, from both ends of a column if it has any there."""
         cells = self.cells(column)
-        found = [cell for cell in dict.fromkeys([*cells[:20], *cells[-20:]]) if cell]
-        return found or [cell for cell in dict.fromkeys(cells) if cell][:40]
+        from_ends = [cell for cell in dict.fromkeys([*cells[:20], *cells[-20:]]) if cell]
+        return from_ends or [cell for cell in dict.fromkeys(cells) if cell][:40]
 
     def place(self, row: int, column: int | None = None) -> tuple[File, int]:
+        """Return the file and the line of a row, or of one of its cells."""
         return self.file, self.lines[row]
 
     def cite(self, row: int, column: int | None = None) -> Citation:
@@ -102,78 +125,91 @@ class Table:
         return file.cite(line)
 
     def cite_cell(self, cell: str, column: int) -> Citation:
+        """Cite the first row that has this text in the column."""
         return self.cite(self.cells(column).index(cell), column)
 
 
 @dataclass(eq=False, slots=True)
-class Entry:
-    """A note, a day in a journal or a lone JSON object."""
+class NoteRecord:
+    """A record that names its own fields: a note, a day in a journal or a lone JSON object."""
 
     file: File
     line: int
     when: str = ""
-    fields: dict[str, tuple[str, int]] = field(default_factory=dict)
-    """Each value and its line, by name."""
+    """Its date, as text."""
+    fields: dict[str, FieldValue] = field(default_factory=dict)
     counted: bool = True
-    first: "Entry | None" = None
-    """The entry that this one continues, because a field was written in it twice."""
+    """Whether a plain `count` counts it."""
+    first: "NoteRecord | None" = None
+    """The record that this one continues, because a field was written in it twice."""
 
 
 class Notes(Table):
-    """The entries of many files as one table, so that a field across them is one column."""
+    """The note records of many files as one table, so that a field across them is one column."""
 
-    def __init__(self, entries: list[Entry]) -> None:
-        self.entries = entries
-        self._found: list[dict[int, tuple[str, int]]] = []
+    def __init__(self, records: list[NoteRecord]) -> None:
+        self.entries = records
+        self._values: list[dict[int, FieldValue]] = []
+        """For each column, its values by row. Most records have only a few of the fields."""
         names: list[str] = []
-        columns: dict[str, int] = {}
-        for row, entry in enumerate(entries):
-            for name, value in entry.fields.items():
-                column = columns.setdefault(key(name), len(names))
+        column_by_key: dict[str, int] = {}
+        for row, record in enumerate(records):
+            for name, value in record.fields.items():
+                column = column_by_key.setdefault(key(name), len(names))
                 if column == len(names):
                     names.append(name)
-                    self._found.append({})
-                self._found[column][row] = value
-        super().__init__(entries[0].file, names, (), [entry.line for entry in entries])
+                    self._values.append({})
+                self._values[column][row] = value
+        super().__init__(records[0].file, names, (), [record.line for record in records])
 
     def counted_rows(self) -> list[bool]:
-        return [entry.counted for entry in self.entries]
+        return [record.counted for record in self.entries]
 
     def cells(self, column: int) -> Sequence[str]:
-        def spread() -> list[str]:
+        def fill_column() -> list[str]:
             cells = [""] * len(self)
-            for row, (value, _) in self._found[column].items():
-                cells[row] = value
+            for row, (text, _) in self._values[column].items():
+                cells[row] = text
             return cells
 
-        return self.memo(("cells", column), spread)
+        return self.memo(("cells", column), fill_column)
 
     def labels(self, column: int) -> Sequence[str]:
-        """An entry that continues another shares the fields that it doesn't repeat."""
-        cells, shared = self.cells(column), dict[Entry | None, str]()
-        return [
-            cell or shared.get(entry.first, "") if entry.first else shared.setdefault(entry, cell)
-            for entry, cell in zip(self.entries, cells, strict=True)
-        ]
+        """Return a column's cells. A record that continues another shares the fields that it doesn't repeat."""
+        cell_by_record: dict[NoteRecord, str] = {}
+        labels = []
+        for record, cell in zip(self.entries, self.cells(column), strict=True):
+            if record.first:
+                labels.append(cell or cell_by_record.get(record.first, ""))
+            else:
+                labels.append(cell_by_record.setdefault(record, cell))
+        return labels
 
     def sample(self, column: int) -> list[str]:
-        return [value for value, _ in list(self._found[column].values())[-40:] if value]
+        last_values = list(self._values[column].values())[-40:]
+        return [text for text, _ in last_values if text]
 
     def place(self, row: int, column: int | None = None) -> tuple[File, int]:
-        entry = self.entries[row]
-        own = next(iter(entry.fields.values()))[1] if entry.line == 1 and entry.fields else entry.line
-        return entry.file, own if column is None else self._found[column].get(row, ("", own))[1]
+        """Return where a value or a record is written. A whole note is placed at its first field."""
+        record = self.entries[row]
+        line = record.line
+        if column is not None and row in self._values[column]:
+            _, line = self._values[column][row]
+        elif line == 1 and record.fields:
+            _, line = next(iter(record.fields.values()))
+        return record.file, line
 
 
 @dataclass
-class Content:
-    """What one file holds."""
+class FileContent:
+    """The tables and note records that one file holds."""
 
     tables: list[Table] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    records: list[NoteRecord] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
 def code(text: str) -> str:
-    """Someone's text, short and in backticks, for a message."""
-    return f"`{one_line(text.replace('`', chr(39)), 80)}`"
+    """Return a user's text shortened and in backticks, for use in a message."""
+    without_backticks = text.replace("`", "'")
+    return f"`{one_line(without_backticks, 80)}`"

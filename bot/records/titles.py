@@ -1,67 +1,107 @@
-"""Names and headings: their plain words, and the date in them as text that `read_date` reads."""
+"""Find the date in a file's name or a heading, as text that `read_date` reads."""
 
 import re
 
-from bot.records.dates import english_month, read_date
+from bot.records.dates import is_english_month, read_date
 
 MARKUP = re.compile(r"\*\*|__|`|==|\[\[|\]\]")
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
-_ISO = re.compile(
-    r"(?<!\d)((?:19|20)\d\d)([-_./ ]?)(\d\d)\2(\d\d)"
-    r"(?:[-_T ]?([01]\d|2[0-3])[-_.:h]?([0-5]\d)(?:[-_.:]?([0-5]\d))?)?(?!\d)"
+"""The marks of bold, code, highlights and wiki links."""
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")  # [text](address)
+_ISO_LIKE = re.compile(
+    r"(?<!\d)(?P<year>(?:19|20)\d\d)(?P<mark>[-_./ ]?)(?P<month>\d\d)(?P=mark)(?P<day>\d\d)"
+    r"(?:[-_T ]?(?P<hour>[01]\d|2[0-3])[-_.:h]?(?P<minute>[0-5]\d)(?:[-_.:]?(?P<second>[0-5]\d))?)?(?!\d)"
 )
-_FOLDERS = re.compile(r"(?:^|/)((?:19|20)\d\d)/(?:\1-)?(\d\d)(?:[- ][^\W\d]+)?[/-](\d\d)(?!\d)[^/]*$")
-_WRITTEN = re.compile(
-    r"(?<![\d.])(?:\d{4}[-/.年]\d{1,2}[-/.月]\d{1,2}|\d{1,2}([-/._])\d{1,2}\1(?:\d{4}|\d\d)"
-    r"|\d{1,2}(?:st|nd|rd|th|er)?[-. ]+(?:de |of )?[^\W\d_]{3,12}[-., ]+(?:de )?\d{4}"
-    r"|[^\W\d_]{3,9}[-. ]+\d{1,2}(?:st|nd|rd|th)?[-, ]+\d{4})(?!\d)"
+"""A date such as `2027_01_09` or `20270109-0730`."""
+_DATE_FOLDERS = re.compile(r"(?:^|/)((?:19|20)\d\d)/(?:\1-)?(\d\d)(?:[- ][^\W\d]+)?[/-](\d\d)(?!\d)[^/]*$")
+"""The end of a path such as `2027/01/09.md` or `2027/01-January/09.md`."""
+_WRITTEN_DATE = re.compile(
+    r"(?<![\d.])(?:\d{4}[-/.年]\d{1,2}[-/.月]\d{1,2}"  # 2027/1/9
+    r"|\d{1,2}([-/._])\d{1,2}\1(?:\d{4}|\d\d)"  # 9.1.27
+    r"|\d{1,2}(?:st|nd|rd|th|er)?[-. ]+(?:de |of )?[^\W\d_]{3,12}[-., ]+(?:de )?\d{4}"  # 9th of January 2027
+    r"|[^\W\d_]{3,9}[-. ]+\d{1,2}(?:st|nd|rd|th)?[-, ]+\d{4})(?!\d)"  # January 9, 2027
 )
-_YEARLESS_NUMERIC = re.compile(r"(?:[^\W\d]+,? )?(\d{1,2}/\d{1,2}|\d{1,2}\.\d\d(?=\.))\.?(?: \(?[^\W\d]{1,3}\)?)?")
-_YEARLESS = re.compile(
-    r"(?:[^\W\d]+,? )??(?:(\d{1,2})(?:st|nd|rd|th)? ([A-Za-z]{3,9})"
-    r"|([A-Za-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?)\b(?! ?\d)"
+_LETTERS = re.compile(r"[^\W\d_]+")
+_YEARLESS_NUMERIC = re.compile(
+    r"(?:[^\W\d]+,? )?(?P<date>\d{1,2}/\d{1,2}|\d{1,2}\.\d\d(?=\.))\.?(?: \(?[^\W\d]{1,3}\)?)?"
+)
+"""A title such as `Sat 1/9` or `9.01. (Sa)`."""
+_YEARLESS_NAMED = re.compile(
+    r"(?:[^\W\d]+,? )??"  # a weekday
+    r"(?:(?P<day_before>\d{1,2})(?:st|nd|rd|th)? (?P<month_after>[A-Za-z]{3,9})"  # 9th January
+    r"|(?P<month_before>[A-Za-z]{3,9})\.? (?P<day_after>\d{1,2})(?:st|nd|rd|th)?)\b(?! ?\d)"  # Jan. 9
 )
 
 
-def plain(text: str) -> str:
-    """A cell, key or value without its emphasis and links."""
-    text = MARKUP.sub("", _LINK.sub(r"\1", text) if "](" in text else text).strip()
-    return text[1:-1] if len(text) > 2 and text[0] == text[-1] and text[0] in '*_"' else text
+def strip_markup(text: str) -> str:
+    """Return a cell, name or value without its emphasis, links and quotes."""
+    if "](" in text:
+        text = _LINK.sub(r"\1", text)
+    text = MARKUP.sub("", text).strip()
+    if len(text) > 2 and text[0] == text[-1] and text[0] in '*_"':
+        return text[1:-1]
+    return text
 
 
 def date_in_name(path: str) -> str:
-    stem = path.rpartition("/")[2].rpartition(".")[0]
-    if found := date_in_title(stem):
-        return found
-    if (folders := _FOLDERS.search(path)) and read_date(day := "-".join(folders.groups())):
-        return day
-    return _iso(path.rpartition("/")[0].rpartition("/")[2])
-
-
-def _iso(text: str) -> str:
-    for found in _ISO.finditer(text):
-        day = f"{found[1]}-{found[3]}-{found[4]}" + (f" {found[5]}:{found[6]}:{found[7] or '00'}" if found[5] else "")
-        if read_date(day):
-            return day
-    return ""
+    """Return the date in a file's name, or else in its folders' names, or else an empty string."""
+    folder, _, name = path.rpartition("/")
+    stem = name.rpartition(".")[0]
+    if when := date_in_title(stem):
+        return when
+    if folders := _DATE_FOLDERS.search(path):
+        when = "-".join(folders.groups())
+        if read_date(when):
+            return when
+    return _iso_like_date(folder.rpartition("/")[2])
 
 
 def date_in_title(title: str, year: str = "") -> str:
-    """A date with no year takes `year`. Failing that it is given back as it is, to be reported as unreadable."""
+    """Return the date in a title, or an empty string.
+
+    A date with no year takes `year`. Failing that it is given back as it is, to be reported as unreadable.
+    """
     title = title[:200]
     if not re.search(r"\d", title):
         return ""
     if title[4:5] == "-" and ":" in title and read_date(title):
         return title
-    if found := _iso(title):
-        return found
-    if written := _WRITTEN.search(title):
-        word = re.match(r"[^\W\d_]+", written[0])
-        likely = not word or english_month(word[0]) or written[0] == title  # 'Week 3 2027' is no date
-        if likely and (found := next(filter(read_date, (title, written[0])), "")):
-            return found
+    return _iso_like_date(title) or _written_date(title) or _yearless_date(title, year)
+
+
+def _iso_like_date(text: str) -> str:
+    for match in _ISO_LIKE.finditer(text):
+        when = f"{match['year']}-{match['month']}-{match['day']}"
+        if match["hour"]:
+            when += f" {match['hour']}:{match['minute']}:{match['second'] or '00'}"
+        if read_date(when):
+            return when
+    return ""
+
+
+def _written_date(title: str) -> str:
+    match = _WRITTEN_DATE.search(title)
+    if not match:
+        return ""
+    written = match[0]
+    first_word = _LETTERS.match(written)
+    if first_word and not is_english_month(first_word[0]) and written != title:
+        return ""  # "Week 3 2027" is no date.
+    for text in (title, written):
+        if read_date(text):
+            return text
+    return ""
+
+
+def _yearless_date(title: str, year: str) -> str:
     if numeric := _YEARLESS_NUMERIC.fullmatch(title):
-        return numeric[1] + (year and ("/" if "/" in title else ".") + year)
-    if (short := _YEARLESS.match(title)) and english_month(month := short[2] or short[3]):
-        return f"{short[1] or short[4]} {month} {year}".strip()
+        if not year:
+            return numeric["date"]
+        if "/" in title:
+            return f"{numeric['date']}/{year}"
+        return f"{numeric['date']}.{year}"
+    if named := _YEARLESS_NAMED.match(title):
+        day = named["day_before"] or named["day_after"]
+        month = named["month_after"] or named["month_before"]
+        if is_english_month(month):
+            return f"{day} {month} {year}".strip()
     return ""

@@ -1,4 +1,4 @@
-"""Which rows of a table a `where:` line keeps."""
+"""Find the rows of a table that a `where:` line keeps."""
 
 import operator
 import re
@@ -12,28 +12,36 @@ from bot.core.idyll import Condition
 from bot.core.quantity import parse_quantity, readings
 from bot.core.result import Reason
 from bot.core.units import convert
-from bot.records.dates import DAY, MONTH_FIRST, UNREADABLE, read_date
-from bot.records.dating import Calendar, date_column, date_rows, holds_dates
+from bot.records.dates import DAY, MONTH_FIRST, UNDATED, UNREADABLE, read_date
+from bot.records.dating import Calendar, Dating, date_column, date_rows, holds_dates
 from bot.records.notation import Notation
 from bot.records.numbers import is_missing, read_numbers, truth
-from bot.records.table import LIST, Doubt, Table, code
+from bot.records.table import LIST_SEPARATOR, Doubt, Table, code
 
-AGES = ("older than", "newer than")
-_ORDERS: dict[str, Callable[[Any, Any], bool]] = {
+_OLDER = "older than"
+_NEWER = "newer than"
+_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
 }
 _VAGUE_DAY = re.compile(r"(?i)today|yesterday|tomorrow|now|(?:this|last|past|next) .+|\d{4}(?:-\d\d)?")
+"""Words for a time that name no fixed day, such as `today`, `last week` or `2027-01`."""
+_DECORATION = re.compile(r"^#(?=\D)|[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]")
+"""The `#` of a tag, and emoji."""
 
 
 @dataclass(frozen=True, eq=False)
 class Match:
+    """The outcome of one condition on one table."""
+
     kept: Sequence[bool]
+    """For each row, whether it meets the condition."""
     cells: Sequence[str]
+    """For each row, the cell that was compared."""
     unsure: Sequence[int] = ()
-    """Rows left out because their cells can't be compared."""
+    """The rows left out because their cells can't be compared."""
     turns: int | None = None
     """The last day before a row's age changes the match."""
 
@@ -41,103 +49,153 @@ class Match:
 def match(
     table: Table, column: int | None, condition: Condition, calendar: Calendar, notation: Notation, today: int
 ) -> Match:
-    """With no column, the condition is on the rows' own dates."""
-    if column is None or _asks_for_days(table, column, condition):
-        return _by_date(table, column, condition, calendar, today)
-    if condition.operator in _ORDERS:
-        return _by_number(table, column, condition, notation)
-    cells, passes = table.labels(column), _text_test(condition, table.parsed_names[column].unit)
-    kept = {cell: passes(cell) for cell in set(cells)}
-    return Match(list(map(kept.__getitem__, cells)), cells)
+    """Test each row's cell in a column against a condition. With no column, test the rows' own dates."""
+    if column is None:
+        return _match_dates(date_rows(table, calendar), condition, calendar, today)
+    if _compares_dates(table, column, condition):
+        return _match_dates(date_column(table, column, calendar), condition, calendar, today)
+    if condition.operator in _COMPARISONS:
+        return _match_numbers(table, column, condition, notation)
+    return _match_text(table, column, condition)
 
 
-def _asks_for_days(table: Table, column: int, condition: Condition) -> bool:
-    """`date = today` does too: compared as text, it would match nothing, and nobody would be told."""
-    if condition.operator in (*AGES, "contains"):
-        return condition.operator in AGES
+def _compares_dates(table: Table, column: int, condition: Condition) -> bool:
+    """Return whether a condition is about dates.
+
+    One such as `date = today` is too. Compared as text it would match nothing, and nobody would be told.
+    """
+    if condition.operator in (_OLDER, _NEWER):
+        return True
+    if condition.operator == "contains":
+        return False
     if all(map(read_date, condition.values)):
         return holds_dates(table, column)
-    vague = any(_VAGUE_DAY.fullmatch(value) and value not in table.cells(column) for value in condition.values)
-    return vague and any(map(read_date, table.sample(column)))
+    is_vague = any(_VAGUE_DAY.fullmatch(value) and value not in table.cells(column) for value in condition.values)
+    return is_vague and any(map(read_date, table.sample(column)))
 
 
-def _text_test(condition: Condition, unit: str) -> Callable[[str], bool]:
+def _match_text(table: Table, column: int, condition: Condition) -> Match:
+    cells = table.labels(column)
+    distinct = set(cells)
     if condition.operator == "contains":
         part = _fold(condition.values[0])
-        return lambda cell: part in _fold(cell)
-    meanings = {_meaning(value, unit) for value in condition.values}
-
-    def equals(cell: str) -> bool:
-        return any(_meaning(item, unit) in meanings for item in {cell, *cell.split(LIST)})
-
-    return (lambda cell: not equals(cell)) if condition.operator == "!=" else equals
+        kept = {cell for cell in distinct if part in _fold(cell)}
+    else:
+        unit = table.parsed_names[column].unit
+        meanings = {_meaning(value, unit) for value in condition.values}
+        kept = {cell for cell in distinct if _means_any(cell, meanings, unit)}
+        if condition.operator == "!=":
+            kept = distinct - kept
+    return Match(list(map(kept.__contains__, cells)), cells)
 
 
 def _fold(text: str) -> str:
+    """Return text without differences of case, spacing or Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def _meaning(text: str, unit: str) -> object:
-    """What makes two cells equal: `Yes` and `true`, `5.0` and `5`, `✅ Done` and `done`."""
-    if (is_missing(text) and text.lower() not in ("none", "unknown")) or text.lower() in ("blank", "empty", '""'):
+def _means_any(cell: str, meanings: set[object], unit: str) -> bool:
+    """Return whether a cell, or an item of the list in it, has one of these meanings."""
+    return any(_meaning(item, unit) in meanings for item in {cell, *cell.split(LIST_SEPARATOR)})
+
+
+def _meaning(text: str, column_unit: str) -> object:
+    """Return a value shared by texts that mean the same: `Yes` and `true`, `5.0` and `5`, `✅ Done` and `done`."""
+    if text.lower() in ("blank", "empty", '""'):
         return None
-    bare = re.sub(r"^#(?=\D)|[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]", "", text).strip() or text
-    if (said := truth(bare)) is not None and bare.lower() not in ("t", "f"):
-        return Decimal(said), ""
-    if quantity := next(iter(readings(bare).values()), None):
-        return quantity.value, "" if quantity.unit == unit else quantity.unit
-    return _fold(bare)
+    if is_missing(text) and text.lower() not in ("none", "unknown"):
+        return None
+    bare = _DECORATION.sub("", text).strip() or text
+    answer = truth(bare)
+    if answer is not None and bare.lower() not in ("t", "f"):
+        return Decimal(answer), ""
+    quantity = next(iter(readings(bare).values()), None)
+    if not quantity:
+        return _fold(bare)
+    if quantity.unit == column_unit:
+        return quantity.value, ""
+    return quantity.value, quantity.unit
 
 
-def _by_number(table: Table, column: int, condition: Condition, notation: Notation) -> Match:
-    written, cells = condition.values[0], table.labels(column)
-    if len(clock := readings(written)) == 2 and "h" in clock:  # a time of day, or a duration written as its cells are
+def _match_numbers(table: Table, column: int, condition: Condition, notation: Notation) -> Match:
+    written = condition.values[0]
+    ways = readings(written)
+    if len(ways) == 2 and "h" in ways:  # It is a time of day, or a duration written as its cells are.
         written += " h"
         notation = Notation("h", missing=notation.missing)
     bound = parse_quantity(written)
     if not bound:
         cause = f"{code(condition.field)} can't be compared with {code(written)}, which is no number or date."
         raise Doubt(Reason.AMBIGUOUS, cause, "Correct the `where:` line.")
+
     numbers = read_numbers(table, column, Notation(notation.unit, bound.unit, notation.missing, notation.decimal))
-    pairs = set(zip(numbers.values, numbers.units, strict=True))
-    units = sorted({unit for value, unit in pairs if value is not None and unit})
+    distinct = set(zip(numbers.values, numbers.units, strict=True))
+    units = sorted({unit for value, unit in distinct if value is not None and unit})
     if len(units) > 1 and not bound.unit and bound.value:
         cause = f"{code(condition.field)} is in {' and '.join(units)}, and the `where:` line has no unit."
         raise Doubt(Reason.AMBIGUOUS, cause, f"Write {code(f'{written} {units[0]}')} there.")
 
     def passes(value: Decimal | None, unit: str) -> bool | None:
-        """None for a remark, and for a unit that doesn't convert."""
+        """Compare a value with the bound. Return None for a remark, and for a unit that doesn't convert."""
+        if value is None and not unit:
+            return False
         if value is None:
-            return None if unit else False
+            return None
         converted = convert(value, unit or notation.unit, bound.unit)
-        return None if converted is None else _ORDERS[condition.operator](converted, bound.value)
+        if converted is None:
+            return None
+        return _COMPARISONS[condition.operator](converted, bound.value)
 
-    known = {pair: passes(*pair) for pair in pairs}
-    answers = list(map(known.__getitem__, zip(numbers.values, numbers.units, strict=True)))
-    unsure = [row for row, answer in enumerate(answers) if answer is None] if None in known.values() else []
-    return Match(list(map(bool, answers)), cells, unsure)
+    outcomes = {(value, unit): passes(value, unit) for value, unit in distinct}
+    by_row = list(map(outcomes.__getitem__, zip(numbers.values, numbers.units, strict=True)))
+    unsure = []
+    if None in outcomes.values():
+        unsure = [row for row, outcome in enumerate(by_row) if outcome is None]
+    return Match(list(map(bool, by_row)), table.labels(column), unsure)
 
 
-def _by_date(table: Table, column: int | None, condition: Condition, calendar: Calendar, today: int) -> Match:
-    dating = date_rows(table, calendar) if column is None else date_column(table, column, calendar)
-    sign, days, turns = condition.operator, {stamp // DAY for stamp in dating.stamps if stamp > 0}, None
-    if sign in AGES:
-        age = int(condition.values[0])
-        kept = {day for day in days if (today - day > age if sign == AGES[0] else today - day < age)}
-        turns = min((last for day in days if (last := day + age - (sign == AGES[1])) >= today), default=None)
+def _match_dates(dating: Dating, condition: Condition, calendar: Calendar, today: int) -> Match:
+    days = {stamp // DAY for stamp in dating.stamps if stamp > 0}
+    if condition.operator in (_OLDER, _NEWER):
+        kept, turns = _days_of_age(days, condition, today)
     else:
-        wanted = [_day(value, calendar) for value in condition.values]
-        if sign in _ORDERS:
-            kept = {day for day in days if _ORDERS[sign](day, wanted[0])}
-        else:
-            kept = days - set(wanted) if sign == "!=" else days & set(wanted)
-    unsure = [row for row, stamp in enumerate(dating.stamps) if stamp == UNREADABLE or (stamp <= 0 and sign == AGES[0])]
+        kept = _days_that_compare(days, condition, calendar)
+        turns = None
+    unsure_stamps = {UNREADABLE}
+    if condition.operator == _OLDER:
+        unsure_stamps.add(UNDATED)
+    unsure = [row for row, stamp in enumerate(dating.stamps) if stamp in unsure_stamps]
     return Match([day in kept for day in dating.days], dating.cells, unsure, turns)
 
 
-def _day(text: str, calendar: Calendar) -> int:
+def _days_of_age(days: set[int], condition: Condition, today: int) -> tuple[set[int], int | None]:
+    """Return the days that are old or new enough, and the last day before that set changes."""
+    age = int(condition.values[0])
+    if condition.operator == _OLDER:
+        kept = {day for day in days if today - day > age}
+        last_days = [day + age for day in days]
+    else:
+        kept = {day for day in days if today - day < age}
+        last_days = [day + age - 1 for day in days]
+    return kept, min((day for day in last_days if day >= today), default=None)
+
+
+def _days_that_compare(days: set[int], condition: Condition, calendar: Calendar) -> set[int]:
+    """Return the days that meet a condition such as `date >= 2027-01-01`."""
+    wanted = [_read_day(value, calendar) for value in condition.values]
+    if compare := _COMPARISONS.get(condition.operator):
+        return {day for day in days if compare(day, wanted[0])}
+    if condition.operator == "!=":
+        return days - set(wanted)
+    return days & set(wanted)
+
+
+def _read_day(text: str, calendar: Calendar) -> int:
+    """Return the ordinal of a day in a `where:` line. Raise a `Doubt` unless it is one clear day."""
     days = [stamp // DAY for stamp in read_date(text) or () if stamp > 0]
+    if days and calendar.order == MONTH_FIRST:
+        return days[-1]
     if len(set(days)) == 1 or (days and calendar.order):
-        return days[-1 if calendar.order == MONTH_FIRST else 0]
+        return days[0]
     fix = "Write the whole day, year first, such as 2027-01-31, or use `newer than 7 days`."
     raise Doubt(Reason.AMBIGUOUS, f"The date {code(text)} in `where:` isn't clear.", fix)
