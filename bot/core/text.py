@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from bs4.dammit import UnicodeDammit
 
+Plain = str | float | date | None | tuple["Plain", ...]
+
 
 def decode(data: bytes) -> str:
     """A file's text, whatever it was saved as, with plain newlines."""
@@ -28,9 +30,18 @@ def _dammit(data: bytes) -> "UnicodeDammit":
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
 
 
-def digest(*parts: object) -> str:
-    """A short name for some content. It is stored, so pass only strings, numbers, dates and tuples of those."""
+def digest(*parts: Plain) -> str:
+    """Return a short name for some content. It may be stored, so it takes only values that no class of ours spells."""
+    _require_plain(parts)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
+
+
+def _require_plain(value: object) -> None:
+    if type(value) is tuple:
+        for part in value:
+            _require_plain(part)
+    elif value is not None and type(value) not in (str, int, float, bool, date):
+        raise TypeError(f"A digest can't hold a {type(value).__name__}. Pass its fields.")
 
 
 def slug(text: str, limit: int = 60) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.converge.work.brief import brief_of, unnamed
+from bot.converge.work.editions import edition_of, old_item_edition
 from bot.converge.work.tasks import Task
 from bot.core import paths
 from bot.core.result import Report
@@ -29,6 +30,6 @@ def task_of(item: Item, scope: Scope) -> Task:
     place = "" if idyll.folder == "." else f" ({idyll.folder})"
     title = f"{'Idea' if idea else 'Task'}: {one_line(item.said, 80)}{place}"
     kind = digest(item.id, item.end - item.line)  # planned once more, it is a new task
-    edition = digest(repr((brief.opening, brief.asked, brief.prose, brief.locks, brief.rules)))
-    task = Task(f"{'idea' if idea else 'inbox'}-{item.id}", title, brief, kind=kind, edition=edition)
+    name = f"{'idea' if idea else 'inbox'}-{item.id}"
+    task = Task(name, title, brief, kind=kind, edition=edition_of(brief), old_edition=old_item_edition(brief))
     return replace(task, brief=replace(brief, topic=task.key))

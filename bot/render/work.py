@@ -55,6 +55,11 @@ class Outcome:
         return bool(self.handed.message) and not (self.pushed or wanted_a_change or self.handed.failure)
 
 
+def unreadable_jobs(count: int) -> str:
+    jobs = plural(count, "queued job")
+    return f"{jobs} in `tables/jobs.json` on `{paths.LEDGER_BRANCH}` can't be read. Remove each there, and ask again."
+
+
 def command_failed(code: int | None, worker: Worker) -> str:
     if code is None:
         limit = f"{worker.timeout:.3g} seconds" if worker.timeout < 120 else f"{worker.timeout / 60:.0f} minutes"

@@ -12,9 +12,10 @@ from bot.converge.gate import Gate, State
 from bot.converge.gate.grading import graded
 from bot.core.effects import Check, Effect, GateStatus, Note, Remember
 from bot.core.paths import STATE_BRANCH
-from bot.core.text import digest
+from bot.core.text import Plain, digest
 from bot.render.candidates import UNCHECKED
 from bot.render.gate import gate_doc, summary
+from bot.render.markdown import Links, markdown
 from bot.rounds.checks import check
 from bot.rounds.gated import TABLE, Entrant, Gated
 from bot.rounds.world import World
@@ -54,8 +55,20 @@ def _shown(world: World, entrant: Entrant, gate: Gate, row: Gated) -> tuple[list
         if row.commented or not row.said:
             effects.append(note)
         effects += checks
-    said = digest(*(repr(effect) for effect in effects if row.commented or not isinstance(effect, Note)))
+    said = digest(*(_as_posted(effect) for effect in effects if row.commented or not isinstance(effect, Note)))
     return effects, replace(row, state=gate.state, said=said)
+
+
+def _as_posted(effect: Effect) -> Plain:
+    """Return what a reader would see of an effect. Any other digest in the ledger only costs a second look."""
+    match effect:
+        case GateStatus():
+            return effect.state, effect.description
+        case Note():
+            return markdown(effect.body, Links())
+        case Check():
+            return effect.name, effect.conclusion, effect.title
+    return None
 
 
 def _aimed(world: World, entrant: Entrant, gate: Gate) -> Iterator[tuple[str, Comparison]]:

@@ -10,7 +10,7 @@ from bot.converge.progress import Progress
 from bot.core import paths
 from bot.core.effects import Proposal, Remember
 from bot.core.snapshot import Snapshot
-from bot.core.text import digest
+from bot.core.text import Plain, digest
 from bot.render import state as words
 from bot.rounds.reconcile import Plan
 from bot.rounds.world import Graded, World
@@ -31,7 +31,7 @@ class Region:
 
 
 def standing(world: World) -> Plan:
-    start, changes, basis, added = world.state.start, dict[str, str](), list[object](), list[Attempt]()
+    start, changes, basis, added = world.state.start, dict[str, str](), list[Plain](), list[Attempt]()
     for progress in world.progress:
         state, log = progress.idyll.path(paths.STATE), progress.idyll.path(paths.ATTEMPTS)
         merged = _region(world.base, state)
@@ -40,7 +40,8 @@ def standing(world: World) -> Plan:
         if new := _missing(progress, start):
             changes[log] = _appended(start, log, words.attempt_lines(new))
         added += (unmerged := _missing(progress, world.base))
-        basis.append((merged and merged.verdicts, region and region.verdicts, tuple(a.key for a in unmerged)))
+        verdicts = [one.verdicts if one else None for one in (merged, region)]
+        basis.append((*verdicts, tuple(a.key for a in unmerged)))
     waiting = any(progress.measuring for progress in world.progress)
     if (changes or world.state.pending) and (world.last or not waiting):
         body = words.proposal_body(world.progress, added)

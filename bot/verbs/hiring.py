@@ -11,7 +11,7 @@ from bot.converge.work.tasks import Task, task_for
 from bot.converge.work.worker import Worker, find_worker
 from bot.core.errors import IdyllError
 from bot.core.paths import grown
-from bot.core.text import digest
+from bot.core.text import Plain, digest
 from bot.render import work as words
 from bot.rounds.tasks import all_tasks, dismissed
 from bot.rounds.work.rows import enlist
@@ -48,7 +48,7 @@ def assignment(session: Session, id: str | None, name: str | None, stalled_too: 
     return task, worker or find_worker(snapshot, idyll.folder, None, task.id)
 
 
-def key_of(session: Session, *parts: object) -> str:
+def key_of(session: Session, *parts: Plain) -> str:
     """A comment that is answered again, after a cut, asks for the same jobs."""
     if request := session.request:
         return digest(request.comment.id, request.typed.verb, tuple(request.typed.arguments), session.step, *parts)

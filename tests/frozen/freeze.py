@@ -72,7 +72,22 @@ def story(bot, github):
         bot.run()
 
 
-def freeze(sample):
+def story_of_work(bot, github):
+    """Leaves task issues whose briefs have every part, and a job that is queued and not yet ordered."""
+    more = {
+        "SOUL.md": "Be 'plain', and \"true\". Café ☕\n",
+        "INBOX.md": "# Inbox\n\n1. Check the sources\n",
+        "ATTEMPTS.md": "- 2027-01-02 Waited -> did not work. No change. (for `c2`, `pr-90`)\n- 2027-01-03 Asked -> unclear\n",
+        "registers/rules/short.md": "Keep it short.\n",
+        "registers/locks/opening.md": "---\npin: [essay.md#Opening]\n---\nThe opening is settled.\n",
+    }
+    bot.push(FOLDER | more)
+    bot.say("/idyll triage 1 plan It matters")
+    github.comment(bot.status, "/idyll loop --for c2 --budget 2")
+    bot.job(IDYLL_RESULTS=str(bot.directory))  # a publish job orders nothing
+
+
+def freeze(sample, story):
     with tempfile.TemporaryDirectory() as scratch, FakeGitHub(Path(scratch, "github")) as github, FakeModel() as model:
         kept = {"PATH": os.environ["PATH"], "HOME": scratch, "ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": model.url}
         os.environ.clear()
@@ -82,8 +97,9 @@ def freeze(sample):
         (sample / "git.txt").write_bytes(github.repository.run("fast-export", "--all"))
         site = {"now": github.now, "web": github.server_url, "issues": github.issues, "pulls": github.pulls}
         (sample / "site.json").write_bytes(msgspec.json.format(msgspec.json.encode(site), indent=1))
-        (sample / "interface.json").write_text(json.dumps(interface(), indent=1) + "\n")
-        (sample / "keys.json").write_text(json.dumps(json_keys(bot), indent=1) + "\n")
+        if story is not story_of_work:
+            (sample / "interface.json").write_text(json.dumps(interface(), indent=1) + "\n")
+            (sample / "keys.json").write_text(json.dumps(json_keys(bot), indent=1) + "\n")
 
 
 def thaw(sample, github):
@@ -133,4 +149,5 @@ def json_keys(bot):
 
 
 if __name__ == "__main__":
-    freeze(SAMPLES / sys.argv[1])
+    freeze(SAMPLES / sys.argv[1], story)
+    freeze(SAMPLES / sys.argv[1] / "work", story_of_work)

@@ -2,11 +2,21 @@
 
 import json
 
+import msgspec
 import pytest
 
 from bot.adapters.git import LocalRepository
+from bot.converge.history import Entry
+from bot.core.result import Reason
+from bot.core.shell import Outcome
+from bot.core.text import digest
+from bot.rounds.gated import Gated
 from bot.rounds.ledger import Ledger
-from tests.folder import Folder
+from bot.rounds.topics import Closed
+from bot.rounds.work.rows import Row
+from bot.rounds.world import Graded
+from bot.verify.judge import prompt
+from tests.folder import Folder, ideal
 from tests.frozen.freeze import SAMPLES, interface, json_keys, thaw
 
 
@@ -16,10 +26,20 @@ def sample(request, github, model):
     return request.param
 
 
-def test_a_round_finds_all_its_earlier_work_and_repeats_none(sample, bot, github):
-    before = (github.tip(), {number: (item.state, len(item.comments)) for number, item in github.items.items()})
+def everything_said(github):
+    items = github.items.items()
+    return github.tip(), {n: (i.state, i.title, i.body, [c.body for c in i.comments]) for n, i in items}
+
+
+def tasks(github):
+    return [(issue.state, issue.body) for issue in github.issues if "key=task:" in issue.body]
+
+
+def test_a_round_finds_all_its_earlier_work_and_repeats_none(sample, bot, github, model):
+    before = everything_said(github)
     job = bot.run()
-    assert (github.tip(), {number: (item.state, len(item.comments)) for number, item in github.items.items()}) == before
+    assert everything_said(github) == before
+    assert model.requests == []
     assert job.code == 0
     assert bot.checks() == {
         "idyll: c1": "neutral",
@@ -28,6 +48,79 @@ def test_a_round_finds_all_its_earlier_work_and_repeats_none(sample, bot, github
         "idyll: c4": "neutral",
         "idyll: c5": "success",
     }
+
+
+def test_a_gate_that_is_looked_at_again_posts_nothing_new(sample, bot, github):
+    [pull] = bot.pulls("rewrite")
+
+    def posted():
+        on_it = [one for one in [*github.statuses, *github.checks] if one.sha == pull.sha]
+        return [comment.body for comment in pull.comments], len(on_it)
+
+    comments, _ = posted()
+    bot.push({"unrelated.bin": "1"})
+    once = posted()
+    bot.push({"unrelated.bin": "2"})
+    assert posted() == once
+    assert once[0] == comments
+
+
+def test_task_issues_stay_as_they_are_and_a_queued_job_is_ordered(bot, github, model):
+    thaw(SAMPLES / "1" / "work", github)
+    before = tasks(github)
+    [order] = bot.job().orders("work")
+    assert tasks(github) == before
+    assert order["job"]["loop"]["tries"] == 2
+
+
+def test_a_task_issue_is_rewritten_when_its_brief_changes(bot, github, model):
+    thaw(SAMPLES / "1" / "work", github)
+    github.push({"registers/rules/short.md": "Keep it very short.\n"})
+    bot.run()
+    assert ["very short" in body for state, body in tasks(github) if state == "open"] == [True] * 3
+
+
+def holds(new, old):
+    """Whether every value of `old` is in `new`, under the same name."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+STORED_ROWS = {
+    "jobs": Row,
+    "gates": Gated,
+    "attempts": Graded,
+    "closed": Closed,
+    "commands": Outcome,
+    "verdicts": Entry,
+}
+
+
+@pytest.mark.parametrize("table", STORED_ROWS)
+def test_every_field_of_a_stored_row_is_read_and_written_under_its_old_name(table):
+    """This fails for a field that is renamed or removed, and for a new one that has no default."""
+    stored = json.loads((SAMPLES / "1" / "rows.json").read_text())[table]
+    assert holds(json.loads(msgspec.json.encode(msgspec.convert(stored, STORED_ROWS[table]))), stored)
+
+
+def test_a_job_that_cant_be_read_is_named(bot, github):
+    bot.push({"IDEAL.md": ideal("ask: Done?")})
+    github.push({"tables/jobs.json": '{"k": {"job": 1}}'}, branch="idyll/ledger")
+    assert "1 queued job in `tables/jobs.json`" in bot.run().summary
+
+
+@pytest.mark.parametrize("value", [Reason.GAP, Outcome(0), [1], ("a", Reason.GAP)])
+def test_a_digest_refuses_what_a_rename_would_change(value):
+    with pytest.raises(TypeError):
+        digest(value)
+
+
+def test_the_judges_version_changes_with_its_prompt():
+    """If this fails, give `prompt.VERSION` a new value, so that no verdict of the old prompt is reused."""
+    assert digest(prompt.SYSTEM, prompt.TOO_LARGE, str(prompt.SCHEMA)) == prompt.VERSION
 
 
 def test_the_markers_alone_are_enough(sample, bot, github):

@@ -2,13 +2,14 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 
 from bot.converge.aim import Aim
 from bot.converge.progress import Progress
 from bot.converge.question import Rung, questions
 from bot.converge.work.brief import Brief, Gap, brief_of
+from bot.converge.work.editions import edition_of, old_gap_edition
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll, Nested
@@ -37,6 +38,8 @@ class Task:
     noise: Decimal = Decimal(0)
     edition: str = ""
     """Names all that its text rests on, apart from the day."""
+    old_edition: str = ""
+    """The same, as an issue from version 0.1.0 may have it."""
 
     @property
     def key(self) -> str:
@@ -55,7 +58,7 @@ class Task:
         return False
 
     def same_text(self, basis: str) -> bool:
-        return self.same_gap(basis) and basis.endswith(f"_{self.edition}")
+        return self.same_gap(basis) and basis.rpartition("_")[2] in (self.edition, self.old_edition)
 
 
 def tasks_of(progress: Progress, snapshot: Snapshot) -> list[Task]:
@@ -78,6 +81,7 @@ def task_for(criterion: Criterion, progress: Progress, snapshot: Snapshot) -> Ta
     brief = brief_of(Scope(idyll, snapshot, progress.report.today), gap, progress.attempts)
     measuring, paused = result.verdict is Verdict.NOT_VERIFIABLE, criterion.id in progress.stalls
     place = "" if idyll.folder == "." else f" ({idyll.folder})"
+    evidence = _evidence(result, snapshot)
     return Task(
         criterion.id,
         f"{'Measure' if measuring else 'Task'}: {criterion.title}{place}",
@@ -87,7 +91,8 @@ def task_for(criterion: Criterion, progress: Progress, snapshot: Snapshot) -> Ta
         kind=digest(criterion.fingerprint, int(gap.rung)),
         size=result.gap or Decimal(0),
         noise=abs(result.value or Decimal(0)) * NOISE,
-        edition=digest(repr(replace(brief, day=brief.day.min, gap=None)), paused, *_evidence(result, snapshot)),
+        edition=edition_of(brief, paused, *evidence),
+        old_edition=old_gap_edition(brief, paused, *evidence),
     )
 
 

@@ -100,6 +100,8 @@ class Desk:
 
     def collect(self, returns: Returns | None) -> None:
         """`returns` is None unless this is the publish job, after which nothing more will come."""
+        if unreadable := self.ledger.table(JOBS, object).keys() - self.ledger.table(JOBS, Row).keys():
+            self.writer.mistakes.append(words.unreadable_jobs(len(unreadable)))
         for row in self._unhosted():
             with self.writer.job():
                 if row.stage == "ordered" and (back := self._take(row, returns)):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.core.idyll import Criterion
 from bot.core.result import Verdict
 from bot.core.scope import Scope
-from bot.core.text import digest, listing, one_line
+from bot.core.text import listing, one_line
 from bot.verify.judge.corrections import Correction
 from bot.verify.judge.reading import as_data
 from bot.verify.judge.schema import TEXT, array, record
@@ -49,7 +49,8 @@ SCHEMA = record(
     next=TEXT,
     depends_on_date={"type": "boolean", "default": False},
 )
-VERSION = digest(SYSTEM, TOO_LARGE, repr(SCHEMA))
+VERSION = "988d631d1b0c5b116c36"
+"""Part of each cached verdict's key. Change it with the prompt or the schema, as a test will remind you."""
 
 
 def background(scope: Scope, files: Sequence[str], unread: Sequence[str], figures: str) -> str:
