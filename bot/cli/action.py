@@ -9,18 +9,20 @@ from datetime import datetime
 
 import click
 
+from bot.adapters import shell
 from bot.cli import fork, jobs, work, workflow
 from bot.cli.output import as_json, show
-from bot.cli.rounds import Options, on_github, report_data, require_an_idyll
+from bot.cli.rounds import Setup, on_github, report_data, require_an_idyll
 from bot.core.effects import Dispatch
 from bot.core.errors import IdyllError
 from bot.core.text import digest
 from bot.render.markdown import Links, markdown
 from bot.render.report import report_doc, tokens
 from bot.render.round import plan, steps_doc
+from bot.rounds.context import Context, RoundOptions
 from bot.rounds.orders import read_returned
-from bot.rounds.round import Round
-from bot.rounds.world import World
+from bot.rounds.round import run_round
+from bot.rounds.work.desk import Desk
 from bot.verbs.table import TODAY
 
 MAX_DEPTH = 3
@@ -58,30 +60,40 @@ def _round(today: datetime | None) -> list[str]:
     returned = read_returned(workflow.results("measure"))
     # In idyll.yml, the job `round` is followed by those that measure. A workflow of one job has none to wait for.
     last = depth >= MAX_DEPTH if publishing else os.environ.get("GITHUB_JOB") != "round"
-    options = Options(today.date() if today else None, False, *workflow.scope(), returned, last=last)
-    round = on_github(workflow.workspace(), replace(options, returns=work.returns() if publishing else None))
-    world, orders, writer = round.play(), round.setting.orders, round.writer
+    options = RoundOptions(*workflow.scope(), last=last)
+    if publishing:
+        options = replace(options, job_results=workflow.results("work"), secrets=shell.secrets(os.environ))
+    context = on_github(workflow.workspace(), Setup(options, today.date() if today else None, returned))
+    run_round(context)
+    orders = context.orders
+    writer = context.writer
     if os.environ.get("GITHUB_EVENT_NAME") == "schedule" and not publishing:
-        orders.renew(world.sha)
+        orders.renew(context.verified.sha)
     # After a round that gave orders, the publish job goes on. Otherwise it takes another run.
-    workflow.outputs(work=(ordered := [] if publishing else round.desk.hand_out()))
+    workflow.outputs(work=(ordered := [] if publishing else Desk(context).hand_out()))
     handed_on = bool(orders.tickets or ordered) and not publishing
-    if (orders.tickets or round.unfinished or round.desk.rows("asked")) and not handed_on and depth < MAX_DEPTH:
+    if (orders.tickets or context.unfinished or Desk(context).rows("asked")) and not handed_on and depth < MAX_DEPTH:
         writer.budget = 1
-        round.reconciler.carry_out([[Dispatch(workflow.file_name(), {"depth": str(depth + 1)})]])
-    _tell(round, world)
-    require_an_idyll(round, world)
-    return [*writer.problems, *(str(broken.error) for broken in world.broken)]
+        context.reconciler.carry_out([[Dispatch(workflow.file_name(), {"depth": str(depth + 1)})]])
+    _tell(context)
+    require_an_idyll(context)
+    return [*writer.problems, *(str(broken.error) for broken in context.verified.broken)]
 
 
-def _tell(round: Round, world: World) -> None:
-    setting, writer = round.setting, round.writer
-    usage = tokens(setting.verifier.judge.counsel.usage)
-    show([*plan(world.progress, world.broken, writer.steps, writer.problems), usage])
-    summary = [block for report in world.reports for block in report_doc(report)]
+def _tell(context: Context) -> None:
+    writer = context.writer
+    usage = tokens(context.verifier.judge.counsel.usage)
+    show([*plan(context.verified.progress, context.verified.broken, writer.steps, writer.problems), usage])
+    summary = [block for report in context.verified.reports for block in report_doc(report)]
     summary += [usage, *steps_doc(writer.steps, writer.problems)]
-    workflow.append("GITHUB_STEP_SUMMARY", markdown(summary, Links(setting.site.web, world.sha), limit=900_000))
-    report = workflow.temporary(f"idyll-report-{digest(setting.path, *setting.exclude)}.json")
-    report.write_text(as_json(report_data(round, world)), "utf-8")
-    satisfied = bool(world.progress) and not world.broken and all(p.checked.satisfied for p in world.progress)
-    workflow.outputs(satisfied=satisfied, report=report, measure=setting.orders.tickets)
+    workflow.append(
+        "GITHUB_STEP_SUMMARY", markdown(summary, Links(context.site.web, context.verified.sha), limit=900_000)
+    )
+    report = workflow.temporary(f"idyll-report-{digest(context.options.path, *context.options.exclude)}.json")
+    report.write_text(as_json(report_data(context)), "utf-8")
+    satisfied = (
+        bool(context.verified.progress)
+        and not context.verified.broken
+        and all(p.checked.satisfied for p in context.verified.progress)
+    )
+    workflow.outputs(satisfied=satisfied, report=report, measure=context.orders.tickets)

@@ -1,8 +1,8 @@
 """Sets a round up, for a shell or for the Action, and `idyll round`."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
@@ -25,12 +25,11 @@ from bot.core.shell import Outcome, Runner
 from bot.goal.find import find_idylls, nearest_idyll
 from bot.render.report import reports_data, tokens, tokens_data
 from bot.render.round import plan, plan_data
+from bot.rounds.context import Context, RoundOptions
 from bot.rounds.gating import QUEUE
 from bot.rounds.ledger import Ledger
 from bot.rounds.orders import Orders
-from bot.rounds.round import Round, Setting
-from bot.rounds.work.desk import Returns
-from bot.rounds.world import World
+from bot.rounds.round import run_round
 from bot.verbs.comment import answer
 from bot.verbs.table import TODAY
 from bot.verify.verifier import Verifier
@@ -40,15 +39,15 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Options:
+class Setup:
+    """How a round is run, where that differs between a shell and the Action."""
+
+    options: RoundOptions
     today: date | None = None
-    dry_run: bool = False
-    path: str = "."
-    exclude: Sequence[str] = ()
-    returned: Mapping[str, Outcome] | None = None
+    outcomes: Mapping[str, Outcome] = field(default_factory=dict)
+    """What the `measure` jobs of this run brought back."""
     live: Runner | None = None
-    last: bool = True
-    returns: Returns | None = None
+    """Runs the base's commands on the spot."""
 
 
 def origin(root: Path) -> OriginRepository:
@@ -68,50 +67,50 @@ def github(root: Path) -> "GitHub":
     return GitHub(os.environ.get("GITHUB_API_URL") or "https://api.github.com", _server(), name, token)
 
 
-def on_github(root: Path, options: Options) -> Round:
+def on_github(root: Path, setup: Setup) -> Context:
     repository, hub = origin(root), github(root)
     site = hub.site()
     repository.fetch([site.default_branch, "idyll/*", f"{QUEUE}/*"])
-    return _round(repository, hub, site, repository.tip(site.default_branch), options)
+    return _round(repository, hub, site, repository.tip(site.default_branch), setup)
 
 
 def _server() -> str:
     return (os.environ.get("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
 
 
-def _locally(root: Path, options: Options) -> Round:
+def _locally(root: Path, setup: Setup) -> Context:
     if not (root / ".git").exists():
         raise IdyllError("A round needs a Git repository. Run `git init` and commit the folder.")
     repository = LocalRepository(root)
     click.get_current_context().call_on_close(repository.close)
-    return _round(repository, Hub(), Site("HEAD", datetime.now().astimezone()), repository.resolve("HEAD"), options)
+    return _round(repository, Hub(), Site("HEAD", datetime.now().astimezone()), repository.resolve("HEAD"), setup)
 
 
-def _round(repository: LocalRepository, hub: Hub, site: Site, base: str | None, options: Options) -> Round:
+def _round(repository: LocalRepository, hub: Hub, site: Site, base: str | None, setup: Setup) -> Context:
     if not base:
         raise IdyllError("A round reads commits, and there is none yet. Commit the folder first.")
     ledger = Ledger(repository)
-    orders = Orders(ledger.table("commands", Outcome), options.returned or {}, options.live)
+    orders = Orders(ledger.table("commands", Outcome), setup.outcomes, setup.live)
     cache = ledger.cache("judge") if hub.connected else user_cache()
     spent = ledger.spent(site.now.date()) if hub.connected else 0
-    verifier = Verifier.build(Clock(site.now, options.today), orders, connect(), cache, spent)
-    answering = partial(answer, verifier=verifier, rerun=orders.afresh, home=options.path, install=Installation(Path()))
-    setting = Setting(repository, hub, site, base, ledger, verifier, orders, answering, options.path, options.exclude)
-    return Round(replace(setting, dry_run=options.dry_run, last=options.last, returns=options.returns))
+    verifier = Verifier.build(Clock(site.now, setup.today), orders, connect(), cache, spent)
+    home = setup.options.path
+    run_verb = partial(answer, verifier=verifier, rerun=orders.afresh, home=home, install=Installation(Path()))
+    return Context(repository, hub, site, base, ledger, verifier, orders, run_verb, setup.options)
 
 
-def report_data(round: Round, world: World) -> dict[str, Any]:
-    verifier = round.setting.verifier
-    data = reports_data(world.reports, verifier.clock.now.date())
+def report_data(context: Context) -> dict[str, Any]:
+    verifier = context.verifier
+    data = reports_data(context.verified.reports, verifier.clock.now.date())
     return {**data, "tokens": tokens_data(verifier.judge.counsel.usage)}
 
 
-def require_an_idyll(round: Round, world: World) -> None:
+def require_an_idyll(context: Context) -> None:
     """Raises, saying why, if there was nothing to verify."""
-    if world.broken and not world.progress:
-        raise world.broken[0].error
-    if not world.progress:
-        nearest_idyll(world.base, round.setting.path)
+    if context.verified.broken and not context.verified.progress:
+        raise context.verified.broken[0].error
+    if not context.verified.progress:
+        nearest_idyll(context.verified.base, context.options.path)
         raise IdyllError("`path` and `exclude` leave no idyll to check. Widen them.")
 
 
@@ -125,15 +124,21 @@ def command(dry_run: bool, json_: bool, today_: datetime | None) -> None:
     """
     connected, root = bool(os.environ.get("GITHUB_TOKEN")), find_root(Path.cwd())
     live = None if connected and os.environ.get("GITHUB_ACTIONS") else shell.run  # a job that can write runs no code
-    round = (on_github if connected else _locally)(root, Options(today_.date() if today_ else None, dry_run, live=live))
-    world = round.play()
-    if not world.progress and not world.broken and find_idylls(read_worktree(root)):
+    setup = Setup(RoundOptions(dry_run=dry_run), today_.date() if today_ else None, live=live)
+    context = on_github(root, setup) if connected else _locally(root, setup)
+    run_round(context)
+    if not context.verified.progress and not context.verified.broken and find_idylls(read_worktree(root)):
         fix = "Push it to the default branch first." if connected else "Commit it first."
         raise IdyllError(f"A round reads commits, and none holds IDEAL.md. {fix}")
-    require_an_idyll(round, world)
-    writer = round.writer
+    require_an_idyll(context)
+    writer = context.writer
     if json_:
-        say(as_json({**report_data(round, world), **plan_data(writer.steps, writer.problems)}))
+        say(as_json({**report_data(context), **plan_data(writer.steps, writer.problems)}))
     else:
-        usage, accept = round.setting.verifier.judge.counsel.usage, not connected and not dry_run
-        show([*plan(world.progress, world.broken, writer.steps, writer.problems, accept), tokens(usage)])
+        usage, accept = context.verifier.judge.counsel.usage, not connected and not dry_run
+        show(
+            [
+                *plan(context.verified.progress, context.verified.broken, writer.steps, writer.problems, accept),
+                tokens(usage),
+            ]
+        )

@@ -1,6 +1,5 @@
 """The `work` job. It holds the worker's key and no token, and hands back a file."""
 
-import os
 from datetime import UTC, datetime
 
 from bot.adapters import shell
@@ -14,7 +13,6 @@ from bot.core.doc import Pre
 from bot.core.errors import IdyllError
 from bot.core.scope import Clock
 from bot.goal.find import read_idyll
-from bot.rounds.work.desk import Returns, read_handed
 from bot.rounds.work.doing import do
 from bot.rounds.work.rows import WorkOrder
 from bot.verify.verifier import Verifier
@@ -32,8 +30,3 @@ def work() -> None:
         handed = Handed(job.key, failure=str(error))
     workflow.leave_result(f"work-{order.key}.json", handed)
     show([Pre(handed.message), handed.failure or f"Files changed: {len(handed.patch)}."])
-
-
-def returns() -> Returns:
-    """What the `work` jobs of this run uploaded, for the publish job."""
-    return Returns(read_handed(workflow.results("work")), shell.secrets(os.environ))

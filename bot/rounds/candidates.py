@@ -17,8 +17,8 @@ from bot.render.candidates import UNCHECKED
 from bot.render.gate import gate_doc, summary
 from bot.render.markdown import Links, markdown
 from bot.rounds.checks import check
+from bot.rounds.context import Context
 from bot.rounds.gated import TABLE, Entrant, Gated
-from bot.rounds.world import World
 
 NOTE = "gate"
 STATES: dict[State, Literal["success", "failure", "pending"]] = {
@@ -28,7 +28,7 @@ STATES: dict[State, Literal["success", "failure", "pending"]] = {
 }
 
 
-def candidate(world: World, entrant: Entrant, gate: Gate, old: Gated | None, now: datetime) -> list[Effect]:
+def candidate(context: Context, entrant: Entrant, gate: Gate, old: Gated | None, now: datetime) -> list[Effect]:
     """The ledger's row comes last, so a round that is cut off before it does the rest again."""
     same = old if old and old.asked == entrant.asked else None
     row = replace(same or Gated(entrant.head, entrant.asked, entrant.base, now, State.PENDING), base=entrant.base)
@@ -36,18 +36,18 @@ def candidate(world: World, entrant: Entrant, gate: Gate, old: Gated | None, now
     row, effects = replace(row, waiting=gate.waiting, outages=row.outages + 1 if troubled else 0), list[Effect]()
     # When only the base has moved, the last answer stands until the new one is in.
     if not (gate.waiting and gate.state is State.PENDING and row.state != State.PENDING):
-        effects, row = _shown(world, entrant, gate, replace(row, commented=bool(old and old.commented)))
+        effects, row = _shown(context, entrant, gate, replace(row, commented=bool(old and old.commented)))
     if same and row == same and same.when.date() == now.date():
         return []
     return [*([] if same and same.said == row.said else effects), Remember(TABLE, entrant.key, replace(row, when=now))]
 
 
-def _shown(world: World, entrant: Entrant, gate: Gate, row: Gated) -> tuple[list[Effect], Gated]:
+def _shown(context: Context, entrant: Entrant, gate: Gate, row: Gated) -> tuple[list[Effect], Gated]:
     effects: list[Effect] = [GateStatus(entrant.head, STATES[gate.state], summary(gate))]
     if (pull := entrant.pull) and entrant.branch != STATE_BRANCH:
-        aimed = list(_aimed(world, entrant, gate))
+        aimed = list(_aimed(context, entrant, gate))
         wanted = bool(gate.blocking or (not gate.waiting and (aimed or gate.rewordings or any(gate.moves()))))
-        checks = [] if gate.waiting or gate.found("conflict") else list(_checks(world, entrant, gate, row.checked))
+        checks = [] if gate.waiting or gate.found("conflict") else list(_checks(context, entrant, gate, row.checked))
         grades = {aim.task: _grade(gate, aim, aimed, row) for aim in entrant.aims}
         row = replace(row, commented=row.commented or wanted, checked=row.checked or bool(checks), grades=grades)
         # A new head is searched once for a comment that the ledger doesn't know of.
@@ -71,10 +71,10 @@ def _as_posted(effect: Effect) -> Plain:
     return None
 
 
-def _aimed(world: World, entrant: Entrant, gate: Gate) -> Iterator[tuple[str, Comparison]]:
+def _aimed(context: Context, entrant: Entrant, gate: Gate) -> Iterator[tuple[str, Comparison]]:
     """Where the candidate leaves the evidence of its aim alone, the base's result stands on both sides."""
     ids = {(aim.folder, aim.id) for aim in entrant.aims}
-    for report in (progress.report for progress in world.progress):
+    for report in (progress.report for progress in context.verified.progress):
         folder = report.idyll.folder
         for criterion, result in report:
             if (folder, criterion.id) in ids and not gate.found("conflict"):
@@ -88,9 +88,9 @@ def _grade(gate: Gate, aim: Aim, aimed: list[tuple[str, Comparison]], row: Gated
     return row.grades.get(aim.task, (Yield.UNCLEAR, UNCHECKED))
 
 
-def _checks(world: World, entrant: Entrant, gate: Gate, posted: bool) -> Iterator[Check]:
+def _checks(context: Context, entrant: Entrant, gate: Gate, posted: bool) -> Iterator[Check]:
     involved = {aim.folder for aim in entrant.aims} | {folder for folder, _ in gate.moves()}
-    for report in (progress.report for progress in world.progress):
+    for report in (progress.report for progress in context.verified.progress):
         idyll = report.idyll
         if idyll.folder in involved or idyll.settings.checks == "strict" or posted:
             for criterion, result in report:

@@ -8,8 +8,8 @@ from bot.core.result import Reason, Result, Verdict
 from bot.core.text import one_line
 from bot.render import report as words
 from bot.render.escape import printable
+from bot.rounds.context import Context
 from bot.rounds.reconcile import Plan
-from bot.rounds.world import World
 
 Conclusion = Literal["success", "neutral", "skipped", "failure", "action_required"]
 QUIET: dict[Verdict, Conclusion] = {Verdict.NOT_SATISFIED: "neutral", Verdict.NOT_VERIFIABLE: "skipped"}
@@ -17,14 +17,21 @@ STRICT: dict[Verdict, Conclusion] = {Verdict.NOT_SATISFIED: "failure", Verdict.N
 MAX_ANNOTATIONS = 10
 
 
-def base_checks(world: World) -> Plan:
-    for progress in world.progress:
+def post_checks(context: Context) -> None:
+    """Post a check run for each criterion on the default branch's tip."""
+    context.reconciler.carry_out(_plan(context))
+
+
+def _plan(context: Context) -> Plan:
+    for progress in context.verified.progress:
         for criterion, result in progress.checked:
-            if result.reason is not Reason.PENDING or world.last:
-                regressed = any(entry.broke_at == world.sha for entry in progress.history.of(criterion.id)[-1:])
-                yield [check(world.sha, progress.idyll, criterion, result, regressed)]
-    for broken in world.broken:
-        yield [broken_check(world.sha, broken)]
+            if result.reason is not Reason.PENDING or context.options.last:
+                regressed = any(
+                    entry.broke_at == context.verified.sha for entry in progress.history.of(criterion.id)[-1:]
+                )
+                yield [check(context.verified.sha, progress.idyll, criterion, result, regressed)]
+    for broken in context.verified.broken:
+        yield [broken_check(context.verified.sha, broken)]
 
 
 def check(sha: str, idyll: Idyll, criterion: Criterion, result: Result, regressed: bool = False) -> Check:

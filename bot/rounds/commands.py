@@ -1,6 +1,6 @@
 """Answers commands: the effect first, then the reply that is its receipt, so a cut-off round repeats nothing."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from bot.core.doc import Block, Doc, Line
@@ -12,25 +12,15 @@ from bot.core.repository import RECORDER, Interrupted, Person, Refused
 from bot.core.snapshot import Snapshot
 from bot.rounds.branches import Signature
 from bot.rounds.comments import MAX_COMMANDS, Typed, commands_in
+from bot.rounds.context import Context
 from bot.rounds.markers import Marker, marker_of, trusted_marker
-from bot.rounds.orders import Orders
 from bot.rounds.reconcile import Reconciler
+from bot.rounds.request import Request, RunVerb
 
 ON_RECORDS = ("set", "triage", "resume")
 """These change a record that may itself be waiting in the inbox, and then find nothing on the default branch."""
 ANSWERED = "answered"
 """The ledger's second receipt, for a reply that a person deleted or that a locked conversation didn't take."""
-
-
-@dataclass(frozen=True)
-class Request:
-    typed: Typed
-    comment: Comment
-    snapshot: Snapshot
-    folder: str
-    """The idyll whose issue the comment is on, if it is on one."""
-    reconciler: Reconciler
-    """For what the round has observed. A verb only reads it."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +32,18 @@ class Cue:
     opening: Line
 
 
-Answer = Callable[[Request], tuple[Doc, Sequence[Effect]]]
-"""Runs a verb. A person's mistake comes back as a reply."""
+def answer_commands(context: Context) -> None:
+    """Run and answer each new command from someone with write permission."""
+    recent = [comment for comment in context.comments if comment.created >= context.cursor.since]
+    for comment in _unanswered(recent, context.hub, context.ledger.table(ANSWERED, bool)):
+        with context.retrying_from(comment.created):
+            if not context.hub.can_write(comment.author):
+                context.cursor.count_request()
+            elif not answer_comment(context, comment):
+                context.cursor.hold(comment.created)
 
 
-def unanswered(comments: Sequence[Comment], hub: Hub, answered: Container[str]) -> list[Comment]:
+def _unanswered(comments: Sequence[Comment], hub: Hub, answered: Container[str]) -> list[Comment]:
     receipts: dict[Marker | None, list[Comment]] = {}
     for comment in comments:
         receipts.setdefault(marker_of(comment.body), []).append(comment)
@@ -59,10 +56,10 @@ def unanswered(comments: Sequence[Comment], hub: Hub, answered: Container[str]) 
     ]
 
 
-def answer_comment(
-    comment: Comment, answer: Answer, reconciler: Reconciler, orders: Orders, wait: bool, cue: Cue | None = None
-) -> bool:
-    """False if its reply is put off, as `wait` allows, until a measurement is back."""
+def answer_comment(context: Context, comment: Comment, cue: Cue | None = None) -> bool:
+    """Run a comment's commands and reply. Return False if the reply has to wait for a measurement."""
+    reconciler = context.reconciler
+    orders = context.orders
     receipt = cue.receipt if cue else _receipt(comment).key
     if cue and receipt in reconciler.ledger.table(ANSWERED, bool):
         return True
@@ -73,8 +70,8 @@ def answer_comment(
     author = RECORDER if cue else Person(user.login, f"{user.id}+{user.login}@users.noreply.github.com")
     for position, typed in enumerate(commands[:MAX_COMMANDS], 1):
         by = Signature(author, comment.created, trailer(comment.id, position))
-        doc, effects = _run(typed, comment, by.trailer, answer, reconciler)
-        if wait and orders.missed > missed:
+        doc, effects = _run(typed, comment, by.trailer, context.run_verb, reconciler)
+        if not context.options.last and orders.missed > missed:
             return False
         try:
             reply += [*doc, *dict.fromkeys(reconciler.apply(effect, by) for effect in effects)]
@@ -98,7 +95,7 @@ def trailer(comment: int, position: int) -> str:
 
 
 def _run(
-    typed: Typed, comment: Comment, trailer: str, answer: Answer, reconciler: Reconciler
+    typed: Typed, comment: Comment, trailer: str, answer: RunVerb, reconciler: Reconciler
 ) -> tuple[Doc, Sequence[Effect]]:
     branches, repository = reconciler.branches, reconciler.branches.repository
     folder = Marker(reconciler.topics.key_of(comment.number)).folder

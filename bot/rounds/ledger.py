@@ -58,11 +58,6 @@ class Ledger:
                 rows[key] = msgspec.convert(value, kind)
         return rows
 
-    def cursor(self, now: datetime) -> datetime | None:
-        """Where the last round stopped reading. One in the future would skip every command until then."""
-        read = self.table("cursor", datetime).get("read")
-        return read if read and read.tzinfo and read <= now else None
-
     def spent(self, day: date) -> int:
         return self.table("spend", int).get(str(day), 0)
 

@@ -1,8 +1,8 @@
 """A candidate that is merged or closed becomes an attempt on the record. A person's merge also closes its rivals."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
 from itertools import takewhile
 
 from bot.converge.aim import Aim
@@ -19,8 +19,9 @@ from bot.core.repository import Interrupted, Repository
 from bot.core.snapshot import Snapshot
 from bot.render import candidates as words
 from bot.rounds.comments import commands_in
+from bot.rounds.context import Context
+from bot.rounds.gate_pull import gate_commits
 from bot.rounds.gated import TABLE, Gated
-from bot.rounds.gating import Gatekeeper
 from bot.rounds.markers import marker_of, trusted_marker
 from bot.rounds.world import Graded
 
@@ -29,124 +30,123 @@ PATIENCE = timedelta(days=2)
 PASSED_OVER = "passed-over:"
 
 
-@dataclass
-class Settler:
-    keeper: Gatekeeper
+def grade_closed_pulls(context: Context) -> None:
+    """Record an attempt for each pull request that was merged or closed since the cursor."""
+    for pull in sorted(context.closed_pulls, key=lambda pull: pull.number):
+        if pull.base == context.site.default_branch and pull.closed:
+            with context.retrying_from(pull.closed):
+                if not _settle(context, pull):
+                    context.cursor.hold(pull.closed)
 
-    def __post_init__(self) -> None:
-        self.reconciler, branches = self.keeper.reconciler, self.keeper.reconciler.branches
-        self.hub, self.repository = self.reconciler.writer.hub, branches.repository
 
-    def settle(self, closed: Sequence[Pull]) -> Iterator[datetime]:
-        """Yields the closing time of each that must be looked at again."""
-        ours = (pull for pull in closed if pull.base == self.reconciler.site.default_branch)
-        for pull in sorted(ours, key=lambda pull: pull.number):
-            done = False
-            with self.reconciler.writer.job():
-                done = self._settle(pull)
-            if not done and pull.closed:
-                yield pull.closed
-
-    def _settle(self, pull: Pull, winner: int = 0) -> bool:
-        aimed, key = self.keeper.aims(pull), f"pr-{pull.number}"
-        firsts = list({aim.folder: aim for aim in reversed(aimed)}.values())  # one entry in each idyll
-        known = self._known(firsts)
-        if pull.merge and any(a.key == key and not words.says_merged(a.note) for _, a in known):
-            key += "-merged"  # it was closed, reopened and merged after all
-        if not (due := [aim for aim in firsts if not any((f, a.key) == (aim.folder, key) for f, a in known)]):
-            return True
-        self.reconciler.writer.check_allowance()
-        fate = self._merged(pull, aimed) if pull.merge else self._closed(pull, winner)
-        if (grades := self._grades_of_merge(pull, due) if pull.merge else self._last_grades(pull, due)) is None:
-            return False
-        clock = replace(self.keeper.verifier.clock, now=pull.closed or self.reconciler.site.now)
-        if pull.branch.startswith(BRANCHES) and not pull.fork:
-            fate = f"{dropped(self.repository, pull.head)} {fate}".strip()
-        vouched = bool(pull.merge) or pull.author.bot or self.hub.can_write(pull.author)  # its title goes into briefs
-        for aim, (outcome, why) in zip(due, grades, strict=True):
-            day = clock.local(self._idyll(aim)).date()
-            attempt = Attempt(day, words.what(pull, vouched), outcome, f"{why} {fate}", aim.id, key)
-            self.reconciler.apply(Remember("attempts", f"{aim.folder}:{key}", Graded(aim.folder, attempt)))
-        self.reconciler.apply(Remember(TABLE, str(pull.number), None))
+def _settle(context: Context, pull: Pull, winner: int = 0) -> bool:
+    aimed, key = context.aims(pull), f"pr-{pull.number}"
+    firsts = list({aim.folder: aim for aim in reversed(aimed)}.values())  # one entry in each idyll
+    known = _known(context, firsts)
+    if pull.merge and any(a.key == key and not words.says_merged(a.note) for _, a in known):
+        key += "-merged"  # it was closed, reopened and merged after all
+    if not (due := [aim for aim in firsts if not any((f, a.key) == (aim.folder, key) for f, a in known)]):
         return True
+    context.writer.check_allowance()
+    fate = _merged(context, pull, aimed) if pull.merge else _closed(context, pull, winner)
+    if (grades := _grades_of_merge(context, pull, due) if pull.merge else _last_grades(context, pull, due)) is None:
+        return False
+    clock = replace(context.verifier.clock, now=pull.closed or context.now)
+    if pull.branch.startswith(BRANCHES) and not pull.fork:
+        fate = f"{dropped(context.repository, pull.head)} {fate}".strip()
+    vouched = bool(pull.merge) or pull.author.bot or context.hub.can_write(pull.author)  # its title goes into briefs
+    for aim, (outcome, why) in zip(due, grades, strict=True):
+        day = clock.local(_idyll(context, aim)).date()
+        attempt = Attempt(day, words.what(pull, vouched), outcome, f"{why} {fate}", aim.id, key)
+        context.reconciler.apply(Remember("attempts", f"{aim.folder}:{key}", Graded(aim.folder, attempt)))
+    context.reconciler.apply(Remember(TABLE, str(pull.number), None))
+    return True
 
-    def _merged(self, pull: Pull, aimed: Sequence[Aim]) -> str:
-        merger = whole.merged_by if (whole := self.hub.pull(pull.number)) else None
-        approver = None if merger and not merger.bot else self._approver(pull)
-        if (merger and not merger.bot) or approver:
-            for rival in sorted(self.reconciler.branches.pulls, key=lambda rival: rival.number):
-                earlier = not (rival.created and pull.closed and rival.created > pull.closed)
-                if earlier and rival.base == pull.base and set(self.keeper.aims(rival)) & set(aimed):
-                    self._pass_over(rival, pull.number)
-        return words.merged(merger, approver)
 
-    def _pass_over(self, rival: Pull, winner: int) -> None:
-        """The comment comes first: if the round is cut off, it tells the next one why the rival was closed."""
-        known = (attempt for _, attempt in self._known(self.keeper.aims(rival)) if attempt.key == f"pr-{rival.number}")
-        if not any(words.not_selected(winner) in attempt.note for attempt in known):  # else a person reopened it
-            self.reconciler.apply(Note(rival.number, f"{PASSED_OVER}{winner}", words.passed_over(winner)))
-            self.reconciler.apply(Close(rival.number))
-            self._settle(replace(rival, closed=self.reconciler.site.now), winner)
+def _merged(context: Context, pull: Pull, aimed: Sequence[Aim]) -> str:
+    merger = whole.merged_by if (whole := context.hub.pull(pull.number)) else None
+    approver = None if merger and not merger.bot else _approver(context, pull)
+    if (merger and not merger.bot) or approver:
+        for rival in sorted(context.branches.pulls, key=lambda rival: rival.number):
+            earlier = not (rival.created and pull.closed and rival.created > pull.closed)
+            if earlier and rival.base == pull.base and set(context.aims(rival)) & set(aimed):
+                _pass_over(context, rival, pull.number)
+    return words.merged(merger, approver)
 
-    def _approver(self, pull: Pull) -> str | None:
-        verdicts = {r.author: r.state for r in self.hub.reviews(pull.number) if r.state != "COMMENTED"}
-        people = (user for user, state in verdicts.items() if state == "APPROVED" and not user.bot)
-        return next((user.login for user in people if self.hub.can_write(user)), None)
 
-    def _closed(self, pull: Pull, winner: int) -> str:
-        if winner:
-            return words.not_selected(winner)
-        comments = self.hub.comments(None, pull.number)
-        for marker in filter(None, (trusted_marker(comment, self.hub) for comment in reversed(comments))):
-            if marker.key.startswith(PASSED_OVER) and (number := marker.key.removeprefix(PASSED_OVER)).isdecimal():
-                return words.not_selected(int(number))
-        said: list[Comment | Review] = [*comments, *(r for r in self.hub.reviews(pull.number) if r.state != "APPROVED")]
-        said = [s for s in said if s.body.strip() and not (s.author.bot or marker_of(s.body) or commands_in(s.body))]
-        said.sort(key=lambda one: (one.author != pull.author, one.created))  # a reviewer's word before the author's
-        reason = next((one for one in reversed(said[-10:]) if self.hub.can_write(one.author)), None)
-        return words.closed(reason.author.login, reason.body) if reason else words.closed()
+def _pass_over(context: Context, rival: Pull, winner: int) -> None:
+    """The comment comes first: if the round is cut off, it tells the next one why the rival was closed."""
+    known = (attempt for _, attempt in _known(context, context.aims(rival)) if attempt.key == f"pr-{rival.number}")
+    if not any(words.not_selected(winner) in attempt.note for attempt in known):  # else a person reopened it
+        context.reconciler.apply(Note(rival.number, f"{PASSED_OVER}{winner}", words.passed_over(winner)))
+        context.reconciler.apply(Close(rival.number))
+        _settle(context, replace(rival, closed=context.now), winner)
 
-    def _last_grades(self, pull: Pull, due: Sequence[Aim]) -> list[tuple[Yield, str]]:
-        row = self.reconciler.ledger.table(TABLE, Gated).get(str(pull.number))
-        grades = row.grades if row and row.head == pull.head else {}
-        return [grades.get(aim.task, (Yield.UNCLEAR, words.UNCHECKED)) for aim in due]
 
-    def _grades_of_merge(self, pull: Pull, due: Sequence[Aim]) -> list[tuple[Yield, str]] | None:
-        """From the default branch just before and just after. None while a result is still to come."""
-        patient = bool(pull.closed and pull.closed > self.reconciler.site.now - PATIENCE)
-        try:
-            self.repository.fetch(commits=[pull.merge, pull.head])
-        except Interrupted:
-            if patient:
-                raise
-            return [(Yield.UNCLEAR, words.UNCHECKED)] * len(due)  # history was rewritten, and they are gone
-        before = _before(self.repository, pull)
-        found, base = self.keeper.gate(before, pull.merge), self.repository.snapshot(before)
-        start, grades = self.repository.snapshot(self.repository.merge_base(before, pull.head) or before), []
-        for aim in due:
-            then, criterion = self._idyll(aim, base), self._idyll(aim, base).get(aim.id)
-            first = self._idyll(aim, start).get(aim.id)
-            if not criterion or (first and first.fingerprint != criterion.fingerprint):
-                grades.append((Yield.UNCLEAR, words.CHANGED))
-                continue
-            if not (compared := found.comparison(aim.folder, aim.id)):
-                result = self.keeper.verifier.verify(then, base, [aim.id]).results[aim.id]
-                compared = Comparison(criterion, result, result)
-            waiting = found.found("pending") or compared.before.transient or compared.after.transient
-            if waiting and patient:
-                return None
-            grades.append(graded(found, aim.folder, compared))
-        return grades
+def _approver(context: Context, pull: Pull) -> str | None:
+    verdicts = {r.author: r.state for r in context.hub.reviews(pull.number) if r.state != "COMMENTED"}
+    people = (user for user, state in verdicts.items() if state == "APPROVED" and not user.bot)
+    return next((user.login for user in people if context.hub.can_write(user)), None)
 
-    def _idyll(self, aim: Aim, snapshot: Snapshot | None = None) -> Idyll:
-        idylls = self.keeper.find(snapshot) if snapshot else self.keeper.idylls
-        return next((i for i in idylls if isinstance(i, Idyll) and i.folder == aim.folder), Idyll(aim.folder, ""))
 
-    def _known(self, aimed: Sequence[Aim]) -> list[tuple[str, Attempt]]:
-        base, folders = self.repository.snapshot(self.reconciler.branches.base), {aim.folder for aim in aimed}
-        written = [(f, a) for f in folders for a in read_attempts(base.text(paths.resolve(f, paths.ATTEMPTS)))]
-        rows = self.reconciler.ledger.table("attempts", Graded).values() if folders else ()
-        return written + [(row.idyll, row.attempt) for row in rows]
+def _closed(context: Context, pull: Pull, winner: int) -> str:
+    if winner:
+        return words.not_selected(winner)
+    comments = context.hub.comments(None, pull.number)
+    for marker in filter(None, (trusted_marker(comment, context.hub) for comment in reversed(comments))):
+        if marker.key.startswith(PASSED_OVER) and (number := marker.key.removeprefix(PASSED_OVER)).isdecimal():
+            return words.not_selected(int(number))
+    said: list[Comment | Review] = [*comments, *(r for r in context.hub.reviews(pull.number) if r.state != "APPROVED")]
+    said = [s for s in said if s.body.strip() and not (s.author.bot or marker_of(s.body) or commands_in(s.body))]
+    said.sort(key=lambda one: (one.author != pull.author, one.created))  # a reviewer's word before the author's
+    reason = next((one for one in reversed(said[-10:]) if context.hub.can_write(one.author)), None)
+    return words.closed(reason.author.login, reason.body) if reason else words.closed()
+
+
+def _last_grades(context: Context, pull: Pull, due: Sequence[Aim]) -> list[tuple[Yield, str]]:
+    row = context.ledger.table(TABLE, Gated).get(str(pull.number))
+    grades = row.grades if row and row.head == pull.head else {}
+    return [grades.get(aim.task, (Yield.UNCLEAR, words.UNCHECKED)) for aim in due]
+
+
+def _grades_of_merge(context: Context, pull: Pull, due: Sequence[Aim]) -> list[tuple[Yield, str]] | None:
+    """From the default branch just before and just after. None while a result is still to come."""
+    patient = bool(pull.closed and pull.closed > context.now - PATIENCE)
+    try:
+        context.repository.fetch(commits=[pull.merge, pull.head])
+    except Interrupted:
+        if patient:
+            raise
+        return [(Yield.UNCLEAR, words.UNCHECKED)] * len(due)  # history was rewritten, and they are gone
+    before = _before(context.repository, pull)
+    found, base = gate_commits(context, before, pull.merge), context.repository.snapshot(before)
+    start, grades = context.repository.snapshot(context.repository.merge_base(before, pull.head) or before), []
+    for aim in due:
+        then, criterion = _idyll(context, aim, base), _idyll(context, aim, base).get(aim.id)
+        first = _idyll(context, aim, start).get(aim.id)
+        if not criterion or (first and first.fingerprint != criterion.fingerprint):
+            grades.append((Yield.UNCLEAR, words.CHANGED))
+            continue
+        if not (compared := found.comparison(aim.folder, aim.id)):
+            result = context.verifier.verify(then, base, [aim.id]).results[aim.id]
+            compared = Comparison(criterion, result, result)
+        waiting = found.found("pending") or compared.before.transient or compared.after.transient
+        if waiting and patient:
+            return None
+        grades.append(graded(found, aim.folder, compared))
+    return grades
+
+
+def _idyll(context: Context, aim: Aim, snapshot: Snapshot | None = None) -> Idyll:
+    idylls = context.find_idylls(snapshot) if snapshot else context.idylls
+    return next((i for i in idylls if isinstance(i, Idyll) and i.folder == aim.folder), Idyll(aim.folder, ""))
+
+
+def _known(context: Context, aimed: Sequence[Aim]) -> list[tuple[str, Attempt]]:
+    base, folders = context.repository.snapshot(context.branches.base), {aim.folder for aim in aimed}
+    written = [(f, a) for f in folders for a in read_attempts(base.text(paths.resolve(f, paths.ATTEMPTS)))]
+    rows = context.ledger.table("attempts", Graded).values() if folders else ()
+    return written + [(row.idyll, row.attempt) for row in rows]
 
 
 def _before(repository: Repository, pull: Pull) -> str:

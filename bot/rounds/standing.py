@@ -12,8 +12,9 @@ from bot.core.effects import Proposal, Remember
 from bot.core.snapshot import Snapshot
 from bot.core.text import Plain, digest
 from bot.render import state as words
+from bot.rounds.context import Context
 from bot.rounds.reconcile import Plan
-from bot.rounds.world import Graded, World
+from bot.rounds.world import Graded
 
 REFRESH = timedelta(days=7)
 _START, _END = "<!-- idyll:state:1 ", "<!-- /idyll:state -->"
@@ -30,23 +31,28 @@ class Region:
     facts: str
 
 
-def standing(world: World) -> Plan:
-    start, changes, basis, added = world.state.start, dict[str, str](), list[Plain](), list[Attempt]()
-    for progress in world.progress:
+def propose_state(context: Context) -> None:
+    """Bring the standing pull request up to date."""
+    context.reconciler.carry_out(_plan(context))
+
+
+def _plan(context: Context) -> Plan:
+    start, changes, basis, added = context.verified.state.start, dict[str, str](), list[Plain](), list[Attempt]()
+    for progress in context.verified.progress:
         state, log = progress.idyll.path(paths.STATE), progress.idyll.path(paths.ATTEMPTS)
-        merged = _region(world.base, state)
-        if region := _wanted(progress, merged, _region(world.state.pending, state)):
+        merged = _region(context.verified.base, state)
+        if region := _wanted(progress, merged, _region(context.verified.state.pending, state)):
             changes[state] = _with_region(start, state, region)
         if new := _missing(progress, start):
             changes[log] = _appended(start, log, words.attempt_lines(new))
-        added += (unmerged := _missing(progress, world.base))
+        added += (unmerged := _missing(progress, context.verified.base))
         verdicts = [one.verdicts if one else None for one in (merged, region)]
         basis.append((*verdicts, tuple(a.key for a in unmerged)))
-    waiting = any(progress.measuring for progress in world.progress)
-    if (changes or world.state.pending) and (world.last or not waiting):
-        body = words.proposal_body(world.progress, added)
+    waiting = any(progress.measuring for progress in context.verified.progress)
+    if (changes or context.verified.state.pending) and (context.options.last or not waiting):
+        body = words.proposal_body(context.verified.progress, added)
         yield [Proposal(paths.STATE_BRANCH, words.TITLE, changes, body, digest(*basis))]
-    yield list(_arrived(world))
+    yield list(_arrived(context))
 
 
 def _wanted(progress: Progress, *written: Region | None) -> Region | None:
@@ -94,11 +100,11 @@ def _as_saved(snapshot: Snapshot, path: str, text: str) -> str:
     return text.replace("\n", "\r\n") if path in snapshot and b"\r\n" in snapshot.read(path) else text
 
 
-def _arrived(world: World) -> Iterator[Remember]:
+def _arrived(context: Context) -> Iterator[Remember]:
     """The ledger can forget the attempts that have reached the default branch."""
-    rows = world.ledger.table("attempts", Graded)
-    for progress in world.progress:
-        missing = {attempt.key for attempt in _missing(progress, world.base)}
+    rows = context.ledger.table("attempts", Graded)
+    for progress in context.verified.progress:
+        missing = {attempt.key for attempt in _missing(progress, context.verified.base)}
         for key, row in rows.items():
             if row.idyll == progress.idyll.folder and row.attempt.key not in missing:
                 yield Remember("attempts", key, None, lazy=True)

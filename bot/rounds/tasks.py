@@ -10,25 +10,31 @@ from bot.core import paths
 from bot.core.effects import Topic
 from bot.core.hub import Issue
 from bot.core.snapshot import Snapshot
+from bot.grow.tasks import with_listed
 from bot.render import brief as words
+from bot.rounds.context import Context
 from bot.rounds.markers import Marker, marker_of
 from bot.rounds.reconcile import Plan
 from bot.rounds.topics import Topics
-from bot.rounds.world import World
 
 MOST_OPEN = 3
 DIP = timedelta(days=7)
 
 
-def tasks(world: World) -> Plan:
+def update_task_issues(context: Context) -> None:
+    """Open an issue for each of the first few tasks, and close those that are no longer needed."""
+    context.reconciler.carry_out(_plan(context))
+
+
+def _plan(context: Context) -> Plan:
     """Closes before it opens, in one job, so a round that is cut off never leaves too many."""
-    issues = {key: issue for key, issue in world.topics.open.items() if key.startswith("task:")}
-    for progress in world.progress:
-        if world.last or not progress.measuring:
+    issues = {key: issue for key, issue in context.topics.open.items() if key.startswith("task:")}
+    for progress in context.verified.progress:
+        if context.options.last or not progress.measuring:
             own = {key: issue for key, issue in issues.items() if Marker(key).folder == progress.idyll.folder}
-            yield _topics(progress, own, world)
+            yield _topics(progress, own, context)
     for key, issue in issues.items():
-        if paths.resolve(Marker(key).folder, paths.IDEAL) not in world.base:
+        if paths.resolve(Marker(key).folder, paths.IDEAL) not in context.verified.base:
             yield [Topic(key, issue.title, ["This idyll is gone."], open=False)]
 
 
@@ -37,8 +43,6 @@ def all_tasks(progress: Progress, snapshot: Snapshot) -> list[Task]:
     gaps = tasks_of(progress, snapshot)
     if not any(progress.idyll.path(name) in snapshot for name in (paths.INBOX, paths.IDEAS)):
         return gaps
-    from bot.grow.tasks import with_listed
-
     return with_listed(gaps, progress.checked, snapshot)
 
 
@@ -57,11 +61,13 @@ def _dip(task: Task, progress: Progress, topics: Topics) -> bool:
     return lately and task.brief.gap.method == "measure"
 
 
-def _topics(progress: Progress, issues: dict[str, Issue], world: World) -> list[Topic]:
+def _topics(progress: Progress, issues: dict[str, Issue], context: Context) -> list[Topic]:
     unknown = {Aim(progress.idyll.folder, c.id).task for c, result in progress.checked if result.transient}
-    due = {task.key: task for task in all_tasks(progress, world.base) if task.key not in unknown}
+    due = {task.key: task for task in all_tasks(progress, context.verified.base) if task.key not in unknown}
     held = [key for key, issue in issues.items() if key in unknown or (issue.assignees and key in due)]
-    resting = [key for key, task in due.items() if dismissed(task, world.topics) or _dip(task, progress, world.topics)]
+    resting = [
+        key for key, task in due.items() if dismissed(task, context.topics) or _dip(task, progress, context.topics)
+    ]
     waiting = [key for key in due if key not in held and key not in resting]
     wanted = {*held, *waiting[: max(0, MOST_OPEN - len(held))]}
     closing = [

@@ -10,15 +10,14 @@ from bot.converge.trends import GOAL_WINDOW
 from bot.converge.work.trailers import merged_attempts
 from bot.core import paths
 from bot.core.errors import IdyllError
-from bot.core.hub import Pull
 from bot.core.idyll import Broken, Idyll
 from bot.core.repository import Repository
 from bot.core.result import Report
 from bot.core.snapshot import Snapshot
 from bot.records.library import Library
+from bot.rounds.cursor import has_read_github
 from bot.rounds.drafts import Draft
 from bot.rounds.ledger import Ledger
-from bot.rounds.topics import Topics
 
 REMEMBERED = timedelta(days=120)
 
@@ -32,18 +31,14 @@ class Graded:
 
 
 @dataclass(frozen=True)
-class World:
+class Verified:
+    """Where every idyll stands on one commit of the default branch."""
+
     base: Snapshot
     progress: Sequence[Progress]
     broken: Sequence[Broken]
     state: Draft
     """The standing pull request's branch."""
-    pulls: Sequence[Pull]
-    topics: Topics
-    ledger: Ledger
-    refusals: Sequence[str]
-    last: bool
-    """No job will bring more measurements, so what isn't back must be shown as it is."""
 
     @property
     def sha(self) -> str:
@@ -84,7 +79,7 @@ def progress_of(
     goals = [report.idyll.path() for report in reports]
     edits = repository.edits(head, goals, today - GOAL_WINDOW) if repository and head else []
     graded = ledger.table("attempts", Graded).values()
-    by_pulls = on_github or ledger.table("cursor", object)  # then it is its pull request that makes an attempt
+    by_pulls = on_github or has_read_github(ledger)  # then it is its pull request that makes an attempt
     merged = list(merged_attempts(repository, head)) if repository and head and not by_pulls else []
 
     def pending(report: Report) -> Iterable[Attempt]:

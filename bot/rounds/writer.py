@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from typing import TypeVar
 
 from bot.core.doc import Line
+from bot.core.effects import Remember
 from bot.core.errors import IdyllError
 from bot.core.hub import Hub
 from bot.core.repository import Interrupted, Refused
 from bot.render.round import Step
+from bot.rounds.ledger import Ledger
 
 T = TypeVar("T")
 WRITES_A_ROUND = 70  # GitHub allows 80 a minute
@@ -76,6 +79,23 @@ class Writer:
 
     def refuse(self, advice: str) -> None:
         _add_once(self.refusals, advice)
+
+
+def writes_left(ledger: Ledger, now: datetime) -> int:
+    """Return how many writes a round may make, after those of this hour and the last."""
+    by_hour = ledger.table("writes", int)
+    recent = by_hour.get(_hour(now), 0) + by_hour.get(_hour(now - timedelta(hours=1)), 0)
+    return min(WRITES_A_ROUND, WRITES_AN_HOUR - recent)
+
+
+def count_writes(writer: Writer, ledger: Ledger, now: datetime) -> None:
+    made = sum(step.done and step.where == "github" for step in writer.steps)
+    earlier = ledger.table("writes", int).get(_hour(now), 0)
+    ledger.note(Remember("writes", _hour(now), earlier + made, lazy=True))
+
+
+def _hour(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%dT%H}"
 
 
 def _add_once(texts: list[str], text: str) -> None:

@@ -27,8 +27,8 @@ from bot.verify.verifier import Verifier
 
 if TYPE_CHECKING:  # `verify` starts faster without them
     from bot.converge.progress import Progress
-    from bot.rounds.commands import Request
     from bot.rounds.ledger import Ledger
+    from bot.rounds.request import Request
 
 FREE_TEXT = {"ignore_unknown_options": True}
 """For a verb that ends in words, so that '-3' or '- maybe' among them is no option."""

@@ -14,7 +14,7 @@ from bot.core.model import ModelError
 from bot.core.repository import Interrupted
 from bot.core.shell import Runner
 from bot.render.help import signature
-from bot.rounds.commands import Request
+from bot.rounds.request import Request
 from bot.verbs import table
 from bot.verbs.base import Session
 from bot.verify.verifier import Verifier

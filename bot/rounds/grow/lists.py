@@ -1,7 +1,6 @@
 """An item whose task a person has closed is done, and its list says so."""
 
-from typing import TYPE_CHECKING
-
+from bot.core import paths
 from bot.core.effects import Commit
 from bot.core.idyll import Idyll
 from bot.core.paths import INBOX_BRANCH
@@ -10,19 +9,25 @@ from bot.grow.inbox import DONE, read_items, with_state
 from bot.grow.overview import overview
 from bot.grow.tasks import task_of
 from bot.rounds.branches import Signature
+from bot.rounds.context import Context
 from bot.rounds.tasks import dismissed
 
-if TYPE_CHECKING:
-    from bot.rounds.round import Round
+
+def mark_closed_tasks_done(context: Context) -> None:
+    """Mark as done each inbox item or idea whose task issue a person has closed."""
+    for idyll in context.idylls:
+        if context.hub.connected and paths.grown(context.base, idyll.folder):
+            with context.writer.job():
+                _mark_done(context, idyll)
 
 
-def settle_closed(round: "Round", idyll: Idyll) -> None:
-    grown, branches = overview(round.base, idyll.folder), round.branches
-    scope = round.setting.verifier.scope(idyll, round.base)
+def _mark_done(context: Context, idyll: Idyll) -> None:
+    grown, branches = overview(context.base, idyll.folder), context.branches
+    scope = context.verifier.scope(idyll, context.base)
     for item in (*grown.planned, *grown.open_ideas[:1]):
-        if not dismissed(task := task_of(item, scope), round.topics):
+        if not dismissed(task := task_of(item, scope), context.topics):
             continue
-        number = round.topics.closed[task.key].number
+        number = context.topics.closed[task.key].number
         by = Signature(RECORDER, trailer=f"Idyll-Task: {number} ({task.kind})")
         if not branches.landed(by.trailer, INBOX_BRANCH):
             files = branches.draft(INBOX_BRANCH).start  # a record builds on those that are still waiting

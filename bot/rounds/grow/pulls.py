@@ -14,7 +14,7 @@ from bot.grow.types import FAILED_CHECK, REVIEW
 from bot.grow.waits import Wait, read_waits
 from bot.render.grow import actions, threads
 from bot.rounds.commands import trailer
-from bot.rounds.grow.reactions import REREAD, Event, Reactor
+from bot.rounds.grow.reactions import Event, Reactor
 
 CHECKS_TAKE = timedelta(hours=2)
 """A check that ends doesn't mark its pull request as changed, so one is watched for this long after it last did."""
@@ -26,10 +26,12 @@ Approval = tuple[User, datetime]
 
 def follow_reviews(reactor: Reactor) -> None:
     """Only of those that changed since they were last read, so an idle round asks about none."""
-    round, ledger = reactor.round, reactor.round.setting.ledger
-    inbox = round.branches.draft(INBOX_BRANCH)  # where the default branch is protected, a new wait is only there
+    context, ledger = reactor.context, reactor.context.ledger
+    inbox = context.branches.draft(INBOX_BRANCH)  # where the default branch is protected, a new wait is only there
     waits = read_waits(inbox.start, reactor.folder)[0] if inbox.touched else reactor.grown.waits
-    for pull, changed, entries in _changed(reactor, [*round.branches.pulls, *round.closed_pulls], round.since):
+    for pull, changed, entries in _changed(
+        reactor, [*context.branches.pulls, *context.closed_pulls], context.cursor.since
+    ):
         named, about = issues_named(pull.body), {entry.name for entry in entries.values()}
         waiting = {
             path: wait
@@ -38,24 +40,20 @@ def follow_reviews(reactor: Reactor) -> None:
         }
         key = f"{reactor.folder}#{pull.number}"
         if (entries or waiting) and changed != ledger.table(FOLLOWED, datetime).get(key):
-            with round.writer.job():
+            with context.retrying_from(changed):
                 _reviews(reactor, pull, entries, waiting)
-                if changed < round.setting.site.now and not reactor.late:
-                    ledger.note(Remember(FOLLOWED, key, changed, lazy=not round.writer.steps))
-                continue
-            round.unread = min(round.unread, changed)
+                if changed < context.site.now and not reactor.late:
+                    ledger.note(Remember(FOLLOWED, key, changed, lazy=not context.writer.steps))
 
 
 def follow_checks(reactor: Reactor) -> None:
-    round = reactor.round
-    for pull, changed, entries in _changed(reactor, round.branches.pulls, round.since - CHECKS_TAKE):
+    context = reactor.context
+    for pull, changed, entries in _changed(reactor, context.branches.pulls, context.cursor.since - CHECKS_TAKE):
         if entries:
-            if changed < round.unread - CHECKS_TAKE:
-                round.read += REREAD
-            with round.writer.job():
+            if context.cursor.will_pass(changed + CHECKS_TAKE):
+                context.cursor.count_request()
+            with context.retrying_from(changed):
                 _checks(reactor, pull, entries)
-                continue
-            round.unread = min(round.unread, changed)
 
 
 def _changed(
@@ -69,10 +67,10 @@ def _changed(
 
 
 def _reviews(reactor: Reactor, pull: Pull, entries: dict[int, Entry], waits: dict[str, Wait]) -> None:
-    round, hub, approvals = reactor.round, reactor.hub, list[Approval]()
-    round.read += REREAD
+    context, hub, approvals = reactor.context, reactor.hub, list[Approval]()
+    context.cursor.count_request()
     for review in hub.reviews(pull.number):
-        if review.created < round.since or review.state == "DISMISSED" or not hub.can_write(review.author):
+        if review.created < context.cursor.since or review.state == "DISMISSED" or not hub.can_write(review.author):
             continue
         if review.state == "APPROVED":
             approvals.append((review.author, review.created))
@@ -92,7 +90,7 @@ def _resume(reactor: Reactor, pull: Pull, path: str, wait: Wait, approvals: Sequ
     if not first or (pull.branch not in wait.branches and pull.created and pull.created < wait.since):
         return
     issue = wait.issue or next((n for n, entry in reactor.threads.items() if entry.name == wait.entry), pull.number)
-    event, branches = Event("wait", path, issue, *first), reactor.round.branches
+    event, branches = Event("wait", path, issue, *first), reactor.context.branches
     begun = branches.landed(trailer(event.id, 1)) or branches.landed(trailer(event.id, 1), INBOX_BRANCH)
     if (wait.ended and not begun) or reactor.just_said(event.receipt) or event.receipt in reactor.said(issue):
         return
@@ -107,7 +105,7 @@ def _checks(reactor: Reactor, pull: Pull, entries: dict[int, Entry]) -> None:
     if not failed or not (pull.author.bot or reactor.hub.can_write(pull.author)):
         return  # anyone who can read may open a pull request from one of the repository's own branches
     for issue, entry in entries.items():
-        event = Event(FAILED_CHECK, f"{issue} {pull.head}", issue, User(BOT.name), reactor.round.setting.site.now)
+        event = Event(FAILED_CHECK, f"{issue} {pull.head}", issue, User(BOT.name), reactor.context.site.now)
         if event.heard not in reactor.said(issue):
             _tell(reactor, event, threads.failed(pull.number, failed))
         reactor.react(event, entry)
@@ -115,4 +113,4 @@ def _checks(reactor: Reactor, pull: Pull, entries: dict[int, Entry]) -> None:
 
 def _tell(reactor: Reactor, event: Event, doc: Doc) -> None:
     if not reactor.just_said(event.heard):
-        reactor.round.reconciler.apply(Note(event.issue, event.heard, doc, after=event.when))
+        reactor.context.reconciler.apply(Note(event.issue, event.heard, doc, after=event.when))

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
-from typing import TYPE_CHECKING
 
 from bot.core.doc import Line
 from bot.core.effects import Note
@@ -17,15 +16,10 @@ from bot.grow.entries import Entry, read_entry, thread_key
 from bot.grow.overview import Overview, overview
 from bot.grow.types import COMMENT, Type, read_type
 from bot.render.grow import threads as wording
-from bot.rounds.commands import Cue, trailer
+from bot.rounds.commands import Cue, answer_comment, trailer
 from bot.rounds.comments import Typed, commands_in
+from bot.rounds.context import Context
 from bot.rounds.markers import marker_of, trusted_marker
-
-if TYPE_CHECKING:
-    from bot.rounds.round import Round
-
-REREAD = 17
-"""What it counts toward moving the cursor when an event costs a request and needs nothing done."""
 
 
 @dataclass(frozen=True)
@@ -55,46 +49,46 @@ class Event:
 
 
 class Reactor:
-    def __init__(self, round: "Round", folder: str) -> None:
-        self.round, self.folder, self.hub = round, folder, round.setting.hub
-        self._repository = round.setting.repository
+    def __init__(self, context: Context, folder: str) -> None:
+        self.context, self.folder, self.hub = context, folder, context.hub
+        self._repository = context.repository
         self._log = cache(lambda base, path: self._repository.log(base, path=path))
         self._said: dict[int, set[str]] = {}
         self.late = False
-        """Whether any event was left for a later round."""
+        """Whether any event was left for a later context."""
         self.behind: set[str] = set()
         """The keys of the threads that have a change of stage still to react to."""
 
     @property
     def grown(self) -> Overview:
-        return overview(self.round.base, self.folder)
+        return overview(self.context.base, self.folder)
 
     @property
     def threads(self) -> dict[int, Entry]:
         """The entries whose threads are open, by the issue's number."""
-        issues = ((self.round.topics.open.get(thread_key(self.folder, e.name)), e) for e in self.grown.entries)
+        issues = ((self.context.topics.open.get(thread_key(self.folder, e.name)), e) for e in self.grown.entries)
         return {issue.number: entry for issue, entry in issues if issue}
 
     def history(self, path: str) -> list[Revision]:
-        return self._log(self.round.branches.base, path)
+        return self._log(self.context.branches.base, path)
 
     def hear_comments(self) -> None:
         threads = self.threads
-        for comment in self.round.comments:
+        for comment in self.context.comments:
             plain = not marker_of(comment.body) and not comment.author.bot and not commands_in(comment.body)
-            if plain and comment.number in threads and comment.created >= self.round.since:
+            if plain and comment.number in threads and comment.created >= self.context.cursor.since:
                 event = Event(COMMENT, str(comment.id), comment.number, comment.author, comment.created)
                 self.react(event, threads[comment.number], vouched=False)
 
     def react(self, event: Event, entry: Entry, vouched: bool = True) -> bool:
-        """False if it is left for a later round. An event that isn't `vouched` for counts only from a writer."""
+        """False if it is left for a later context. An event that isn't `vouched` for counts only from a writer."""
         if not any(kind == event.kind for kind, _ in entry.type.reactions) or self.just_said(event.receipt):
             return True
         type, stage = self._as_it_was(event, entry)
         if not type or not (line := type.reaction(event.kind, stage)):
             return True
-        with self.round.writer.job():
-            self.round.read += REREAD
+        with self.context.writer.job():
+            self.context.cursor.count_request()
             if not (vouched or self.hub.can_write(event.by)):
                 return True
             said = self.said(event.issue)
@@ -102,7 +96,7 @@ class Reactor:
                 return True
             if sum(key.startswith(f"reaction:{event.kind}:") for key in said) >= type.limit:
                 if (key := f"limit:{event.kind}:{type.limit}") not in said:
-                    self.round.reconciler.apply(Note(event.issue, key, wording.limit_reached(type, event.kind, line)))
+                    self.context.reconciler.apply(Note(event.issue, key, wording.limit_reached(type, event.kind, line)))
                     said.add(key)
                 return True
             if self.run(event, words(line), wording.reacting(event.kind, stage, line)):
@@ -112,16 +106,18 @@ class Reactor:
 
     def run(self, event: Event, typed: list[str], opening: Line) -> bool:
         comment = Comment(event.id, event.issue, event.by, "", event.when, event.when)
-        return self.round.answer(comment, Cue(Typed(typed[0].lower(), tuple(typed[1:])), event.receipt, opening))
+        return answer_comment(
+            self.context, comment, Cue(Typed(typed[0].lower(), tuple(typed[1:])), event.receipt, opening)
+        )
 
     def put_off(self, event: Event) -> bool:
         self.late = True
-        self.round.unread = min(self.round.unread, event.when)
+        self.context.cursor.hold(event.when)
         return False
 
     def just_said(self, key: str) -> bool:
         """Whether this comment of ours is among those that the round has read anyway."""
-        marked = (c for c in self.round.comments if (marker := marker_of(c.body)) and marker.key == key)
+        marked = (c for c in self.context.comments if (marker := marker_of(c.body)) and marker.key == key)
         return any(trusted_marker(comment, self.hub) for comment in marked)
 
     def said(self, issue: int) -> set[str]:

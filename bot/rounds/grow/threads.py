@@ -1,7 +1,6 @@
 """Each entry's issue. Its marker holds the last stage that was reacted to, so a change is seen without the ledger."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from bot.core import paths
 from bot.core.effects import Topic
@@ -13,28 +12,26 @@ from bot.grow.entries import Entry, entry_of, read_entry, thread_key
 from bot.grow.files import notes_in, stem
 from bot.grow.types import STAGE
 from bot.render.grow import threads as words
+from bot.rounds.context import Context
 from bot.rounds.grow.reactions import Event, Reactor
 from bot.rounds.markers import Marker, marker_of
 from bot.rounds.reconcile import Plan
 from bot.rounds.topics import Topics
-
-if TYPE_CHECKING:
-    from bot.rounds.round import Round
 
 UNSEEN = "new"
 
 
 def follow_stages(reactor: Reactor) -> None:
     """A reaction may set another stage, so this goes on until none does. Each thread's limit ends that."""
-    round, seen = reactor.round, set[str]()
+    context, seen = reactor.context, set[str]()
     for entry in reactor.grown.entries:
         key = thread_key(reactor.folder, entry.name)
         reacts = any(kind == STAGE for kind, _ in entry.type.reactions)
-        if not (reacts and entry.threaded and entry.stage) or _seen(round.topics, key) == _basis(entry):
+        if not (reacts and entry.threaded and entry.stage) or _seen(context.topics, key) == _basis(entry):
             continue
-        if key not in round.topics.open and (not entry.final or _closed_early(round.topics, key, entry)):
-            round.reconciler.carry_out([[Topic(key, words.title(entry), words.issue(entry), UNSEEN)]])
-        if not (issue := round.topics.open.get(key)) or reaction_cycle(entry.type, reactor.grown.actions):
+        if key not in context.topics.open and (not entry.final or _closed_early(context.topics, key, entry)):
+            context.reconciler.carry_out([[Topic(key, words.title(entry), words.issue(entry), UNSEEN)]])
+        if not (issue := context.topics.open.get(key)) or reaction_cycle(entry.type, reactor.grown.actions):
             continue
         while event := next((e for e in _changes(reactor, entry, issue.number) if e.name not in seen), None):
             seen.add(event.name)
@@ -47,18 +44,20 @@ def topics(reactor: Reactor) -> Plan:
     grown = reactor.grown
     for entry in grown.entries:
         key = thread_key(reactor.folder, entry.name)
-        if entry.stage and key not in reactor.behind and (entry.threaded or key in reactor.round.topics.open):
+        if entry.stage and key not in reactor.behind and (entry.threaded or key in reactor.context.topics.open):
             waits = [wait for wait in grown.waiting.values() if wait.entry == entry.name]
             open = entry.threaded and not entry.final
             yield [Topic(key, words.title(entry), words.issue(entry, waits), _basis(entry), open)]
 
 
-def orphans(round: "Round") -> Plan:
+def orphans(context: Context) -> Plan:
     """Threads whose notes are gone. A note that waits in the inbox's pull request isn't."""
-    for key, issue in list(round.topics.open.items()):
+    for key, issue in list(context.topics.open.items()):
         if name := entry_of(key):
             path = paths.resolve(Marker(key).folder, f"{paths.REGISTERS}/{name}.md")
-            if not _has_note(round.base, path) and not _has_note(round.branches.draft(paths.INBOX_BRANCH).start, path):
+            if not _has_note(context.base, path) and not _has_note(
+                context.branches.draft(paths.INBOX_BRANCH).start, path
+            ):
                 yield [Topic(key, issue.title, [f"Its note, `{path}`, is gone."], open=False)]
 
 
@@ -93,7 +92,7 @@ def _changes(reactor: Reactor, entry: Entry, issue: int) -> Iterator[Event]:
     stage = ""
     for revision in reversed(reactor.history(entry.path)):
         try:
-            then = read_entry(reactor.round.setting.repository.snapshot(revision.sha), entry.type, entry.path)
+            then = read_entry(reactor.context.repository.snapshot(revision.sha), entry.type, entry.path)
         except IdyllError:
             continue
         if then.threaded and then.stage not in ("", stage):

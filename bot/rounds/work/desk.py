@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import timedelta
 
 import msgspec
@@ -19,7 +19,8 @@ from bot.core.text import one_line
 from bot.goal.find import idyll_folders
 from bot.render import work as words
 from bot.rounds import gated
-from bot.rounds.gating import Gatekeeper
+from bot.rounds.context import Context
+from bot.rounds.grow.findings import file_findings
 from bot.rounds.work.commits import already_pushed, commit_candidate
 from bot.rounds.work.doing import LONGEST_MESSAGE
 from bot.rounds.work.rows import DONE, JOBS, Row, WorkOrder
@@ -29,14 +30,6 @@ LONGEST_JOB = timedelta(hours=7)
 """GitHub ends a job after six."""
 PATIENCE = timedelta(days=2)
 NOTE = "work:"
-
-
-@dataclass(frozen=True)
-class Returns:
-    """What the publish job brings: the results by key, and its own secrets, which none of them may hold."""
-
-    handed: Mapping[str, Handed]
-    secrets: Mapping[str, str] = field(default_factory=dict)
 
 
 def read_handed(files: Mapping[str, bytes]) -> dict[str, Handed]:
@@ -49,18 +42,20 @@ def read_handed(files: Mapping[str, bytes]) -> dict[str, Handed]:
 
 
 class Desk:
-    def __init__(self, keeper: Gatekeeper) -> None:
-        self.keeper = keeper
-        self.reconciler = reconciler = keeper.reconciler
-        self.ledger, self.writer, self.branches = reconciler.ledger, reconciler.writer, reconciler.branches
-        self.now = reconciler.site.now
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.reconciler = context.reconciler
+        self.ledger = context.ledger
+        self.writer = context.writer
+        self.branches = context.branches
+        self.now = context.now
 
     def rows(self, stage: str = "") -> list[Row]:
         """Another workflow may watch other idylls on the same ledger. A job whose idyll is gone is anyone's."""
         if not (rows := self.ledger.table(JOBS, Row).values()):
             return []
         base = self.branches.repository.snapshot(self.branches.base)
-        theirs = set(idyll_folders(base)) - {idyll.folder for idyll in self.keeper.find(base)}
+        theirs = set(idyll_folders(base)) - {idyll.folder for idyll in self.context.find_idylls(base)}
         return [row for row in rows if row.job.brief.folder not in theirs and stage in ("", row.stage)]
 
     def save(self, row: Row) -> Row:
@@ -86,7 +81,7 @@ class Desk:
         if not rows:
             return []
         spent = self.ledger.spent(self.now.date())
-        budgets = {idyll.folder: idyll.settings.budget for idyll in self.keeper.idylls}
+        budgets = {idyll.folder: idyll.settings.budget for idyll in self.context.idylls}
         orders = []
         for row in rows:  # they run at once, so each gets an even share of the tokens that the day has left
             share = max(0, budgets.get(row.job.brief.folder, 0) - spent) // len(rows)
@@ -98,8 +93,10 @@ class Desk:
             return orders
         return []
 
-    def collect(self, returns: Returns | None) -> None:
-        """`returns` is None unless this is the publish job, after which nothing more will come."""
+    def collect(self) -> None:
+        """Take back the jobs that are done. After the `publish` job, nothing more will come."""
+        files = self.context.options.job_results
+        returns = None if files is None else read_handed(files)
         if unreadable := self.ledger.table(JOBS, object).keys() - self.ledger.table(JOBS, Row).keys():
             self.writer.mistakes.append(words.unreadable_jobs(len(unreadable)))
         for row in self._unhosted():
@@ -134,23 +131,21 @@ class Desk:
     def _file_findings(self, batch: str, outcomes: list[words.Outcome]) -> Doc:
         if not any(one.handed.has_findings for one in outcomes):
             return ()
-        from bot.rounds.grow.findings import file_findings
-
         before = self.branches.base
         said = file_findings([(one.job, one.handed) for one in outcomes], batch, self.branches)
-        self.keeper.more |= self.branches.base != before  # this round has read the inboxes already
+        self.context.left_work |= self.branches.base != before  # this round has read the inboxes already
         return said
 
-    def _take(self, row: Row, returns: Returns | None) -> Row | None:
+    def _take(self, row: Row, returns: Mapping[str, Handed] | None) -> Row | None:
         """The row once its job is back or lost. None while it may still come."""
         job = row.job
         pushed = already_pushed(self.branches.repository, job, self.branches.base)
-        secrets = returns.secrets if returns else {}
-        if returns and job.key in returns.handed:
-            handed = _tidy(returns.handed[job.key], secrets)
+        secrets = self.context.options.secrets
+        if returns and job.key in returns:
+            handed = _tidy(returns[job.key], secrets)
         elif pushed:
             handed = Handed(job.key)
-        elif returns or row.when < self.now - LONGEST_JOB:
+        elif returns is not None or row.when < self.now - LONGEST_JOB:
             handed = Handed(job.key, failure=words.LOST)
         else:
             return None

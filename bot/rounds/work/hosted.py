@@ -68,7 +68,7 @@ def _standing(desk: Desk, row: Row) -> tuple[Doc, bool]:
         return words.refused(worker, row.handed.failure), True
     for pull in desk.branches.pulls:
         theirs = pull.author.bot and not pull.branch.startswith(BRANCHES) and pull.created and pull.created >= row.when
-        if theirs and job.aim in desk.keeper.aims(pull):
+        if theirs and job.aim in desk.context.aims(pull):
             return words.opened(worker, pull.number), True
     state = desk.writer.hub.run_state(worker.dispatch, row.run, row.when) if row.run else ""
     if state in ("", "queued"):

@@ -1,23 +1,28 @@
-"""The workers' part in a round. It needs GitHub: in a shell, a job is done by the verb that asks for it."""
+"""The workers' steps in a round. They need GitHub: in a shell, a job is done by the verb that asks for it."""
 
-from collections.abc import Iterator
-from datetime import datetime
-
-from bot.rounds.work.desk import Desk, Returns
+from bot.rounds.context import Context
+from bot.rounds.work.desk import Desk
 from bot.rounds.work.hosted import hand_over
 from bot.rounds.work.unasked import run_schedules, send_back
-from bot.rounds.world import World
 
 
-def before_gates(desk: Desk, world: World, returns: Returns | None, since: datetime) -> Iterator[datetime]:
-    """What comes back is gated in the same round. Yields the times from which the next round must read."""
-    if desk.writer.hub.connected:
-        desk.collect(returns)
-        yield from send_back(desk, world, since)
-        run_schedules(desk, world)
+def collect_jobs(context: Context) -> None:
+    """Turn what the workers handed back into candidates."""
+    if context.hub.connected:
+        Desk(context).collect()
 
 
-def after_gates(desk: Desk, world: World) -> None:
-    if desk.writer.hub.connected:
+def queue_unasked_jobs(context: Context) -> None:
+    """Queue the jobs that a review or a worker's schedule calls for."""
+    if context.hub.connected:
+        desk = Desk(context)
+        send_back(desk)
+        run_schedules(desk)
+
+
+def report_jobs(context: Context) -> None:
+    """Hand the queued jobs of hosted agents over, and say what came of each job."""
+    if context.hub.connected:
+        desk = Desk(context)
         hand_over(desk)
-        desk.report(world.last)
+        desk.report(context.options.last)

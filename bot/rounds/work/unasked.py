@@ -1,8 +1,7 @@
 """Jobs that no command asks for: a review that requests changes, and a worker's `schedule:`."""
 
-from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 
 from bot.converge.progress import Progress
 from bot.converge.work.brief import Brief, brief_of, shortened
@@ -18,52 +17,54 @@ from bot.core.paths import grown
 from bot.core.scope import Scope
 from bot.core.text import digest
 from bot.render import work as words
+from bot.rounds.grow.briefs import for_revision
 from bot.rounds.markers import trusted_marker
 from bot.rounds.tasks import dismissed
 from bot.rounds.work.desk import NOTE, Desk
 from bot.rounds.work.rows import enlist, known
-from bot.rounds.world import World
 
 MOST_REVISIONS = 3
 REVIEW, SCHEDULED = "review-", "scheduled"
 
 
-def send_back(desk: Desk, world: World, since: datetime) -> Iterator[datetime]:
-    """Yields the time of each pull request that must be looked at again."""
+def send_back(desk: Desk) -> None:
+    """Queue a revision of each candidate on which a writer has requested changes."""
+    context = desk.context
     busy = {row.job.branch for row in desk.rows() if row.stage != "back"}
-    for pull in desk.branches.pulls:
-        if pull.branch.startswith(BRANCHES) and not pull.fork and pull.updated and pull.updated >= since:
-            done = False
-            with desk.writer.job():
-                if pull.branch not in busy:
-                    _review(desk, world, pull)
-                    done = True
-            if not done:
-                yield pull.updated
+    for pull in context.branches.pulls:
+        if not pull.branch.startswith(BRANCHES) or pull.fork:
+            continue
+        if not pull.updated or pull.updated < context.cursor.since:
+            continue
+        if pull.branch in busy:
+            context.cursor.hold(pull.updated)
+            continue
+        with context.retrying_from(pull.updated):
+            _review(desk, pull)
 
 
-def run_schedules(desk: Desk, world: World) -> None:
+def run_schedules(desk: Desk) -> None:
     """A worker's file that can't be read is named in the status issue, whether or not it has a schedule."""
-    for progress in world.progress:
+    for progress in desk.context.verified.progress:
         today = progress.report.today
-        for name in worker_names(world.base, progress.idyll.folder):
+        for name in worker_names(desk.context.verified.base, progress.idyll.folder):
             try:
-                worker = read_worker(world.base, progress.idyll.folder, name)
+                worker = read_worker(desk.context.verified.base, progress.idyll.folder, name)
                 last = desk.ledger.table(SCHEDULED, date).get(worker.path, date.min)
-                if 0 < worker.schedule <= (today - last).days and (job := _scheduled(desk, world, progress, worker)):
-                    desk.ledger.note(*enlist(desk.ledger, [job], world.sha, desk.now))
+                if 0 < worker.schedule <= (today - last).days and (job := _scheduled(desk, progress, worker)):
+                    desk.ledger.note(*enlist(desk.ledger, [job], desk.context.verified.sha, desk.now))
                     desk.ledger.note(Remember(SCHEDULED, worker.path, today))
             except IdyllError as error:
                 desk.writer.refuse(str(error if error.path else f"The worker `{name}` can't run. {error}"))
 
 
-def _scheduled(desk: Desk, world: World, progress: Progress, worker: Worker) -> Job | None:
+def _scheduled(desk: Desk, progress: Progress, worker: Worker) -> Job | None:
     """It waits while a candidate for the same criterion does, so unread work never piles up."""
     wanted = progress.idyll.find(worker.criterion).id if worker.criterion else ""
-    taken = {aim.task for pull in desk.branches.pulls if not pull.fork for aim in desk.keeper.aims(pull)}
+    taken = {aim.task for pull in desk.branches.pulls if not pull.fork for aim in desk.context.aims(pull)}
     taken |= {row.job.aim.task for row in desk.rows()}
-    for task in tasks_of(progress, world.base):
-        free = not (task.paused or task.key in taken or dismissed(task, world.topics))
+    for task in tasks_of(progress, desk.context.verified.base):
+        free = not (task.paused or task.key in taken or dismissed(task, desk.context.topics))
         known_now = task.id in progress.checked.results and not progress.checked.results[task.id].transient
         if free and known_now and task.brief.gap and (task.id == wanted if wanted else not task.personal):
             single = worker.hosted or unmeasurable(task.brief.gap)
@@ -72,7 +73,7 @@ def _scheduled(desk: Desk, world: World, progress: Progress, worker: Worker) -> 
     return None
 
 
-def _review(desk: Desk, world: World, pull: Pull) -> None:
+def _review(desk: Desk, pull: Pull) -> None:
     """The reports on the pull request are the count, so deleting the ledger sends nothing back again."""
     hub, repository = desk.writer.hub, desk.branches.repository
     if not (reviews := _requests(desk, pull)):
@@ -88,31 +89,31 @@ def _review(desk: Desk, world: World, pull: Pull) -> None:
         desk.reconciler.apply(Note(pull.number, f"{NOTE}enough", words.ENOUGH))
         return
     repository.fetch(commits=[pull.head])
-    author = next(filter(None, map(author_of, repository.log(pull.head, exclude=world.sha))), None)
-    if not author or not (progress := next((p for p in world.progress if p.idyll.folder == author[0]), None)):
+    author = next(filter(None, map(author_of, repository.log(pull.head, exclude=desk.context.verified.sha))), None)
+    if not author or not (
+        progress := next((p for p in desk.context.verified.progress if p.idyll.folder == author[0]), None)
+    ):
         return
     try:
-        worker = find_worker(world.base, *author)
+        worker = find_worker(desk.context.verified.base, *author)
     except IdyllError as error:
         desk.reconciler.apply(Note(pull.number, NOTE + batch, [f"This can't go back to its worker. {error}"]))
         return
     asked = shortened("\n\n".join(review.body for review in reviews)) or words.NO_REASON
-    brief = _brief_for(desk, world, progress, pull).asking(words.REVIEWED, asked)
+    brief = _brief_for(desk, progress, pull).asking(words.REVIEWED, asked)
     job = Job(key, worker, brief, pull.number, pull.title, batch, number=len(earlier) + 2, revises=pull.branch)
     desk.ledger.note(*enlist(desk.ledger, [job], pull.head, desk.now))
 
 
-def _brief_for(desk: Desk, world: World, progress: Progress, pull: Pull) -> Brief:
+def _brief_for(desk: Desk, progress: Progress, pull: Pull) -> Brief:
     """That of the task which it names, while there is such a task."""
-    scope = Scope(progress.idyll, world.base, progress.report.today)
-    brief, aimed = brief_of(scope), desk.keeper.aims(pull)
+    scope = Scope(progress.idyll, desk.context.verified.base, progress.report.today)
+    brief, aimed = brief_of(scope), desk.context.aims(pull)
     if aimed and aimed[0].folder == brief.folder:
         with suppress(IdyllError):
-            brief = task_for(progress.idyll.find(aimed[0].id), progress, world.base).brief
-    if not grown(world.base, brief.folder):
+            brief = task_for(progress.idyll.find(aimed[0].id), progress, desk.context.verified.base).brief
+    if not grown(desk.context.verified.base, brief.folder):
         return brief
-    from bot.rounds.grow.briefs import for_revision
-
     return for_revision(brief, pull, scope, desk.reconciler)
 
 

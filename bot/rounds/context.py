@@ -1,0 +1,128 @@
+"""What every step of a round is given."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from bot.converge.aim import Aim, aims
+from bot.core.hub import Comment, Hub, Pull, Site
+from bot.core.idyll import Broken, Idyll
+from bot.core.repository import Repository
+from bot.core.snapshot import Snapshot
+from bot.goal.find import find_idylls
+from bot.rounds.branches import Branches
+from bot.rounds.cursor import Cursor
+from bot.rounds.ledger import Ledger
+from bot.rounds.orders import Orders
+from bot.rounds.reconcile import Reconciler
+from bot.rounds.request import RunVerb
+from bot.rounds.topics import Closed, Topics
+from bot.rounds.world import Verified
+from bot.rounds.writer import Writer, writes_left
+from bot.verify.verifier import Verifier
+
+
+@dataclass(frozen=True)
+class RoundOptions:
+    path: str = "."
+    """Only the idylls in this folder are kept."""
+    exclude: Sequence[str] = ()
+    dry_run: bool = False
+    last: bool = True
+    """No job will bring more measurements, so what isn't back must be shown as it is."""
+    job_results: Mapping[str, bytes] | None = None
+    """The files that the `work` jobs of this run uploaded, by key. Only the `publish` job has them."""
+    secrets: Mapping[str, str] = field(default_factory=dict)
+    """This job's secrets, by name. No worker's result may hold one."""
+
+
+class Context:
+    """One round's view of Git and GitHub, and its means of writing to them."""
+
+    verified: Verified
+    """Where each idyll stands. The step `verify_default_branch` sets it."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        hub: Hub,
+        site: Site,
+        base: str,
+        ledger: Ledger,
+        verifier: Verifier,
+        orders: Orders,
+        run_verb: RunVerb,
+        options: RoundOptions,
+    ) -> None:
+        self.repository = repository
+        self.hub = hub
+        self.site = site
+        self.now = site.now
+        self.ledger = ledger
+        self.verifier = verifier
+        self.orders = orders
+        self.run_verb = run_verb
+        self.options = options
+        self.cursor = Cursor(ledger, site.now)
+        self.topics = self._read_issues()
+        self.writer = Writer(hub, options.dry_run, writes_left(ledger, site.now))
+        self.branches = Branches(repository, self.writer, site, base, hub.open_pulls())
+        self.reconciler = Reconciler(self.writer, site, self.branches, self.topics, ledger)
+        self.left_work = False
+        """Whether a step left work for another round on purpose."""
+
+    @property
+    def base(self) -> Snapshot:
+        """The files of the default branch, with the records that this round has committed."""
+        return self.repository.snapshot(self.branches.base)
+
+    @property
+    def idylls(self) -> list[Idyll]:
+        """The idylls on the default branch that can be read."""
+        return [idyll for idyll in self.find_idylls(self.base) if isinstance(idyll, Idyll)]
+
+    @property
+    def unfinished(self) -> bool:
+        return self.left_work or bool(self.writer.interruptions)
+
+    @cached_property
+    def comments(self) -> list[Comment]:
+        """The comments that were made or edited since the cursor."""
+        comments = self.hub.comments(self.cursor.since)
+        self.cursor.count_items(len(comments))
+        return comments
+
+    @cached_property
+    def closed_pulls(self) -> list[Pull]:
+        """The closed pull requests that changed since the cursor."""
+        pulls = self.hub.closed_pulls(self.cursor.since)
+        self.cursor.count_items(len(pulls))
+        return pulls
+
+    def find_idylls(self, snapshot: Snapshot) -> list[Idyll | Broken]:
+        return find_idylls(snapshot, self.options.path, self.options.exclude)
+
+    def aims(self, pull: Pull) -> list[Aim]:
+        """Return the criteria that a pull request says it attempts."""
+        return aims(pull.body, self.idylls, self.topics.keys)
+
+    @contextmanager
+    def retrying_from(self, moment: datetime) -> Iterator[None]:
+        """Handle something that happened at `moment`. If that fails, the round goes on and the next sees it again."""
+        finished = False
+        with self.writer.job():
+            yield
+            finished = True
+        if not finished:
+            self.cursor.hold(moment)
+
+    def _read_issues(self) -> Topics:
+        known = self.ledger.table("closed", Closed)
+        if not self.site.has_issues:
+            return Topics(self.hub, [], [], known)
+        open_issues = self.hub.issues(True)
+        closed_issues = self.hub.issues(False, self.cursor.stored)
+        self.cursor.count_items(len(closed_issues))
+        return Topics(self.hub, open_issues, closed_issues, known)
