@@ -20,6 +20,7 @@ from bot.adapters.worktree import find_root, read_worktree
 from bot.cli.output import as_json, say, show
 from bot.core.errors import IdyllError
 from bot.core.hub import Hub, Site
+from bot.core.paths import STATE_BRANCH
 from bot.core.scope import Clock
 from bot.core.shell import Outcome, Runner
 from bot.goal.find import find_idylls, nearest_idyll
@@ -135,10 +136,8 @@ def command(dry_run: bool, json_: bool, today_: datetime | None) -> None:
     if json_:
         say(as_json({**report_data(context), **plan_data(writer.steps, writer.problems)}))
     else:
-        usage, accept = context.verifier.judge.counsel.usage, not connected and not dry_run
-        show(
-            [
-                *plan(context.verified.progress, context.verified.broken, writer.steps, writer.problems, accept),
-                tokens(usage),
-            ]
-        )
+        verified = context.verified
+        local = not connected and not dry_run
+        proposed = local and context.repository.tip(STATE_BRANCH) not in (verified.state.tip, verified.sha)
+        doc = plan(verified.progress, verified.broken, writer.steps, writer.problems, local, proposed)
+        show([*doc, tokens(context.verifier.judge.counsel.usage)])

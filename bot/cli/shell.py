@@ -18,23 +18,24 @@ from bot.adapters.install import Installation
 from bot.adapters.model import connect
 from bot.adapters.worktree import find_root, read_worktree
 from bot.cli.output import as_json, progress, say, show
-from bot.core.doc import Code, Doc, Line
-from bot.core.effects import Commit, Effect, Write
+from bot.core.doc import Doc
+from bot.core.effects import Effect
 from bot.core.errors import IdyllError
 from bot.core.hub import Hub
 from bot.core.repository import Repository
 from bot.core.scope import Clock
-from bot.render import escape
 from bot.render.report import tokens, tokens_data
 from bot.verbs import table
 from bot.verbs.base import Reply, Session
+from bot.verbs.dispatch import run_call
 from bot.verify.verifier import Verifier
 
 
 def in_shell(verb: click.Command) -> click.Command:
     def run(**arguments: object) -> int:
         start, context = Path.cwd(), click.Context(verb, info_name=f"idyll {verb.name}")
-        if isinstance(typed := arguments.get("path"), str):  # it may lie in another repository than the shell does
+        typed = arguments.get("path")
+        if isinstance(typed, str) and not arguments.get("folder_"):  # it may lie in another repository than the shell
             target = (start / typed).resolve()
             start = next(folder for folder in (target, *target.parents) if folder.is_dir())
             arguments["path"] = target.relative_to(start).as_posix()
@@ -42,7 +43,7 @@ def in_shell(verb: click.Command) -> click.Command:
         call, root = table.call_of(context), find_root(start)
         session = session_at(root, start, call.today)
         try:
-            reply = _to_its_end(call(session), root, context.obj)
+            reply = _to_its_end(run_call(call, session), root, call.session_in(session))
         finally:
             progress("")
         told, usage = _apply(reply.effects, root, session), session.verifier.judge.counsel.usage
@@ -103,7 +104,7 @@ def session_at(root: Path, start: Path, today: date | None) -> Session:
         install=Installation(root),
         git=repository,
         bench=Workbench(progress),
-        hub=hub,
+        connect=hub,
     )
 
 
@@ -115,19 +116,9 @@ def _read_file(path: str) -> bytes:
 
 
 def _apply(effects: Sequence[Effect], root: Path, session: Session) -> Doc:
-    told: list[Line] = []
-    for effect in effects:
-        if not isinstance(effect, Write | Commit):
-            from bot.rounds.reconcile import local_reconciler
+    if not effects:
+        return []
+    from bot.rounds.reconcile import shell_reconciler  # `verify` starts faster without it
 
-            told.append(local_reconciler(session.repository, session.verifier.clock.now).apply(effect))
-            continue
-        checkout.write(root, effect.changes)
-        if isinstance(effect, Commit):
-            message = escape.title(effect.message, 100)
-            objection = checkout.commit(root, effect.changes, message) if (root / ".git").exists() else None
-            names = Code(", ".join(effect.changes))
-            told.append(("Committed " if objection == "" else "Wrote ", names, "."))
-            if objection:
-                told.append(f"Git didn't commit it: {objection}")
-    return told
+    reconciler = shell_reconciler(checkout.Checkout(root), lambda: session.repository, session.verifier.clock.now)
+    return [reconciler.apply(effect) for effect in effects]

@@ -6,13 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from html import unescape
 
 from bot.converge.comparison import Comparison, Move
 from bot.core.result import Verdict
 
 STALL = 3
 OUTSIDERS = "An outsider's change"
-"""Stands for the title of an unmerged pull request by someone without write permission."""
+"""Stands for the title of an unmerged pull request by someone without write permission. It is a word of the
+stored format, like the three grades, and can't be reworded."""
 
 
 class Yield(StrEnum):
@@ -47,6 +49,8 @@ _LINE = re.compile(
     r"\**(worked|did not work|didn['’]t work|unclear)\b\**[.:,]? *(.*)",
     re.I,
 )
+_REFERENCE = re.compile(r"(?<!\\)&#\d{3,7};")
+"""Stands for a character that the file's encoding lacks."""
 _TAG = re.compile(r"\(for `([^`]+)`(?:, `([^`]+)`)?\)$")
 
 
@@ -54,7 +58,9 @@ def read_attempts(text: str) -> list[Attempt]:
     """The lines that have the form of an entry. Whatever else a person wrote there is theirs."""
     found = []
     for line in text.split("\n"):
-        if len(line) < 5000 and (match := _LINE.fullmatch(line.strip())):
+        if len(line) < 5000 and (
+            match := _LINE.fullmatch(_REFERENCE.sub(lambda found: unescape(found[0]), line.strip()))
+        ):
             day, what, outcome, note = match.groups()
             tag = _TAG.search(note)
             note, criterion, key = (note[: tag.start()].strip(), tag[1], tag[2] or "") if tag else (note, "", "")

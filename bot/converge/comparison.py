@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.core.idyll import Criterion
-from bot.core.quantity import show
+from bot.core.quantity import Quantity, show_apart
 from bot.core.result import Report, Result, Verdict
 
 
@@ -45,7 +45,9 @@ class Comparison:
         """'81.2 kg to 80.1 kg', or the verdicts where there are no values."""
         results = (self.before, self.after)
         if self._measured and self.before.value is not None and self.after.value is not None:
-            before, after = show(self.before.value, self.before.unit), show(self.after.value, self.after.unit)
+            before, after = show_apart(
+                Quantity(self.before.value, self.before.unit), Quantity(self.after.value, self.after.unit)
+            )
         else:
             before, after = (result.verdict.words for result in results)
         return f"still {after}" if before == after else f"{before} to {after}"

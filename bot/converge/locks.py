@@ -53,7 +53,7 @@ class Lock:
 
     def branch(self, verb: str) -> str:
         """Where the bot proposes to `lock` or to `reopen` it."""
-        return f"idyll/{verb}/{slug(self.name if self.folder == '.' else f'{self.folder} {self.name}', 120) or 'lock'}"
+        return paths.proposal_branch(verb, slug(self.name, 120) or "lock", self.folder)
 
     @property
     def text(self) -> str:

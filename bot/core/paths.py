@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from bot.core.errors import IdyllError
 from bot.core.snapshot import Snapshot
+from bot.core.text import digest, slug
 
 IDEAL, STATE, ATTEMPTS = "IDEAL.md", "STATE.md", "ATTEMPTS.md"
 INBOX, IDEAS, MEMORY = "INBOX.md", "IDEAS.md", "MEMORY.md"
@@ -17,6 +18,14 @@ WORKERS, ACTIONS = "registers/workers", "registers/actions"
 RESERVED = (LOCKS, RULES, CORRECTIONS, WORKERS, ACTIONS)
 LEDGER_BRANCH, STATE_BRANCH, INBOX_BRANCH = "idyll/ledger", "idyll/state", "idyll/inbox"
 _GLOB = re.compile(r"[*?[{]")
+
+
+def proposal_branch(verb: str, name: str, folder: str = ".") -> str:
+    """Return the branch on which a verb proposes something for the idyll in `folder`. No two idylls share one."""
+    if folder == ".":
+        return f"idyll/{verb}/{name}"
+    parts = (slug(folder, 40), digest(folder)[:4], name)
+    return f"idyll/{verb}/{'-'.join(filter(None, parts))}"
 
 
 def resolve(folder: str, path: str) -> str:

@@ -114,6 +114,16 @@ def show(value: Decimal, unit: str = "", places: int | None = None) -> str:
     return f"{sign}{digits}{'' if unit in ('', '%') else ' '}{unit}"
 
 
+def show_apart(first: Quantity, second: Quantity) -> tuple[str, str]:
+    """Show two quantities, with as many more decimals as it takes to tell them apart."""
+    shown = show(first.value, first.unit), show(second.value, second.unit)
+    places = _places(first.value)
+    while shown[0] == shown[1] and first.value != second.value and places < 40:
+        places += 1
+        shown = show(first.value, first.unit, places), show(second.value, second.unit, places)
+    return shown
+
+
 def _places(value: Decimal) -> int:
     return max(2, 2 - value.adjusted()) if value else 0
 

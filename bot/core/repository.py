@@ -1,4 +1,4 @@
-"""Git, as the bot needs it. Nothing here touches the working tree, the index or HEAD."""
+"""Git, as the bot needs it. A `Repository` never touches the working tree, the index or HEAD."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -55,6 +55,15 @@ class Protected(Refused):
 
 class Locked(Refused):
     """The conversation takes no comment from the bot."""
+
+
+class Worktree(Protocol):
+    """A person's own checkout. Only a shell has one."""
+
+    def write(self, changes: Changes) -> None: ...
+
+    def commit(self, paths: Iterable[str], message: str) -> str | None:
+        """Commit just these paths. Return Git's objection, which is empty if it has none, or None without Git."""
 
 
 class Repository(Protocol):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from bot.core.errors import IdyllError
+from bot.core.words import split_fields
 from bot.grow.actions import WAIT, Action, Step
 from bot.grow.types import STAGE, Type
 from bot.records.names import key
@@ -27,8 +28,8 @@ def reaction_cycle(type: Type, actions: Mapping[str, Action]) -> IdyllError | No
     def sets(line: str, seen: set[str]) -> Iterator[str]:
         step = Step(line)
         if step.verb == "set":
-            pairs = (word.partition("=") for word in step.words[1:])
-            yield from (type.stage.choice(value) for name, _, value in pairs if key(name) == STAGE)
+            _, fields = split_fields(step.words[1:])
+            yield from (type.stage.choice(" ".join(field.words)) for field in fields if key(field.name) == STAGE)
         elif step.verb in actions and step.verb not in seen:
             seen.add(step.verb)
             lines = list(actions[step.verb].lines)

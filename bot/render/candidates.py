@@ -1,9 +1,8 @@
 """What is said on a candidate, and of it in ATTEMPTS.md."""
 
-import re
-
 from bot.converge.attempts import OUTSIDERS
 from bot.converge.gate import Finding, Gate
+from bot.converge.gate.values import FindingKind
 from bot.core.doc import Command, Doc, Ref
 from bot.core.hub import Pull, User
 from bot.core.text import one_line
@@ -21,10 +20,6 @@ def merged(merger: User | None, approver: str | None) -> str:
     if merger and not merger.bot:
         return f"{by}."
     return f"{by}, approved by {approver}." if approver else f"{by}: no person made or approved the merge."
-
-
-def says_merged(note: str) -> bool:
-    return not re.search(r"\. (?:Closed unmerged|Not selected:)", note)
 
 
 def closed(who: str = "", reason: str = "") -> str:
@@ -49,8 +44,12 @@ def from_fork(gate: Gate, commands: bool, came: bool) -> list[Finding]:
     if not commands:
         return []
     if not gate.waiting:
-        return [Finding("fork", "Commands are self-reported: they ran in the fork's own job, which it can change.")]
+        return [
+            Finding(
+                FindingKind.FORK, "Commands are self-reported: they ran in the fork's own job, which it can change."
+            )
+        ]
     if came:
         advice = "Update the branch, so that it runs again."
-        return [Finding("unreported", "The fork's `idyll-pr` run didn't report every command.", next=advice)]
-    return [Finding("fork", "Waiting for the fork's `idyll-pr` run, which may need a maintainer's approval.")]
+        return [Finding(FindingKind.UNREPORTED, "The fork's `idyll-pr` run didn't report every command.", next=advice)]
+    return [Finding(FindingKind.FORK, "Waiting for the fork's `idyll-pr` run, which may need a maintainer's approval.")]

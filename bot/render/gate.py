@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.converge.comparison import Comparison, Move
 from bot.converge.gate import Finding, Gate, State
+from bot.converge.gate.values import FindingKind
 from bot.core.doc import Block, Doc, Group, Items, Line, Mark, Pre, Span, Strong, Table
 from bot.core.idyll import Criterion
 from bot.core.result import Result
@@ -50,9 +51,9 @@ def summary(gate: Gate) -> str:
 
 def _deciding(gate: Gate) -> list[Finding]:
     """What explains the state where nothing blocks, the most telling first."""
-    kinds = ["override", "conflict"]
+    kinds = [FindingKind.OVERRIDE, FindingKind.CONFLICT]
     if gate.state is State.PENDING:
-        kinds += ["unreported", "fork", "pending"]
+        kinds += [FindingKind.UNREPORTED, FindingKind.FORK, FindingKind.PENDING]
     return [finding for kind in kinds for finding in gate.findings if finding.kind == kind]
 
 

@@ -34,6 +34,16 @@ def recorded(paths: Sequence[str]) -> Line:
     return f"Committed {listing([f'`{path}`' for path in paths])}."
 
 
+def written(paths: Sequence[str], objection: str | None) -> Line:
+    """Say what became of a record in a shell. `objection` is Git's, and None where there is no repository."""
+    names = Code(", ".join(paths))
+    if objection is None:
+        return "Wrote ", names, "."
+    if objection:
+        return "Wrote ", names, f". Git didn't commit it: {objection}"
+    return "Committed ", names, "."
+
+
 def inboxed(opened: Opened) -> Line:
     return "The default branch is protected, so the record waits ", *_place(opened, "It counts once that is merged.")
 

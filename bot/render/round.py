@@ -25,9 +25,9 @@ def plan(
     steps: Sequence[Step],
     problems: Sequence[str],
     local: bool = False,
+    proposed: bool = False,
 ) -> Doc:
     lines: list[Line] = [(Strong(f"{one.idyll.title}:"), f" {tally(one.checked).lower()}.") for one in progress]
-    proposed = local and any(STATE_BRANCH in terminal([step.what]) for step in steps if step.done)
     accept = f"To accept the new state: `git merge {STATE_BRANCH}`" if proposed else ""
     return [*lines, *(str(one.error) for one in broken), *steps_doc(steps, problems, local), accept]
 

@@ -1,11 +1,11 @@
 """What came of a job: on its candidate, on its task and in a terminal."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from bot.converge.attempts import Yield
-from bot.converge.work.job import NOTHING, Handed, Job, Try
+from bot.converge.work.job import Handed, Job, Try
 from bot.converge.work.worker import Worker
 from bot.core import paths
 from bot.core.doc import Block, Code, Command, Doc, Group, Line, Link, Pre, Ref, Span, Strong, Table
@@ -143,18 +143,18 @@ def _for(job: Job) -> str:
 
 
 def try_text(one: Try) -> str:
-    return f"Try {one.number}, {'kept' if one.kept else 'dropped'}: {one.what.rstrip('.')}. {one.why}"
+    return f"Try {one.number}, {'kept' if one.kept else 'dropped'}: {one.title.rstrip('.')}. {one.why}"
 
 
 def dropped(handed: Handed) -> str:
     """For the record of its candidate, so that the next loop doesn't try the same."""
-    changes = dict.fromkeys(one.what.rstrip(".") for one in handed.tries if not one.kept and one.what != NOTHING)
+    changes = dict.fromkeys(one.what.rstrip(".") for one in handed.tries if not one.kept and one.what)
     return f"The loop tried and dropped: {listing(list(changes), most=7)}." if changes else ""
 
 
 def outcome_data(one: Outcome) -> dict[str, Any]:
     handed = one.handed
-    loop = {"tries": list(map(asdict, handed.tries)), "stopped": handed.stopped} if one.job.loop else {}
+    loop = {"tries": [_try_data(each) for each in handed.tries], "stopped": handed.stopped} if one.job.loop else {}
     return {
         "for": one.job.criterion,
         "worker": one.job.worker.name,
@@ -167,6 +167,10 @@ def outcome_data(one: Outcome) -> dict[str, Any]:
         "failure": handed.failure or None,
         **loop,
     }
+
+
+def _try_data(one: Try) -> dict[str, Any]:
+    return {"number": one.number, "kept": one.kept, "what": one.title, "why": one.why}
 
 
 def _place(one: Outcome) -> Span:
@@ -192,6 +196,6 @@ def _log(handed: Handed) -> list[Block]:
     if handed.stopped not in STOPPED:
         return []
     shown = [one for one in handed.tries if one.kept or len(handed.tries) <= MOST_ROWS]
-    rows: list[list[Line]] = [[str(t.number), "Kept" if t.kept else "Dropped", t.what, t.why] for t in shown]
+    rows: list[list[Line]] = [[str(t.number), "Kept" if t.kept else "Dropped", t.title, t.why] for t in shown]
     end = f"The loop stopped after {plural(len(handed.tries), 'try', 'tries')}: {STOPPED[handed.stopped]}."
     return [Table(["Try", "", "Change", "Result"], rows[:MOST_ROWS]), end]

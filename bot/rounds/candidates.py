@@ -10,6 +10,7 @@ from bot.converge.attempts import Yield
 from bot.converge.comparison import Comparison
 from bot.converge.gate import Gate, State
 from bot.converge.gate.grading import graded
+from bot.converge.gate.values import FindingKind
 from bot.core.effects import Check, Effect, GateStatus, Note, Remember
 from bot.core.paths import STATE_BRANCH
 from bot.core.text import Plain, digest
@@ -32,7 +33,7 @@ def candidate(context: Context, entrant: Entrant, gate: Gate, old: Gated | None,
     """The ledger's row comes last, so a round that is cut off before it does the rest again."""
     same = old if old and old.asked == entrant.asked else None
     row = replace(same or Gated(entrant.head, entrant.asked, entrant.base, now, State.PENDING), base=entrant.base)
-    troubled = gate.found("outage") or gate.found("unreported")
+    troubled = gate.found(FindingKind.OUTAGE) or gate.found(FindingKind.UNREPORTED)
     row, effects = replace(row, waiting=gate.waiting, outages=row.outages + 1 if troubled else 0), list[Effect]()
     # When only the base has moved, the last answer stands until the new one is in.
     if not (gate.waiting and gate.state is State.PENDING and row.state != State.PENDING):
@@ -47,7 +48,11 @@ def _shown(context: Context, entrant: Entrant, gate: Gate, row: Gated) -> tuple[
     if (pull := entrant.pull) and entrant.branch != STATE_BRANCH:
         aimed = list(_aimed(context, entrant, gate))
         wanted = bool(gate.blocking or (not gate.waiting and (aimed or gate.rewordings or any(gate.moves()))))
-        checks = [] if gate.waiting or gate.found("conflict") else list(_checks(context, entrant, gate, row.checked))
+        checks = (
+            []
+            if gate.waiting or gate.found(FindingKind.CONFLICT)
+            else list(_checks(context, entrant, gate, row.checked))
+        )
         grades = {aim.task: _grade(gate, aim, aimed, row) for aim in entrant.aims}
         row = replace(row, commented=row.commented or wanted, checked=row.checked or bool(checks), grades=grades)
         # A new head is searched once for a comment that the ledger doesn't know of.
@@ -77,7 +82,7 @@ def _aimed(context: Context, entrant: Entrant, gate: Gate) -> Iterator[tuple[str
     for report in (progress.report for progress in context.verified.progress):
         folder = report.idyll.folder
         for criterion, result in report:
-            if (folder, criterion.id) in ids and not gate.found("conflict"):
+            if (folder, criterion.id) in ids and not gate.found(FindingKind.CONFLICT):
                 yield folder, gate.comparison(folder, criterion.id) or Comparison(criterion, result, result)
 
 
@@ -95,4 +100,10 @@ def _checks(context: Context, entrant: Entrant, gate: Gate, posted: bool) -> Ite
         if idyll.folder in involved or idyll.settings.checks == "strict" or posted:
             for criterion, result in report:
                 after = moved.after if (moved := gate.comparison(idyll.folder, criterion.id)) else result
-                yield check(entrant.head, idyll, criterion, after, gate.found("regression", idyll.folder, criterion.id))
+                yield check(
+                    entrant.head,
+                    idyll,
+                    criterion,
+                    after,
+                    gate.found(FindingKind.REGRESSION, idyll.folder, criterion.id),
+                )

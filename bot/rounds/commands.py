@@ -3,8 +3,8 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from bot.core.doc import Block, Doc, Line
-from bot.core.effects import Commit, Effect, Note, Remember
+from bot.core.doc import Block, Line
+from bot.core.effects import Note, Remember
 from bot.core.errors import IdyllError
 from bot.core.hub import Comment, Hub
 from bot.core.paths import INBOX_BRANCH
@@ -14,11 +14,8 @@ from bot.rounds.branches import Signature
 from bot.rounds.comments import MAX_COMMANDS, Typed, commands_in
 from bot.rounds.context import Context
 from bot.rounds.markers import Marker, marker_of, trusted_marker
-from bot.rounds.reconcile import Reconciler
-from bot.rounds.request import Request, RunVerb
+from bot.rounds.request import Request
 
-ON_RECORDS = ("set", "triage", "resume")
-"""These change a record that may itself be waiting in the inbox, and then find nothing on the default branch."""
 ANSWERED = "answered"
 """The ledger's second receipt, for a reply that a person deleted or that a locked conversation didn't take."""
 
@@ -70,7 +67,7 @@ def answer_comment(context: Context, comment: Comment, cue: Cue | None = None) -
     author = RECORDER if cue else Person(user.login, f"{user.id}+{user.login}@users.noreply.github.com")
     for position, typed in enumerate(commands[:MAX_COMMANDS], 1):
         by = Signature(author, comment.created, trailer(comment.id, position))
-        doc, effects = _run(typed, comment, by.trailer, context.run_verb, reconciler)
+        doc, effects = context.run_verb(_request(context, typed, comment, by.trailer))
         if not context.options.last and orders.missed > missed:
             return False
         try:
@@ -94,24 +91,31 @@ def trailer(comment: int, position: int) -> str:
     return f"Idyll-Command: {comment} ({position})"
 
 
-def _run(
-    typed: Typed, comment: Comment, trailer: str, answer: RunVerb, reconciler: Reconciler
-) -> tuple[Doc, Sequence[Effect]]:
-    branches, repository = reconciler.branches, reconciler.branches.repository
-    folder = Marker(reconciler.topics.key_of(comment.number)).folder
+def _request(context: Context, typed: Typed, comment: Comment, trailer: str) -> Request:
+    """If an earlier round made this command's commit and was cut off, the verb sees the files that it saw then."""
+    earlier = _files_before(context, trailer)
 
-    def on(snapshot: Snapshot) -> tuple[Doc, Sequence[Effect]]:
-        return answer(Request(typed, comment, snapshot, folder, reconciler))
+    def with_inbox() -> Snapshot:
+        if earlier:
+            return earlier
+        return context.branches.draft(INBOX_BRANCH).start
 
-    # If an earlier round made the commit and was cut off, the verb sees what it saw then, and says the same.
-    if (made := branches.landed(trailer) or branches.landed(trailer, INBOX_BRANCH)) and made.parents:
-        first, *others = made.parents
-        return on((repository.merge(first, others[0]) if others else None) or repository.snapshot(first))
-    doc, effects = on(repository.snapshot(branches.base))
-    records = any(isinstance(effect, Commit) for effect in effects)
-    if (records or typed.verb in ON_RECORDS) and (inbox := branches.draft(INBOX_BRANCH)).touched:
-        return on(inbox.start)  # a record builds on those that are still waiting
-    return doc, effects
+    files = earlier or context.base
+    base = context.branches.base
+    return Request(
+        typed, comment, files, with_inbox, context.view, context.repository, context.ledger, base, context.now
+    )
+
+
+def _files_before(context: Context, trailer: str) -> Snapshot | None:
+    """Return the files on which the commit with this trailer was made, if there is such a commit."""
+    commit = context.branches.landed(trailer) or context.branches.landed(trailer, INBOX_BRANCH)
+    if not commit or not commit.parents:
+        return None
+    first, *others = commit.parents
+    if others and (merged := context.repository.merge(first, others[0])):
+        return merged
+    return context.repository.snapshot(first)
 
 
 def _receipt(comment: Comment) -> Marker:

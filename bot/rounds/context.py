@@ -19,6 +19,7 @@ from bot.rounds.orders import Orders
 from bot.rounds.reconcile import Reconciler
 from bot.rounds.request import RunVerb
 from bot.rounds.topics import Closed, Topics
+from bot.rounds.view import GitHubView
 from bot.rounds.world import Verified
 from bot.rounds.writer import Writer, writes_left
 from bot.verify.verifier import Verifier
@@ -69,7 +70,7 @@ class Context:
         self.topics = self._read_issues()
         self.writer = Writer(hub, options.dry_run, writes_left(ledger, site.now))
         self.branches = Branches(repository, self.writer, site, base, hub.open_pulls())
-        self.reconciler = Reconciler(self.writer, site, self.branches, self.topics, ledger)
+        self.reconciler = Reconciler(self.writer, site, lambda: self.branches, self.topics, ledger)
         self.left_work = False
         """Whether a step left work for another round on purpose."""
 
@@ -100,6 +101,10 @@ class Context:
         pulls = self.hub.closed_pulls(self.cursor.since)
         self.cursor.count_items(len(pulls))
         return pulls
+
+    @property
+    def view(self) -> GitHubView:
+        return GitHubView(lambda: self.hub, self.topics, self.branches.pulls)
 
     def find_idylls(self, snapshot: Snapshot) -> list[Idyll | Broken]:
         return find_idylls(snapshot, self.options.path, self.options.exclude)

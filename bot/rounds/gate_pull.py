@@ -6,6 +6,7 @@ from functools import partial
 
 from bot.converge.gate import CHECKS, Finding, Gate, gate
 from bot.converge.gate.records import own_entry
+from bot.converge.gate.values import FindingKind
 from bot.core.errors import IdyllError
 from bot.core.hub import Hub, Pull
 from bot.core.idyll import Settings
@@ -44,7 +45,7 @@ def gate_commits(context: Context, base: str, head: str, pull: Pull | None = Non
     except Interrupted:
         raise
     except IdyllError as error:  # one candidate's odd files mustn't stop the round
-        return Gate((Finding("conflict", f"This can't be checked. {error}"),))
+        return Gate((Finding(FindingKind.CONFLICT, f"This can't be checked. {error}"),))
 
 
 def _who_merged(hub: Hub, landing: Revision) -> str:

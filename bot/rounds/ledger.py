@@ -18,7 +18,15 @@ from bot.core.snapshot import Snapshot
 
 T = TypeVar("T")
 FORMAT = "1"
-ROWS = {"followed": 300, "judge": 2000, "commands": 500, "jobs-done": 500, "answered": 500, "writes": 2}
+ROWS = {
+    "followed": 300,
+    "judge": 2000,
+    "commands": 500,
+    "jobs-done": 500,
+    "answered": 500,
+    "unmerged": 500,
+    "writes": 2,
+}
 """These tables forget their oldest rows beyond these."""
 README = "Idyll keeps its history of verdicts, its caches and its charts on this branch. Don't merge it.\n"
 _UNREADABLE = (KeyError, msgspec.DecodeError, RecursionError, UnicodeError)

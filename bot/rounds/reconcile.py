@@ -1,8 +1,9 @@
 """The one reconciler: it compares each effect with what exists, and writes the difference."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 
 from bot.core.doc import Code, Line, Ref
 from bot.core.effects import (
@@ -19,15 +20,17 @@ from bot.core.effects import (
     Proposal,
     Remember,
     Topic,
+    Write,
 )
 from bot.core.errors import IdyllError
 from bot.core.hub import GATE, Hub, Site
 from bot.core.paths import LEDGER_BRANCH
-from bot.core.repository import Locked, Repository
+from bot.core.repository import Locked, Repository, Worktree
 from bot.core.text import one_line
+from bot.render import escape
 from bot.render.escape import printable
 from bot.render.markdown import Links, markdown
-from bot.render.outcomes import locked
+from bot.render.outcomes import locked, written
 from bot.rounds.branches import Branches, Signature
 from bot.rounds.ledger import Ledger
 from bot.rounds.markers import Marker, marker_of, trusted_marker
@@ -42,12 +45,19 @@ Plan = Iterable[Sequence[Effect]]
 class Reconciler:
     writer: Writer
     site: Site
-    branches: Branches
+    get_branches: Callable[[], Branches]
+    """Called only for an effect that needs Git, since a shell may have no repository."""
     topics: Topics
     ledger: Ledger
+    worktree: Worktree | None = None
+    """Where records go in a shell. On GitHub they go to the default branch."""
     locked: set[int] = field(default_factory=set)
     """The conversations that took no comment."""
     _checks: dict[str, dict[str, tuple[str, str]]] = field(default_factory=dict)
+
+    @cached_property
+    def branches(self) -> Branches:
+        return self.get_branches()
 
     def carry_out(self, plan: Plan) -> None:
         with self.writer.job():  # planning reads files too
@@ -59,6 +69,12 @@ class Reconciler:
     def apply(self, effect: Effect, by: Signature = Signature()) -> Line:  # noqa: B008 - it is frozen
         """What to tell the person who asked for it, if anything."""
         match effect:
+            case Write() if self.worktree:
+                self.worktree.write(effect.changes)
+            case Commit() if self.worktree:
+                self.worktree.write(effect.changes)
+                objection = self.worktree.commit(effect.changes, escape.title(effect.message, 100))
+                return written(list(effect.changes), objection)
             case Commit():
                 return self.branches.record(effect, by)
             case Proposal():
@@ -126,10 +142,15 @@ def _description(text: str) -> str:
     return one_line("".join(char for char in printable(text) if char <= "\uffff"), 140)
 
 
-def local_reconciler(repository: Repository, now: datetime) -> Reconciler:
-    """For a shell with no token: branches are made on HEAD, and whatever needs GitHub is left out."""
-    if not (head := repository.resolve("HEAD")):
-        raise IdyllError("There is no commit yet. Commit the folder first.")
-    writer, site = Writer(hub := Hub()), Site("HEAD", now)
-    branches = Branches(repository, writer, site, head, [])
-    return Reconciler(writer, site, branches, Topics(hub, [], [], {}), Ledger(repository))
+def shell_reconciler(worktree: Worktree, repository: Callable[[], Repository], now: datetime) -> Reconciler:
+    """Return a reconciler that puts records in the working tree and branches on HEAD, and leaves GitHub alone."""
+    hub = Hub()
+    writer = Writer(hub)
+    site = Site("HEAD", now)
+
+    def branches() -> Branches:
+        if not (head := repository().resolve("HEAD")):
+            raise IdyllError("There is no commit yet. Commit the folder first.")
+        return Branches(repository(), writer, site, head, [])
+
+    return Reconciler(writer, site, branches, Topics(hub, [], [], {}), Ledger(None), worktree)

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from bot.core.doc import Doc
 from bot.core.effects import Effect
 from bot.core.hub import Comment
+from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot
 from bot.rounds.comments import Typed
-from bot.rounds.reconcile import Reconciler
+from bot.rounds.ledger import Ledger
+from bot.rounds.view import GitHubView
 
 
 @dataclass(frozen=True)
@@ -16,10 +19,20 @@ class Request:
     typed: Typed
     comment: Comment
     snapshot: Snapshot
-    folder: str
-    """The idyll whose issue the comment is on, if it is on one."""
-    reconciler: Reconciler
-    """For what the round has observed. A verb only reads it."""
+    """The files of the default branch."""
+    with_inbox: Callable[[], Snapshot]
+    """Gives the same, with the records that wait in the inbox's pull request."""
+    github: GitHubView
+    repository: Repository
+    ledger: Ledger
+    base: str
+    """The default branch's tip."""
+    now: datetime
+
+    @property
+    def issue_key(self) -> str:
+        """The key of the bot's issue that the comment is on. It is empty anywhere else."""
+        return self.github.topics.key_of(self.comment.number)
 
 
 RunVerb = Callable[[Request], tuple[Doc, Sequence[Effect]]]

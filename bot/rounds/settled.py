@@ -9,6 +9,7 @@ from bot.converge.aim import Aim
 from bot.converge.attempts import Attempt, Yield, read_attempts
 from bot.converge.comparison import Comparison
 from bot.converge.gate.grading import graded
+from bot.converge.gate.values import FindingKind
 from bot.converge.work.job import BRANCHES
 from bot.converge.work.trailers import dropped
 from bot.core import paths
@@ -27,6 +28,8 @@ from bot.rounds.world import Graded
 
 PATIENCE = timedelta(days=2)
 """How long a grade waits for a measurement or the model, before it is recorded as unclear."""
+UNMERGED = "unmerged"
+"""A table of the ledger: the pull requests that were graded after being closed unmerged."""
 PASSED_OVER = "passed-over:"
 
 
@@ -43,7 +46,7 @@ def _settle(context: Context, pull: Pull, winner: int = 0) -> bool:
     aimed, key = context.aims(pull), f"pr-{pull.number}"
     firsts = list({aim.folder: aim for aim in reversed(aimed)}.values())  # one entry in each idyll
     known = _known(context, firsts)
-    if pull.merge and any(a.key == key and not words.says_merged(a.note) for _, a in known):
+    if pull.merge and any(a.key == key and _was_closed_before(context, pull, a) for _, a in known):
         key += "-merged"  # it was closed, reopened and merged after all
     if not (due := [aim for aim in firsts if not any((f, a.key) == (aim.folder, key) for f, a in known)]):
         return True
@@ -60,7 +63,17 @@ def _settle(context: Context, pull: Pull, winner: int = 0) -> bool:
         attempt = Attempt(day, words.what(pull, vouched), outcome, f"{why} {fate}", aim.id, key)
         context.reconciler.apply(Remember("attempts", f"{aim.folder}:{key}", Graded(aim.folder, attempt)))
     context.reconciler.apply(Remember(TABLE, str(pull.number), None))
+    if not pull.merge:
+        context.reconciler.apply(Remember(UNMERGED, str(pull.number), True))
     return True
+
+
+def _was_closed_before(context: Context, pull: Pull, attempt: Attempt) -> bool:
+    """Whether a merged pull request's attempt dates from a time when it was closed unmerged."""
+    if str(pull.number) in context.ledger.table(UNMERGED, bool):
+        return True
+    merged_on = (pull.closed or context.now).date()
+    return attempt.day < merged_on - timedelta(days=1)  # an attempt is dated in the idyll's own time zone
 
 
 def _merged(context: Context, pull: Pull, aimed: Sequence[Aim]) -> str:
@@ -76,11 +89,23 @@ def _merged(context: Context, pull: Pull, aimed: Sequence[Aim]) -> str:
 
 def _pass_over(context: Context, rival: Pull, winner: int) -> None:
     """The comment comes first: if the round is cut off, it tells the next one why the rival was closed."""
-    known = (attempt for _, attempt in _known(context, context.aims(rival)) if attempt.key == f"pr-{rival.number}")
-    if not any(words.not_selected(winner) in attempt.note for attempt in known):  # else a person reopened it
+    graded = any(attempt.key == f"pr-{rival.number}" for _, attempt in _known(context, context.aims(rival)))
+    reopened = graded and _passed_over_for(context, context.hub.comments(None, rival.number)) == winner
+    if not reopened:
         context.reconciler.apply(Note(rival.number, f"{PASSED_OVER}{winner}", words.passed_over(winner)))
         context.reconciler.apply(Close(rival.number))
         _settle(context, replace(rival, closed=context.now), winner)
+
+
+def _passed_over_for(context: Context, comments: Sequence[Comment]) -> int:
+    """Return the pull request for which this one was last passed over, by the bot's comment on it, or 0."""
+    for comment in reversed(comments):
+        marker = trusted_marker(comment, context.hub)
+        if marker and marker.key.startswith(PASSED_OVER):
+            number = marker.key.removeprefix(PASSED_OVER)
+            if number.isdecimal():
+                return int(number)
+    return 0
 
 
 def _approver(context: Context, pull: Pull) -> str | None:
@@ -93,9 +118,8 @@ def _closed(context: Context, pull: Pull, winner: int) -> str:
     if winner:
         return words.not_selected(winner)
     comments = context.hub.comments(None, pull.number)
-    for marker in filter(None, (trusted_marker(comment, context.hub) for comment in reversed(comments))):
-        if marker.key.startswith(PASSED_OVER) and (number := marker.key.removeprefix(PASSED_OVER)).isdecimal():
-            return words.not_selected(int(number))
+    if winner := _passed_over_for(context, comments):
+        return words.not_selected(winner)
     said: list[Comment | Review] = [*comments, *(r for r in context.hub.reviews(pull.number) if r.state != "APPROVED")]
     said = [s for s in said if s.body.strip() and not (s.author.bot or marker_of(s.body) or commands_in(s.body))]
     said.sort(key=lambda one: (one.author != pull.author, one.created))  # a reviewer's word before the author's
@@ -130,7 +154,7 @@ def _grades_of_merge(context: Context, pull: Pull, due: Sequence[Aim]) -> list[t
         if not (compared := found.comparison(aim.folder, aim.id)):
             result = context.verifier.verify(then, base, [aim.id]).results[aim.id]
             compared = Comparison(criterion, result, result)
-        waiting = found.found("pending") or compared.before.transient or compared.after.transient
+        waiting = found.found(FindingKind.PENDING) or compared.before.transient or compared.after.transient
         if waiting and patient:
             return None
         grades.append(graded(found, aim.folder, compared))

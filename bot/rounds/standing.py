@@ -9,6 +9,7 @@ from bot.converge.attempts import Attempt, read_attempts
 from bot.converge.progress import Progress
 from bot.core import paths
 from bot.core.effects import Proposal, Remember
+from bot.core.saving import rewritten
 from bot.core.snapshot import Snapshot
 from bot.core.text import Plain, digest
 from bot.render import state as words
@@ -37,7 +38,7 @@ def propose_state(context: Context) -> None:
 
 
 def _plan(context: Context) -> Plan:
-    start, changes, basis, added = context.verified.state.start, dict[str, str](), list[Plain](), list[Attempt]()
+    start, changes, basis, added = context.verified.state.start, dict[str, bytes](), list[Plain](), list[Attempt]()
     for progress in context.verified.progress:
         state, log = progress.idyll.path(paths.STATE), progress.idyll.path(paths.ATTEMPTS)
         merged = _region(context.verified.base, state)
@@ -78,11 +79,11 @@ def _region(snapshot: Snapshot | None, path: str) -> Region | None:
     return Region(found[0], *found.groups()) if found else None
 
 
-def _with_region(snapshot: Snapshot, path: str, region: Region) -> str:
+def _with_region(snapshot: Snapshot, path: str, region: Region) -> bytes:
     text = snapshot.text(path)
     if old := _region(snapshot, path):
-        return _as_saved(snapshot, path, text.replace(old.text, region.text, 1))
-    return _as_saved(snapshot, path, f"{text.rstrip() or '# State'}\n\n{region.text}\n")
+        return rewritten(snapshot, path, text.replace(old.text, region.text, 1), references=True)
+    return rewritten(snapshot, path, f"{text.rstrip() or '# State'}\n\n{region.text}\n", references=True)
 
 
 def _missing(progress: Progress, snapshot: Snapshot) -> list[Attempt]:
@@ -90,14 +91,9 @@ def _missing(progress: Progress, snapshot: Snapshot) -> list[Attempt]:
     return [attempt for attempt in progress.attempts if attempt.key and attempt.key not in written]
 
 
-def _appended(snapshot: Snapshot, path: str, lines: str) -> str:
+def _appended(snapshot: Snapshot, path: str, lines: str) -> bytes:
     text = snapshot.text(path) or "# Attempts\n\n"
-    return _as_saved(snapshot, path, text.removesuffix("\n") + f"\n{lines}\n")
-
-
-def _as_saved(snapshot: Snapshot, path: str, text: str) -> str:
-    """With the file's own line endings, so the diff shows only what changed."""
-    return text.replace("\n", "\r\n") if path in snapshot and b"\r\n" in snapshot.read(path) else text
+    return rewritten(snapshot, path, text.removesuffix("\n") + f"\n{lines}\n", references=True)
 
 
 def _arrived(context: Context) -> Iterator[Remember]:

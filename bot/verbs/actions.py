@@ -1,13 +1,16 @@
 """An action as a click command, so that it is parsed, listed and run like any verb."""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from itertools import takewhile
 
 import click
 
 from bot.core.errors import IdyllError
-from bot.grow.actions import Action, Step, read_action
-from bot.verbs.base import FREE_TEXT, Reply, Session, pass_session
+from bot.core.snapshot import Snapshot
+from bot.grow.actions import WAIT, Action, Step, read_action
+from bot.verbs.base import FREE_TEXT, Session, Verb
 from bot.verbs.log import is_unit
 
 
@@ -18,7 +21,9 @@ class Named(click.ParamType):  # type: ignore[type-arg]
         self.name = name
 
 
-class ActionCommand(click.Command):
+class ActionCommand(Verb):
+    """Reads an action's arguments. `run_call` runs its steps."""
+
     action: Action
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -32,14 +37,7 @@ class ActionCommand(click.Command):
 
 
 def build(session: Session, name: str, path: str) -> ActionCommand:
-    from bot.verbs.steps import run_steps
-
     action = read_action(session.snapshot, name, path)
-
-    @pass_session
-    def run(session: Session, /, entry: str | None, **typed: str | tuple[str, ...] | None) -> Reply:
-        return run_steps(session, action.name, steps_of(action, typed, session), entry or "")
-
     parameters: list[click.Parameter] = []
     for at, (label, kind) in enumerate(action.arguments.items()):
         rest = kind.name == "text" and at == len(action.arguments) - 1  # the last text needs no quotes
@@ -52,9 +50,23 @@ def build(session: Session, name: str, path: str) -> ActionCommand:
         parameters.append(argument)
     parameters.append(click.Option(["--entry"], metavar="SET/NAME", help="Act on this entry, as in its thread."))
     about = action.about or f"Does {_does(action)}."
-    command = ActionCommand(name, dict(FREE_TEXT), run, parameters, about)
+    command = ActionCommand(name, dict(FREE_TEXT), None, parameters, about)
     command.action = action
     return command
+
+
+def verbs_run_by(action: Action, snapshot: Snapshot, files: Mapping[str, str]) -> set[str]:
+    """Return the names of the verbs that an action may run, through other actions too. A wait ends in `resume`."""
+    verbs: set[str] = set()
+    lines = list(action.lines)
+    while lines:
+        line = lines.pop()
+        verb = "resume" if line == WAIT else Step(line).verb
+        if verb in files and verb not in verbs:
+            with suppress(IdyllError):  # the step that calls it will say what is wrong
+                lines += read_action(snapshot, verb, files[verb]).lines
+        verbs.add(verb)
+    return verbs
 
 
 def _does(action: Action) -> str:

@@ -5,13 +5,13 @@ from bot.core.effects import Effect, Proposal, Write
 from bot.core.errors import IdyllError, did_you_mean
 from bot.core.install import STARTER
 from bot.core.snapshot import Snapshot
-from bot.core.text import digest, listing, slug
+from bot.core.text import listing, slug
 from bot.grow.modules import install
 from bot.render.grow import modules as words
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 
-@click.command()
+@click.command(cls=Verb)
 @click.argument("module", metavar="NAME|PATH")
 @pass_session
 def command(session: Session, module: str) -> Reply:
@@ -27,7 +27,7 @@ def command(session: Session, module: str) -> Reply:
                 raise IdyllError("Something that Git ignores is in the way here. Move it, then add the module.", path)
     doc, effects = words.added(module, added, folder, shell=not session.request), list[Effect]()
     if added.files and session.request:
-        branch = f"idyll/add/{slug(module, 40)}" + (f"-{digest(folder)[:6]}" if folder != "." else "")
+        branch = paths.proposal_branch("add", slug(module, 40), folder)
         effects.append(Proposal(branch, f"Add the module {module}", added.files, doc))
     elif added.files:
         effects.append(Write(added.files))

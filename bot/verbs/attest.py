@@ -8,11 +8,11 @@ from bot.core.idyll import Ask
 from bot.core.result import Reason
 from bot.render.decisions import attested
 from bot.render.report import result_data
-from bot.verbs.base import FREE_TEXT, Reply, Session, pass_session
+from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verify.ask import ANSWERS, answer_fields, ask
 
 
-@click.command(context_settings=FREE_TEXT)
+@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("id")
 @click.argument("answer", metavar="yes|no")
 @click.argument("note", nargs=-1)

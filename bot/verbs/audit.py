@@ -1,20 +1,21 @@
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import click
 
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
+from bot.core.words import split_fields
 from bot.grow.actions import BLANK, WAIT, Step
 from bot.grow.audit import audit
 from bot.grow.overview import Overview, overview
 from bot.grow.types import find_type
 from bot.render.grow import neighbours as words
 from bot.verbs import table
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 
-@click.command()
+@click.command(cls=Verb)
 @pass_session
 def command(session: Session) -> Reply:
     """Find what is broken or stale in the folder, or named but never defined.
@@ -59,8 +60,17 @@ def _undefined(line: str, session: Session, grown: Overview) -> Iterator[str]:
             session.idyll.find(word)
         elif before == "--worker" and session.idyll.path(f"{paths.WORKERS}/{word}.md") not in session.snapshot:
             yield f"There is no worker `{word}`. Write `{paths.WORKERS}/{word}.md`."
-        elif step.verb in ("open", "set") and word.startswith("stage="):
-            stage, types = word.removeprefix("stage="), grown.types.values()
-            if not any(type.stage.choice(stage) for type in types):
-                fix = did_you_mean(stage, [known for type in types for known in type.stages])
-                yield f"No type has the stage `{stage}`.{fix or ' Add it to `stages:`.'}"
+    if step.verb in ("open", "set"):
+        yield from _unknown_stages(step, grown)
+
+
+def _unknown_stages(step: Step, grown: Overview) -> Iterator[str]:
+    types = grown.types.values()
+    _, fields = split_fields(step.words[1:])
+    for field in fields:
+        stage = " ".join(takewhile(lambda word: not word.startswith("--"), field.words))
+        if field.name != "stage" or BLANK.search(stage):
+            continue
+        if not any(type.stage.choice(stage) for type in types):
+            fix = did_you_mean(stage, [known for type in types for known in type.stages])
+            yield f"No type has the stage `{stage}`.{fix or ' Add it to `stages:`.'}"

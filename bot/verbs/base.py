@@ -23,6 +23,7 @@ from bot.core.scope import Scope
 from bot.core.shell import Runner
 from bot.core.snapshot import Snapshot
 from bot.goal.find import idyll_folders, nearest_idyll
+from bot.rounds.view import GitHubView
 from bot.verify.verifier import Verifier
 
 if TYPE_CHECKING:  # `verify` starts faster without them
@@ -32,6 +33,29 @@ if TYPE_CHECKING:  # `verify` starts faster without them
 
 FREE_TEXT = {"ignore_unknown_options": True}
 """For a verb that ends in words, so that '-3' or '- maybe' among them is no option."""
+
+
+class Verb(click.Command):
+    """A command with its traits. A verb declares them as `@click.command(cls=Verb, sees_inbox=True)`."""
+
+    def __init__(
+        self,
+        *arguments: Any,
+        shell_only: bool = False,
+        sees_inbox: bool = False,
+        starts_from_head: bool = False,
+        person_only: bool = False,
+        **options: Any,
+    ) -> None:
+        super().__init__(*arguments, **options)
+        self.shell_only = shell_only
+        """It can't be given in a comment."""
+        self.sees_inbox = sees_inbox
+        """It makes or reads records, so it sees those that still wait in the inbox's pull request."""
+        self.starts_from_head = starts_from_head
+        """In a shell it starts from the last commit, so an action commits its earlier steps' records first."""
+        self.person_only = person_only
+        """No action may have it as a step."""
 
 
 @dataclass(frozen=True)
@@ -55,14 +79,14 @@ class Session:
     verifier: Verifier
     who: Callable[[], str]
     request: "Request | None" = None
-    """The comment, and what its round has seen of GitHub. None in a shell."""
+    """The comment that gave the verb. None in a shell."""
     read_file: Callable[[str], bytes] | None = None
     """Reads a file that an option names, anywhere on the disk. Only a shell has it."""
     install: Install | None = None
     git: Callable[[], Repository | None] = lambda: None
     """Called only by the verbs that need Git, so the others start faster and work without it."""
-    hub: Callable[[], Hub] = Hub
-    """GitHub, for a shell that has a token."""
+    connect: Callable[[], Hub] = Hub
+    """Reaches GitHub from a shell that has a token. Verbs use `github`."""
     rerun: Runner | None = None
     """Runs commands anew, where the verifier's own runner replays what it already knows."""
     bench: Bench | None = None
@@ -99,7 +123,22 @@ class Session:
         """The open pull request that the comment is on, if it is on one."""
         if not (request := self.request):
             return None
-        return next((p for p in request.reconciler.branches.pulls if p.number == request.comment.number), None)
+        return next((p for p in self.github.pulls if p.number == request.comment.number), None)
+
+    @cached_property
+    def github(self) -> "GitHubView":
+        from bot.rounds.view import GitHubView
+
+        if self.request:
+            return self.request.github
+        return GitHubView.for_a_shell(self.connect)
+
+    @property
+    def issue_key(self) -> str:
+        """The key of the bot's issue that the verb was given on. It is empty anywhere else."""
+        if self.request:
+            return self.request.issue_key
+        return ""
 
     def head_of(self, pull: Pull) -> Snapshot:
         self.repository.fetch(commits=[pull.head])
@@ -126,7 +165,7 @@ class Session:
     def ledger(self) -> "Ledger":
         from bot.rounds.ledger import Ledger
 
-        return self.request.reconciler.ledger if self.request else Ledger(self.git())
+        return self.request.ledger if self.request else Ledger(self.git())
 
     @cached_property
     def progress(self) -> "Progress":

@@ -5,11 +5,11 @@ from bot.core.idyll import Idyll
 from bot.core.text import decode
 from bot.goal.find import idyll_folders
 from bot.render.calibration import calibration_data, calibration_doc
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verify.judge.calibration import corrected_cases, labelled_cases, replay
 
 
-@click.command()
+@click.command(cls=Verb)
 @click.option("--cases", "file", metavar="FILE", help="Replay the labelled cases in this JSON Lines file instead.")
 @pass_session
 def command(session: Session, file: str | None) -> Reply:

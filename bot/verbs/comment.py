@@ -14,9 +14,11 @@ from bot.core.model import ModelError
 from bot.core.repository import Interrupted
 from bot.core.shell import Runner
 from bot.render.help import signature
+from bot.rounds.markers import Marker
 from bot.rounds.request import Request
 from bot.verbs import table
 from bot.verbs.base import Session
+from bot.verbs.dispatch import run_call
 from bot.verify.verifier import Verifier
 
 BUG = "That ran into a bug in Idyll, and changed nothing. The log of this run has what a report needs."
@@ -26,21 +28,23 @@ def answer(
     request: Request, verifier: Verifier, rerun: Runner, home: str, install: Install
 ) -> tuple[Doc, Sequence[Effect]]:
     """Whatever is wrong with a command gets a reply, so that it can't hold up later rounds."""
-    comment, repository = request.comment, request.reconciler.branches.repository
+    comment = request.comment
     session = Session(
         request.snapshot,
-        request.folder or home,
+        Marker(request.issue_key).folder or home,
         replace(verifier, clock=replace(verifier.clock, now=comment.created)),  # records are dated by the comment
         who=lambda: comment.author.login,
-        git=lambda: repository,
+        git=lambda: request.repository,
         rerun=rerun,
         request=request,
         install=install,
     )
     try:
         verb = table.verb(request.typed.verb, False, session, request.typed.arguments)
+        if verb.sees_inbox:
+            session = replace(session, snapshot=request.with_inbox())
         try:
-            reply = table.call_of(verb.make_context(verb.name, list(request.typed.arguments)))(session)
+            reply = run_call(table.call_of(verb.make_context(verb.name, list(request.typed.arguments))), session)
         except click.ClickException as error:
             return [(error.format_message(), " Write it as ", Command(signature(verb)), ".")], ()
     except Interrupted:

@@ -5,13 +5,13 @@ from bot.core.model import ModelError
 from bot.grow.consult import consult
 from bot.grow.entries import find_entry
 from bot.render.grow import consult as words
-from bot.verbs.base import FREE_TEXT, Reply, Session, pass_session
+from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verbs.entry import entry_in
 
 MAX_QUESTION = 4000
 
 
-@click.command(context_settings=FREE_TEXT)
+@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("question", nargs=-1, required=True)
 @pass_session
 def command(session: Session, question: tuple[str, ...]) -> Reply:

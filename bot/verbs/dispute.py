@@ -9,14 +9,14 @@ from bot.core.idyll import Criterion
 from bot.core.result import Verdict
 from bot.render.decisions import disputed
 from bot.render.report import result_data
-from bot.verbs.base import FREE_TEXT, Reply, Session, pass_session
+from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verify.judge.corrections import MOST_COPIED_BYTES, correction_text
 from bot.verify.judge.evidence import gather
 
 VERDICT = re.compile(r"(?is)\s*(satisfied|not[ _-]satisfied|not[ _-]verifiable)\b[.,:;]?(.*)")
 
 
-@click.command(context_settings=FREE_TEXT)
+@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("id")
 @click.argument("verdict")
 @click.argument("why", nargs=-1)

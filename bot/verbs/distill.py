@@ -2,19 +2,18 @@ from collections.abc import Iterator
 
 import click
 
-from bot.converge.aim import aims
 from bot.converge.work.distill import TIMES, Rule, Seen, distill, results
 from bot.core import paths
 from bot.core.doc import Doc, Items
 from bot.core.effects import Proposal
 from bot.core.scope import Scope
 from bot.core.text import digest, one_line, plural
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 MOST_PULLS = 20
 
 
-@click.command()
+@click.command(cls=Verb)
 @pass_session
 def command(session: Session) -> Reply:
     """Propose a rule for each result that attempts, reviews or disputes have shown three times."""
@@ -37,7 +36,7 @@ def _proposal(rule: Rule, scope: Scope) -> Proposal:
     cited = Items([one.citation for one in rule.seen])
     body: Doc = [rule.words, "Seen in:", cited, "Once this is merged, it goes into every brief."]
     title = f"Rule: {one_line(rule.words, 90)}"
-    return Proposal(f"idyll/rule/{digest(path)[:8]}", title, {path: rule.text(scope)}, body, rule.name)
+    return Proposal(paths.proposal_branch("rule", digest(path)[:8]), title, {path: rule.text(scope)}, body, rule.name)
 
 
 def _why_none(count: int, with_model: bool) -> str:
@@ -53,10 +52,11 @@ def _reviews(session: Session) -> Iterator[Seen]:
     """What people with write permission asked of the latest candidates. Only a comment can reach them."""
     if not session.request:
         return
-    reconciler, idyll = session.request.reconciler, session.idyll
-    hub, shown = reconciler.writer.hub, {criterion.id for criterion in idyll.criteria if not criterion.hidden}
-    pulls = [*reconciler.branches.pulls, *hub.closed_pulls()]
-    ours = [p for p in pulls if any(aim.id in shown for aim in aims(p.body, [idyll], reconciler.topics.keys))]
+    idyll = session.idyll
+    hub = session.github.api
+    shown = {criterion.id for criterion in idyll.criteria if not criterion.hidden}
+    pulls = [*session.github.pulls, *hub.closed_pulls()]
+    ours = [p for p in pulls if any(aim.id in shown for aim in session.github.aims(p, idyll))]
     for pull in sorted(ours, key=lambda pull: pull.number)[-MOST_PULLS:]:
         for at, review in enumerate(hub.reviews(pull.number), 1):
             if review.state != "APPROVED" and review.body and not review.author.bot and hub.can_write(review.author):

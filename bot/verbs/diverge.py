@@ -6,11 +6,11 @@ from bot.converge.work.job import Job
 from bot.core.errors import IdyllError
 from bot.core.text import listing
 from bot.render.brief import worker_text
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.hiring import FOR, WORKER, assignment, committed, hire, key_of
 
 
-@click.command()
+@click.command(cls=Verb, starts_from_head=True)
 @click.argument("count", metavar="N", type=click.IntRange(2, len(STANCES)), default=3)
 @FOR
 @WORKER

@@ -9,12 +9,12 @@ from bot.goal.find import find_idylls
 from bot.render.doctor import doctor_doc, settings, workflows
 from bot.render.report import warnings_of
 from bot.render.workflows import workflows as generated
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 NO_KEY = "Some criteria are prose, and ANTHROPIC_API_KEY isn't set here. On GitHub it must be an Actions secret."
 
 
-@click.command()
+@click.command(cls=Verb, shell_only=True)
 @pass_session
 def command(session: Session) -> Reply:
     """Check the folder, the workflows and, with GITHUB_TOKEN, the repository's settings, and print each fix.
@@ -32,7 +32,7 @@ def command(session: Session) -> Reply:
             problems += _folder(session, idyll, notes)
         except IdyllError as error:
             problems.append(str(error))
-    if rules := session.hub().rules():
+    if rules := session.github.api.rules():
         problems += settings.problems(rules)
     notes += settings.notes(rules) if rules else [settings.NO_TOKEN]
     branch = rules.default_branch if rules else branch

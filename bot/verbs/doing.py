@@ -7,12 +7,14 @@ from bot.converge.attempts import Attempt
 from bot.converge.comparison import Comparison
 from bot.converge.gate import State, gate
 from bot.converge.gate.grading import graded
+from bot.converge.gate.values import FindingKind
 from bot.converge.work.job import Handed, Job
 from bot.core.bench import Bench
 from bot.core.doc import Doc
 from bot.core.effects import Commit, Offer
 from bot.render import work as words
 from bot.render.work import Outcome
+from bot.rounds.grow.findings import findings_of
 from bot.rounds.work.commits import commit_candidate
 from bot.rounds.work.doing import do
 from bot.verbs.base import Reply, Session
@@ -57,7 +59,7 @@ def _verified(session: Session, job: Job, handed: Handed) -> Outcome:
     except KeyboardInterrupt:  # the work is done, and is worth more than its grade
         session.repository.close()
         return Outcome(job, handed, pushed=True, state=State.PENDING)
-    remarks = (f.text for f in found.blocking if f.kind != "regression")  # the grade names a regression
+    remarks = (f.text for f in found.blocking if f.kind != FindingKind.REGRESSION)  # the grade names a regression
     outcome = Outcome(job, handed, pushed=True, state=found.state, remark=next(remarks, ""))
     if not (criterion := session.idyll.get(job.criterion)):
         return outcome
@@ -78,6 +80,4 @@ def _attempt(outcome: Outcome) -> Attempt | None:
 def _findings(session: Session, outcomes: Sequence[Outcome]) -> tuple[Doc, Sequence[Commit]]:
     if not any(one.handed.has_findings for one in outcomes):
         return (), ()
-    from bot.rounds.grow.findings import findings_of
-
     return findings_of(((one.job, one.handed) for one in outcomes), session.worktree or session.snapshot)

@@ -3,10 +3,10 @@ import click
 from bot.grow.overview import overview
 from bot.render.grow import neighbours as words
 from bot.verbs.audit import findings
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 
-@click.command()
+@click.command(cls=Verb)
 @pass_session
 def command(session: Session) -> Reply:
     """Ask whether the idyll is done: its criteria hold, nothing is planned or untriaged, and the audit is clean.

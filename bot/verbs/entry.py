@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.core.errors import IdyllError
+from bot.core.words import split_fields
 from bot.grow.entries import entry_of
 from bot.grow.types import Type
 from bot.rounds.markers import Marker
@@ -11,25 +12,21 @@ from bot.verbs.base import Session
 
 def entry_in(session: Session) -> str:
     """SET/NAME, if the verb was given in a thread of its idyll or an action has chosen one."""
-    if session.entry or not (request := session.request):
+    if session.entry:
         return session.entry
-    key = request.reconciler.topics.key_of(request.comment.number)
+    key = session.issue_key
     return entry_of(key) if Marker(key).folder == session.idyll.folder else ""
 
 
 def split_pairs(words: Sequence[str], session: Session) -> tuple[str, list[tuple[str, str]]]:
-    """What stands before the first `FIELD=`, and each field with its value. A value runs up to the next field."""
-    before, pairs = list[str](), list[tuple[str, list[str]]]()
-    for word in words:
-        last = pairs[-1][1] if pairs else before
-        if "=" not in word or word in session.given or (not last and not pairs and "/" in word.partition("=")[0]):
-            last.append(word)
-        else:
-            name, _, value = word.partition("=")
-            pairs.append((name.strip() or (last.pop() if last else ""), [value]))  # a phone types `stage = offer`
+    """Return the entry's name, which stands first, and each field with its value. A value runs to the next field."""
     if any(word.startswith("--") and word not in session.given for word in words):
         raise IdyllError("This verb has no such option. Write each change as `FIELD=VALUE`.")
-    return " ".join(before), [(name, " ".join(value).strip()) for name, value in pairs]
+    literal = set(session.given)
+    if words and "/" in words[0].partition("=")[0]:  # SET/NAME, whatever follows
+        literal.add(words[0])
+    name, fields = split_fields(words, literal)
+    return " ".join(name), [(field.name, " ".join(field.words).strip()) for field in fields]
 
 
 def accepted(pairs: Sequence[tuple[str, str]], type: Type, session: Session) -> dict[str, str]:

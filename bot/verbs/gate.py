@@ -5,12 +5,12 @@ import click
 from bot.converge.gate import State, gate
 from bot.goal.find import find_idylls
 from bot.render.gate import gate_data, gate_doc
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 EXIT_CODES = {State.PASS: 0, State.FAIL: 1, State.PENDING: 2}
 
 
-@click.command()
+@click.command(cls=Verb, shell_only=True)
 @click.option("--base", metavar="REV", required=True, help="What the change would be merged into.")
 @click.option("--head", metavar="REV", default="HEAD", help="The change. By default, the last commit.")
 @click.option("--exclude", metavar="PATH", multiple=True, help="Leave out the idylls in this folder or glob.")

@@ -3,10 +3,10 @@ import click
 from bot.core.errors import IdyllError
 from bot.render.help import verb_data, verb_doc, verbs_doc
 from bot.verbs import table
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 
-@click.command()
+@click.command(cls=Verb)
 @click.argument("verb", required=False)
 @pass_session
 def command(session: Session, verb: str | None) -> Reply:
@@ -17,7 +17,7 @@ def command(session: Session, verb: str | None) -> Reply:
         return Reply(verb_doc(one), {"verbs": [verb_data(one)]})
     groups = {"This goal's own": [_action(name, shell, session) for name in table.actions(session)]}
     for title, names in table.GROUPS.items():
-        groups[title] = [table.verb(name, shell) for name in names if shell or name not in table.SHELL_ONLY]
+        groups[title] = [table.verb(name, shell) for name in names if shell or not table.built_in(name).shell_only]
     return Reply(verbs_doc(groups), {"verbs": [verb_data(one) for verbs in groups.values() for one in verbs]})
 
 

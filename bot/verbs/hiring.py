@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import click
 
-from bot.converge.aim import Aim, aims
+from bot.converge.aim import Aim
 from bot.converge.work.job import Job
 from bot.converge.work.tasks import Task, task_for
-from bot.converge.work.worker import Worker, find_worker
+from bot.converge.work.worker import Worker, default_worker, find_worker
 from bot.core.errors import IdyllError
 from bot.core.paths import grown
 from bot.core.text import Plain, digest
@@ -18,6 +18,7 @@ from bot.rounds.work.rows import enlist
 from bot.verbs.base import Reply, Session
 from bot.verbs.doing import do_here
 from bot.verbs.next import why_none
+from bot.verbs.subject import subject
 
 FOR = click.option("--for", "id", metavar="ID", help="The criterion. By default this task's, or the first open one.")
 WORKER = click.option("--worker", "name", metavar="NAME", help="A file in registers/workers/, or `built-in`.")
@@ -33,9 +34,10 @@ def committed(session: Session) -> Session:
 
 
 def assignment(session: Session, id: str | None, name: str | None, stalled_too: bool = False) -> tuple[Task, Worker]:
-    idyll, snapshot, request = session.idyll, session.snapshot, session.request
+    idyll = session.idyll
+    snapshot = session.snapshot
     worker = find_worker(snapshot, idyll.folder, name) if name else None
-    key = request.reconciler.topics.key_of(request.comment.number) if request else ""
+    key = session.issue_key
     if other := _subject(session, id, key):
         task = other
     elif named := id or _discussed(session, key) or (worker and worker.criterion):
@@ -45,7 +47,9 @@ def assignment(session: Session, id: str | None, name: str | None, stalled_too: 
     if task.paused and not stalled_too:
         way = f"Try other ways with `idyll diverge 3 --for {task.id}`."
         raise IdyllError(f"Work on `{task.id}` is paused: its last three attempts had the same result. {way}")
-    return task, worker or find_worker(snapshot, idyll.folder, None, task.id)
+    worker = worker or default_worker(snapshot, idyll, task.id)
+    _require_usable(session, worker)
+    return task, worker
 
 
 def key_of(session: Session, *parts: Plain) -> str:
@@ -55,9 +59,8 @@ def key_of(session: Session, *parts: Plain) -> str:
     return digest(session.verifier.clock.now.isoformat(), session.step, *parts)
 
 
-def hire(session: Session, jobs: Sequence[Job]) -> Reply:
-    """The jobs share one worker."""
-    worker, counsel = jobs[0].worker, session.verifier.judge.counsel
+def _require_usable(session: Session, worker: Worker) -> None:
+    counsel = session.verifier.judge.counsel
     if not (worker.run or worker.hosted or counsel.available):
         other_way = "commit a worker with a `run:` line to registers/workers/"
         if worker.path in session.snapshot:
@@ -65,30 +68,32 @@ def hire(session: Session, jobs: Sequence[Job]) -> Reply:
         raise IdyllError(f"The built-in worker needs ANTHROPIC_API_KEY, which isn't set. Set it, or {other_way}.")
     if session.bench and worker.hosted:
         raise IdyllError(f"`{worker.name}` is a hosted agent. Ask for it on GitHub, in a comment on the task.")
+
+
+def hire(session: Session, jobs: Sequence[Job]) -> Reply:
+    """Do the jobs at once in a shell, and queue them in a comment."""
     return do_here(session, session.bench, jobs) if session.bench else _later(session, jobs)
 
 
 def _discussed(session: Session, key: str) -> str:
     """The criterion of the task or the candidate that the comment is on. `key` is that issue's."""
     idyll = session.idyll
-    if session.request and (pull := session.pull):
-        return next((aim.id for aim in aims(pull.body, [idyll], session.request.reconciler.topics.keys)), "")
+    if pull := session.pull:
+        return next((aim.id for aim in session.github.aims(pull, idyll)), "")
     return next((c.id for c in idyll.criteria if Aim(idyll.folder, c.id).task == key), "")
 
 
 def _subject(session: Session, id: str | None, key: str) -> Task | None:
     if not (session.entry or grown(session.snapshot, session.idyll.folder)):
         return None
-    from bot.verbs.subject import subject
-
     return subject(session, id, key)
 
 
 def _first(session: Session, stalled_too: bool) -> Task:
     if not (tasks := all_tasks(session.progress, session.snapshot)):
         raise IdyllError(why_none(session.progress))
-    topics = session.request.reconciler.topics if session.request else None
-    if open := [task for task in tasks if not task.personal and not (topics and dismissed(task, topics))]:
+    topics = session.github.topics
+    if open := [task for task in tasks if not task.personal and not dismissed(task, topics)]:
         return next((task for task in open if stalled_too or not task.paused), open[0])
     said = "Each open gap is closed as a task, or is one that only a person can move. `idyll next` says what it needs."
     raise IdyllError(f"{said} To set a worker on one anyway, add `--for {tasks[0].id}`.")
@@ -96,9 +101,8 @@ def _first(session: Session, stalled_too: bool) -> Task:
 
 def _later(session: Session, jobs: Sequence[Job]) -> Reply:
     assert session.request
-    reconciler, here = session.request.reconciler, session.request.comment.number
-    task = reconciler.topics.open.get(jobs[0].topic)
-    issue = jobs[0].issue or (task.number if task else here)
+    here = session.request.comment.number
+    issue = jobs[0].issue or session.github.open_issue(jobs[0].topic) or here
     jobs = [replace(job, issue=issue) for job in jobs]
-    effects = list(enlist(session.ledger, jobs, reconciler.branches.base, reconciler.site.now))
+    effects = list(enlist(session.ledger, jobs, session.request.base, session.request.now))
     return Reply(words.asked(jobs, 0 if issue == here else issue), {"branches": [job.branch for job in jobs]}, effects)

@@ -11,13 +11,13 @@ from bot.core.snapshot import Blob, Snapshot
 from bot.core.text import listing
 from bot.render.init import init_doc
 from bot.render.workflows import copied_action, skill, workflows
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 REFERENCE = re.compile(r"\w[\w-]*/[\w.-]+(/[\w.-]+)*@[\w./+-]+", re.ASCII)
 COPY = f"./{COPIED_ACTION}"
 
 
-@click.command()
+@click.command(cls=Verb, shell_only=True)
 @click.argument("path", default=".")
 @click.option(
     "--template",

@@ -9,10 +9,10 @@ from bot.core.effects import Amend, Proposal
 from bot.core.errors import IdyllError
 from bot.core.text import listing, one_line
 from bot.render import locks as words
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 
-@click.command()
+@click.command(cls=Verb, starts_from_head=True)
 @click.argument("decision", nargs=-1, required=True)
 @click.option("--pin", metavar="PATH", multiple=True, help="A file, folder, `a.md#Heading` or `a.md:L3-9` to hold.")
 @click.option("--about", metavar="PATH", multiple=True, help="With no pin: the files that the judge should watch.")

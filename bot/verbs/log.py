@@ -12,14 +12,13 @@ from bot.core.markdown import write_page
 from bot.core.snapshot import Changes
 from bot.core.text import day_name
 from bot.core.units import canonical_unit, dimension
+from bot.core.words import split_fields
 from bot.render.log import logged, pairs
 from bot.render.report import result_data
-from bot.verbs.base import FREE_TEXT, Reply, Session, pass_session
-
-_PAIR = re.compile(r"(?s)([^\W\d][\w ()/%-]{0,60})=(.*)")
+from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
-@click.command(context_settings=FREE_TEXT)
+@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("words", nargs=-1, required=True, metavar="FIELD=VALUE... [NOTE]")
 @click.option("--on", metavar="DATE", help="The day that it is about, such as 2027-01-09 or yesterday.")
 @pass_session
@@ -49,20 +48,15 @@ def measured(session: Session, changes: Changes) -> tuple[list[Comparison], list
 
 
 def _split(words: tuple[str, ...], given: frozenset[str]) -> tuple[dict[str, str], str]:
-    """Fields and the note. `weight = 81.2 kg`, as a phone spaces it, is one field."""
-    fields, note, rest = dict[str, str](), list[str](), list(words)
-    while rest:
-        word = rest.pop(0)
-        if rest and "=" not in word and rest[0].startswith("=") and given.isdisjoint((word, rest[0])):
-            word += rest.pop(0)
-        if word in given or not (pair := _PAIR.fullmatch(word)):
-            note.append(word)
-            continue
-        name, value = pair[1].strip(), pair[2].strip()
-        if not value and rest and "=" not in rest[0]:
-            value = rest.pop(0)
+    """Return the fields and the note. A value is one word and its unit, and the other words are the note."""
+    note, typed = split_fields(words, given)
+    fields: dict[str, str] = {}
+    for field in typed:
+        name = field.name
+        value, *rest = field.words or [""]
         if rest and value[-1:].isdigit() and is_unit(rest[0]):
             value += f" {rest.pop(0)}"
+        note += rest
         if name.casefold() == "date":
             raise IdyllError(f"Give the day as `--on {value or 'DATE'}`.")
         if not value or name in fields:

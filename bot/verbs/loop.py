@@ -5,13 +5,13 @@ from bot.converge.work.loop import unmeasurable
 from bot.converge.work.worker import MOST_TRIES
 from bot.core.errors import IdyllError
 from bot.goal.values import read_seconds
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.hiring import FOR, WORKER, assignment, committed, hire, key_of
 
 COUNT = click.IntRange(1, MOST_TRIES)
 
 
-@click.command()
+@click.command(cls=Verb, starts_from_head=True)
 @FOR
 @WORKER
 @click.option("--budget", type=COUNT, metavar="N", help="The most tries. By default the worker's `budget:`, or 5.")
@@ -28,7 +28,7 @@ def command(
     tokens: int | None,
     stall: int,
 ) -> Reply:
-    """Let a worker try again and again, keeping only what improves a criterion and worsens none.
+    """Let a worker try again and again, keeping only what improves its criterion and worsens none.
 
     It works in a scratch copy of the last commit, and ends in one candidate. Ctrl-C keeps the best so far.
     """

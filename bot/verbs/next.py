@@ -6,10 +6,10 @@ from bot.core.doc import Heading
 from bot.core.idyll import Nested
 from bot.render.brief import task_data, task_doc
 from bot.rounds.tasks import all_tasks
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 
-@click.command()
+@click.command(cls=Verb)
 @click.option("--for", "id", metavar="ID", help="This criterion's brief, instead of the first.")
 @pass_session
 def command(session: Session, id: str | None) -> Reply:

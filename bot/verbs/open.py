@@ -8,12 +8,12 @@ from bot.grow.entries import locate, read_entry, thread_key
 from bot.grow.frontmatter import with_values
 from bot.render.grow import threads as words
 from bot.rounds.grow.threads import UNSEEN
-from bot.verbs.base import FREE_TEXT, Reply, Session, pass_session
+from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verbs.entry import accepted, split_pairs
 from bot.verbs.set import edited
 
 
-@click.command(context_settings=FREE_TEXT)
+@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("typed", nargs=-1, required=True, metavar="SET/NAME [FIELD=VALUE]...")
 @pass_session
 def command(session: Session, typed: tuple[str, ...]) -> Reply:
@@ -31,11 +31,9 @@ def command(session: Session, typed: tuple[str, ...]) -> Reply:
     snapshot = snapshot.with_changes({path: rewritten(snapshot, path, text)})
     entry, changes, reply = edited(session, snapshot, before, values)
     effects: list[Effect] = [Commit(f"Open {entry.name}", changes)] if changes else []
-    key, number = thread_key(session.idyll.folder, entry.name), None
-    if request := session.request:
-        if issue := request.reconciler.topics.open.get(key):
-            number = issue.number
-        elif not entry.final:
-            effects.append(Topic(key, words.title(entry), words.issue(entry), UNSEEN))
-    said = words.opened(entry, new, values, number, later=not request)
+    key = thread_key(session.idyll.folder, entry.name)
+    number = session.github.open_issue(key)
+    if session.request and not number and not entry.final:
+        effects.append(Topic(key, words.title(entry), words.issue(entry), UNSEEN))
+    said = words.opened(entry, new, values, number, later=not session.request)
     return Reply([said, *reply.doc], reply.data, effects)

@@ -5,12 +5,12 @@ from bot.core.decisions import decision_text
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.render.locks import overridden
-from bot.verbs.base import FREE_TEXT, Reply, Session, pass_session
+from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 
 SHORTEST_SHA = 7
 
 
-@click.command(context_settings=FREE_TEXT)
+@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("sha")
 @click.argument("why", nargs=-1)
 @pass_session
@@ -34,7 +34,7 @@ def _commit(session: Session, typed: str) -> str:
     """In a comment it takes a SHA, never a number or a branch: those could move after the person has looked."""
     if not session.request:
         return session.commit(typed)
-    heads = {pull.head for pull in session.request.reconciler.branches.pulls}
+    heads = {pull.head for pull in session.github.pulls}
     found = [sha for sha in heads if sha.startswith(typed.lower())]
     if len(typed) >= SHORTEST_SHA and len(found) == 1:
         return found[0]

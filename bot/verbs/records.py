@@ -9,10 +9,10 @@ from bot.records.sources import find_sources, record_files
 from bot.records.summary import describe
 from bot.records.table import Doubt
 from bot.render.records import summary_data, summary_doc
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 
-@click.command()
+@click.command(cls=Verb)
 @click.argument("path", required=False)
 @pass_session
 def command(session: Session, path: str | None) -> Reply:

@@ -6,10 +6,10 @@ from bot.core.decisions import decision_text
 from bot.core.effects import Commit, Proposal
 from bot.core.errors import IdyllError
 from bot.render import locks as words
-from bot.verbs.base import FREE_TEXT, Reply, Session, pass_session
+from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
-@click.command(context_settings=FREE_TEXT)
+@click.command(cls=Verb, sees_inbox=True, starts_from_head=True, context_settings=FREE_TEXT)
 @click.argument("name", metavar="LOCK")
 @click.argument("why", nargs=-1)
 @pass_session

@@ -7,12 +7,12 @@ from bot.core.errors import IdyllError
 from bot.core.text import listing, slug
 from bot.grow.waits import Wait, read_waits
 from bot.render.grow import actions as words
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.entry import entry_in
 from bot.verbs.steps import run_steps
 
 
-@click.command()
+@click.command(cls=Verb, sees_inbox=True, person_only=True)
 @click.argument("which", nargs=-1, metavar="[ACTION] [SET/NAME]")
 @click.option("--drop", is_flag=True, help="End the wait, and leave its steps undone.")
 @pass_session

@@ -3,16 +3,17 @@ from dataclasses import dataclass
 
 import click
 
-from bot.converge.aim import Aim, aims
+from bot.converge.aim import Aim
 from bot.converge.gate import State, check
 from bot.converge.locks import Lock, free_path
 from bot.converge.selection import combine, pinned, read_pick
+from bot.core import paths
 from bot.core.effects import Proposal
 from bot.core.errors import IdyllError
 from bot.core.text import digest
 from bot.render import locks as words
 from bot.render.gate import gate_data, gate_doc
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.override import SHORTEST_SHA
 
 MOST_PARTS = 50
@@ -27,7 +28,7 @@ class Source:
     aims: Sequence[Aim] = ()
 
 
-@click.command()
+@click.command(cls=Verb)
 @click.argument("parts", metavar="CANDIDATE:PATH[#HEADING|:L1-9]...", nargs=-1, required=True)
 @click.option("--for", "id", metavar="ID", help="The criterion that it attempts, if the candidates name none.")
 @click.option("--why", metavar="TEXT", default="", help="The reason to give in the lock.")
@@ -56,7 +57,7 @@ def command(session: Session, parts: tuple[str, ...], id: str | None, why: str) 
         changes[lock.path] = lock.text
     gate = check(session.verifier, base, base.with_changes(changes), lambda snapshot: [idyll])
     body = words.selection([(pick, sources[pick.source].head) for pick in picks], lock, list(dict.fromkeys(aimed)))
-    branch = f"idyll/select/{digest(*parts)[:8]}"
+    branch = paths.proposal_branch("select", digest(*parts)[:8], idyll.folder)
     return Reply(
         words.MEASURED_LATER if gate.state is State.PENDING else gate_doc(gate),
         {"branch": branch, "lock": lock and lock.path, **gate_data(gate)},
@@ -69,18 +70,17 @@ def _source(session: Session, name: str) -> Source:
     numbered = name.isdecimal() and len(name) < SHORTEST_SHA
     if not session.request:
         return _fetched(session, int(name)) if numbered else Source(session.commit(name))
-    reconciler = session.request.reconciler
-    if not (numbered and (pull := reconciler.writer.hub.pull(int(name)))):
+    if not (numbered and (pull := session.github.api.pull(int(name)))):
         raise IdyllError(f"`{name}` isn't the number of a pull request here.")
     session.repository.fetch(commits=[pull.head])
-    return Source(pull.head, aims(pull.body, [session.idyll], reconciler.topics.keys))
+    return Source(pull.head, session.github.aims(pull, session.idyll))
 
 
 def _fetched(session: Session, number: int) -> Source:
     """A pull request, in a shell. With a token GitHub names its last commit, and an older copy won't do."""
-    pull = session.hub().pull(number)
+    pull = session.github.api.pull(number)
     names = [pull.head] if pull else [ref.format(number) for ref in PULL_REFS]
     if head := next(filter(None, map(session.repository.resolve, names)), None):
-        return Source(head, aims(pull.body, [session.idyll], {}) if pull else ())
+        return Source(head, session.github.aims(pull, session.idyll) if pull else ())
     fetch = f"git fetch origin +pull/{number}/head:pr/{number}"
     raise IdyllError(f"Pull request {number} isn't fetched. Run `{fetch}`, or name a candidate by its branch.")

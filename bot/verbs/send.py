@@ -6,10 +6,10 @@ from bot.goal.find import read_idyll
 from bot.grow.inbox import MAX_TEXT
 from bot.grow.routing import deliver, neighbour, sender
 from bot.render.grow import neighbours as words
-from bot.verbs.base import FREE_TEXT, Reply, Session, pass_session
+from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
-@click.command(context_settings=FREE_TEXT)
+@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("to", metavar="PATH")
 @click.argument("text", nargs=-1, required=True)
 @pass_session

@@ -12,12 +12,12 @@ from bot.grow.frontmatter import with_values
 from bot.render.grow import threads as words
 from bot.render.log import moves
 from bot.render.report import result_data
-from bot.verbs.base import FREE_TEXT, Reply, Session, pass_session
+from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verbs.entry import accepted, entry_in, split_pairs
 from bot.verbs.log import measured
 
 
-@click.command(context_settings=FREE_TEXT)
+@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("typed", nargs=-1, required=True, metavar="[SET/NAME] FIELD=VALUE...")
 @pass_session
 def command(session: Session, typed: tuple[str, ...]) -> Reply:

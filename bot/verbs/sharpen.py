@@ -3,20 +3,21 @@
 import click
 
 from bot.converge.question import questions
+from bot.core import paths
 from bot.core.effects import Proposal
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Judged
 from bot.core.model import ModelError
 from bot.core.snapshot import Snapshot
-from bot.core.text import digest, slug
+from bot.core.text import digest
 from bot.render import sharpen as words
 from bot.render.records import summary_data
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verify.judge.counsel import NO_KEY
 from bot.verify.sharpen import Sharpening, records_of, sharpen
 
 
-@click.command()
+@click.command(cls=Verb, starts_from_head=True)
 @click.argument("id", required=False)
 @pass_session
 def command(session: Session, id: str | None) -> Reply:
@@ -35,8 +36,7 @@ def command(session: Session, id: str | None) -> Reply:
         raise IdyllError(f"Nothing is proposed. {error}") from error
     if not made.edited:
         return Reply(words.nothing(old, made, scope), words.data(made, None), exit_code=1)
-    place = [slug(folder, 40), digest(folder)[:4]] if folder != "." else []
-    branch = "idyll/sharpen/" + "-".join(filter(None, [*place, old.id if old else "criteria"]))
+    branch = paths.proposal_branch("sharpen", old.id if old else "criteria", folder)
     changes, basis = {scope.idyll.path(): made.edited.data}, digest(*(c.wording for c in made.edited.criteria))
     proposal = Proposal(branch, words.title(old, scope), changes, words.pull_request(old, made), basis)
     return Reply(words.proposed(old, made), words.data(made, branch), [proposal])

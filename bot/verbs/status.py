@@ -5,12 +5,15 @@ import click
 from bot.core import paths
 from bot.core.doc import Doc, Heading
 from bot.core.result import Report
+from bot.grow.overview import overview
 from bot.render.chart import charts
+from bot.render.grow.status import sections, sections_data
 from bot.render.status import page, progress_data
-from bot.verbs.base import Reply, Session, pass_session
+from bot.rounds.grow.threads import numbers
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 
-@click.command()
+@click.command(cls=Verb)
 @pass_session
 def command(session: Session) -> Reply:
     """Show the verdicts, the next question, the trends and the open attempts."""
@@ -21,10 +24,6 @@ def command(session: Session) -> Reply:
 
 
 def _grown(session: Session, report: Report) -> tuple[Doc, dict[str, Any]]:
-    from bot.grow.overview import overview
-    from bot.render.grow.status import sections, sections_data
-    from bot.rounds.grow.threads import numbers
-
-    grown, request = overview(session.snapshot, session.idyll.folder), session.request
-    threads = numbers(request.reconciler.topics, grown.folder) if request else {}
+    grown = overview(session.snapshot, session.idyll.folder)
+    threads = numbers(session.github.topics, grown.folder)
     return sections(grown, report, threads), sections_data(grown, report)

@@ -23,8 +23,13 @@ from bot.verbs.entry import entry_in
 
 MAX_STEPS = 50
 """With those of the actions that it calls."""
-FROM_HEAD = ("work", "diverge", "loop", "lock", "reopen", "sharpen")
-"""In a shell these start from the last commit, so what earlier steps recorded is committed before they run."""
+
+
+def run_action(call: table.Call, session: Session) -> Reply:
+    command = call.context.command
+    assert isinstance(command, ActionCommand)
+    steps = steps_of(command.action, call.context.params, session)
+    return run_steps(session, command.action.name, steps, call.context.params["entry"] or "")
 
 
 def run_steps(session: Session, name: str, steps: Sequence[Step], entry: str, first: Sequence[Effect] = ()) -> Reply:
@@ -37,7 +42,7 @@ def run_steps(session: Session, name: str, steps: Sequence[Step], entry: str, fi
         step, made = waiting.pop(0), effects[len(first) :]
         if step.line == WAIT:
             break
-        if not session.request and step.verb in FROM_HEAD and any(isinstance(effect, Commit) for effect in made):
+        if not session.request and _starts_from_head(step) and any(isinstance(effect, Commit) for effect in made):
             then = partial(run_steps, name=name, steps=[step, *waiting], entry=session.entry, first=first)
             return Reply(doc, {"steps": results}, _in_one_commit(made), code, then)
         outcome = _take(step, replace(session, in_action=True, step=position))
@@ -63,6 +68,10 @@ def run_steps(session: Session, name: str, steps: Sequence[Step], entry: str, fi
     return Reply(doc, {"action": name, "steps": results, "waiting": rest}, _in_one_commit(effects), code)
 
 
+def _starts_from_head(step: Step) -> bool:
+    return step.verb in table.VERBS and table.built_in(step.verb).starts_from_head
+
+
 def _arguments(step: Step, verb: click.Command) -> tuple[list[str], frozenset[str]]:
     """The step's words for its verb, and those of them that an argument began.
 
@@ -83,13 +92,13 @@ def _arguments(step: Step, verb: click.Command) -> tuple[list[str], frozenset[st
 def _take(step: Step, session: Session) -> Reply | list[Step]:
     """A verb's reply or, for another action, its steps."""
     try:
-        if step.verb == "resume":
-            raise IdyllError("Only a person ends a wait. Remove this step.")
         verb = table.verb(step.verb, not session.request, session)
+        if verb.person_only:
+            raise IdyllError(f"Only a person may say `{step.verb}`. Remove this step.")
         typed, given = _arguments(step, verb)
         call = table.call_of(verb.make_context(verb.name, typed))
         if not isinstance(verb, ActionCommand):
-            return call(replace(session, given=given))
+            return call.invoke(replace(session, given=given))
         if call.context.params.pop("entry") or call.folder:
             raise IdyllError("An action that is a step acts on the same entry and idyll. Remove the option.")
         inner = steps_of(verb.action, call.context.params, session)

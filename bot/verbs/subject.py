@@ -19,8 +19,9 @@ def subject(session: Session, id: str | None, key: str) -> Task | None:
             gap = task_for(scope.idyll.find(id), session.progress, scope.snapshot)
         else:
             gap = Task("", name, brief_of(scope))
-        asked, reconciler = (" ".join(request.typed.arguments), request.reconciler) if request else ("", None)
-        return replace(gap, brief=about_entry(gap.brief, name, scope, reconciler, session.verifier.clock.now, asked))
+        asked = " ".join(request.typed.arguments) if request else ""
+        now = session.verifier.clock.now
+        return replace(gap, brief=about_entry(gap.brief, name, scope, session.github, now, asked))
     grown = overview(scope.snapshot, scope.idyll.folder)
     listed = (task_of(item, scope) for item in (*grown.planned, *grown.open_ideas))
     return next((task for task in listed if (task.id == id if id else task.key == key)), None)

@@ -1,6 +1,6 @@
 """The verbs by name. Each is imported when it is asked for, so one verb never pays for the others."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -12,7 +12,7 @@ import click
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
 from bot.goal.find import idyll_folders, nearest_idyll, read_idyll
-from bot.verbs.base import Reply, Session
+from bot.verbs.base import Reply, Session, Verb
 
 GROUPS = {
     "Day to day": ("status", "log", "try", "attest", "why", "verify", "help"),
@@ -24,7 +24,6 @@ GROUPS = {
     "The inbox, and the end": ("send", "triage", "audit", "done"),
 }
 VERBS = tuple(name for names in GROUPS.values() for name in names)
-SHELL_ONLY = ("init", "doctor", "gate")
 OWN = ("round", "action")
 """Commands that are no verbs: they run the bot, and can't be given in a comment."""
 DATE = click.DateTime(["%Y-%m-%d"])
@@ -43,8 +42,15 @@ class Call:
     json: bool = False
     today: date | None = None
 
-    def __call__(self, session: Session) -> Reply:
-        self.context.obj = replace(session, here=paths.resolve(session.here, self.folder)) if self.folder else session
+    def session_in(self, session: Session) -> Session:
+        """Return the session in the folder that `--in` names."""
+        if self.folder:
+            return replace(session, here=paths.resolve(session.here, self.folder))
+        return session
+
+    def invoke(self, session: Session) -> Reply:
+        """Run a built-in verb."""
+        self.context.obj = self.session_in(session)
         reply = self.context.command.invoke(self.context)
         assert isinstance(reply, Reply)
         return reply
@@ -65,7 +71,7 @@ def actions(session: Session, words: Sequence[str] = ()) -> dict[str, str]:
     return {name: path for name, path in action_paths(session.snapshot, home).items() if name not in (*VERBS, *OWN)}
 
 
-def verb(name: str, shell: bool = True, session: Session | None = None, words: Sequence[str] = ()) -> click.Command:
+def verb(name: str, shell: bool = True, session: Session | None = None, words: Sequence[str] = ()) -> Verb:
     """The verb's one definition, with the options that every verb has. With a session, it may be an action."""
     own = actions(session, words) if session and name not in VERBS else {}
     if name not in VERBS and name not in own:
@@ -74,12 +80,28 @@ def verb(name: str, shell: bool = True, session: Session | None = None, words: S
             raise IdyllError(f"`{name}` is an action of another idyll. Add `--in /{home.removesuffix('.')}`.")
         known = (*VERBS, *own, *(OWN if shell else ()))
         raise IdyllError(f"There is no verb `{name}`.{did_you_mean(name, known) or ' `idyll help` lists them.'}")
-    if name in SHELL_ONLY and not shell:
+    if session and name in own:
+        command = _action(session, name, own)
+    else:
+        command = copy(built_in(name))
+    if command.shell_only and not shell:
         raise IdyllError(f"`{name}` works only in a shell.")
-    module = import_module(f"bot.verbs.{'actions' if own else name}")
-    command: click.Command = module.build(session, name, own[name]) if own else copy(module.command)
     command.name, command.add_help_option = name, shell
     command.params = [*command.params, _IN, *([_JSON, TODAY] if shell else [])]
+    return command
+
+
+def built_in(name: str) -> Verb:
+    command: Verb = import_module(f"bot.verbs.{name}").command
+    return command
+
+
+def _action(session: Session, name: str, files: Mapping[str, str]) -> Verb:
+    from bot.verbs.actions import build, verbs_run_by  # `verify` starts faster without it
+
+    command = build(session, name, files[name])
+    steps = verbs_run_by(command.action, session.snapshot, files)
+    command.sees_inbox = any(built_in(step).sees_inbox for step in steps if step in VERBS)
     return command
 
 

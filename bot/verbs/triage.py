@@ -6,12 +6,12 @@ from bot.core.errors import IdyllError
 from bot.core.text import listing
 from bot.grow.inbox import DECLINED, DEFERRED, DONE, NEW, PLANNED, read_items, with_item, with_state
 from bot.render.grow import neighbours as words
-from bot.verbs.base import FREE_TEXT, Reply, Session, pass_session
+from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 
 DECISIONS = {"plan": PLANNED, "defer": DEFERRED, "decline": DECLINED, "done": DONE}
 
 
-@click.command(context_settings=FREE_TEXT)
+@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("number", required=False, metavar="[N")
 @click.argument("decision", required=False, metavar="plan|defer|decline|done")
 @click.argument("why", nargs=-1, metavar="[WHY]]")

@@ -8,10 +8,10 @@ from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.core.text import day_name, one_line
 from bot.render.status import trial_opened
-from bot.verbs.base import FREE_TEXT, Reply, Session, pass_session
+from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
-@click.command(context_settings=FREE_TEXT)
+@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("what", nargs=-1, required=True)
 @click.option("--for", "id", metavar="ID", required=True, help="The criterion that it should move.")
 @click.option("--until", metavar="DATE", required=True, help="When to grade it, such as 2027-02-01 or 3w.")

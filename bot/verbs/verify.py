@@ -8,10 +8,10 @@ from bot.core.idyll import Broken, Idyll
 from bot.core.result import Report
 from bot.goal.find import find_idylls, idyll_folders, nearest_idyll
 from bot.render.report import report_doc, reports_data
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 
-@click.command()
+@click.command(cls=Verb)
 @click.argument("path", default=".")
 @click.option("--only", metavar="ID", multiple=True, help="Check just this criterion. May be repeated.")
 @click.option("--exclude", metavar="PATH", multiple=True, help="Leave out the idylls in this folder or glob.")

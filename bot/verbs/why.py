@@ -2,10 +2,10 @@ import click
 
 from bot.converge.history import History
 from bot.render.why import why_data, why_doc
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 
 
-@click.command()
+@click.command(cls=Verb)
 @click.argument("id")
 @pass_session
 def command(session: Session, id: str) -> Reply:

@@ -3,11 +3,11 @@ from dataclasses import replace
 import click
 
 from bot.converge.work.job import Job
-from bot.verbs.base import Reply, Session, pass_session
+from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.hiring import FOR, WORKER, assignment, committed, hire, key_of
 
 
-@click.command()
+@click.command(cls=Verb, starts_from_head=True)
 @click.argument("note", nargs=-1)
 @FOR
 @WORKER

@@ -34,7 +34,7 @@ def reference():
     ]
     for name in idyll.list_commands(None):
         verb = table.verb(name) if name in table.VERBS else idyll.get_command(click.Context(idyll), name)
-        doc += [Heading(name, 3), *verb_doc(verb), "Only in a shell." * (name in (*table.SHELL_ONLY, *table.OWN))]
+        doc += [Heading(name, 3), *verb_doc(verb), "Only in a shell." * (name in table.OWN or verb.shell_only)]
     settings = [[Code(name), Code(str(default or "")), SETTINGS[name]] for name, default in vars(Settings()).items()]
     inputs = [
         [Code(name), Code(about.get("default", "")), about["description"]] for name, about in action["inputs"].items()

@@ -9,7 +9,7 @@ from bot.converge.gate import records, settled
 from bot.converge.gate.change import Candidate, Change
 from bot.converge.gate.goalposts import goalposts, rewordings
 from bot.converge.gate.regression import regressions
-from bot.converge.gate.values import Finding, Gate
+from bot.converge.gate.values import Finding, FindingKind, Gate
 from bot.converge.gate.worked import contract, patches
 from bot.core.decisions import Decision, read_decisions
 from bot.core.idyll import Broken, Idyll, Nested
@@ -34,7 +34,9 @@ CHECKS: tuple[Check, ...] = (
     records.self_reported,
     settled.new_locks,
 )
-CONFLICT = Finding("conflict", "This conflicts with the base, so it can't be checked.", next="Resolve the conflict.")
+CONFLICT = Finding(
+    FindingKind.CONFLICT, "This conflicts with the base, so it can't be checked.", next="Resolve the conflict."
+)
 
 
 def gate(
@@ -59,7 +61,7 @@ def gate(
         return found
     said = f"{record.by or 'Someone'} overrode the gate on {day_name(record.day)}: “{one_line(record.note, 300)}”"
     waived = (replace(finding, blocking=False, next="") for finding in found.findings)
-    return replace(found, findings=(Finding("override", said, record.path), *waived), overridden=True)
+    return replace(found, findings=(Finding(FindingKind.OVERRIDE, said, record.path), *waived), overridden=True)
 
 
 def check(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.converge.gate.change import Change
-from bot.converge.gate.values import Finding, Rewording
+from bot.converge.gate.values import Finding, FindingKind, Rewording
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll, Nested, Run
@@ -16,21 +16,25 @@ def goalposts(change: Change) -> Iterator[Finding]:
     if path not in change.candidate.changed:
         return
     if isinstance(new, IdyllError):
-        kind, blocking = ("regression", True) if isinstance(old, Idyll) else ("goal", False)
+        kind, blocking = (FindingKind.REGRESSION, True) if isinstance(old, Idyll) else (FindingKind.GOAL, False)
         yield Finding(kind, f"After this change the goal can't be read. {new}", path, blocking)
     moved = _moved(change)
     if work := {c.id: files for c in moved if (files := _measured(change, c))}:
         which = listing([f"`{id}`" for id in work])
         what = listing([f"`{file}`" for file in sorted(frozenset().union(*work.values()))], most=4)
         message = f"This changes both the criteria ({which}) and what they measure ({what})."
-        yield Finding("goalposts", message, path, True, f"Move the change to `{path}` into a pull request of its own.")
+        yield Finding(
+            FindingKind.GOALPOSTS, message, path, True, f"Move the change to `{path}` into a pull request of its own."
+        )
     elif new is None:
-        yield Finding("goal", f"This removes the goal in `{path}`.", path)
+        yield Finding(FindingKind.GOAL, f"This removes the goal in `{path}`.", path)
     elif isinstance(new, Idyll) and not isinstance(old, Idyll):
         count = plural(len(new.criteria), "criterion", "criteria")
-        yield Finding("goal", f"This {'mends the' if old else 'adds a'} goal in `{path}`, with {count}.", path)
+        yield Finding(
+            FindingKind.GOAL, f"This {'mends the' if old else 'adds a'} goal in `{path}`, with {count}.", path
+        )
     elif isinstance(new, Idyll) and (ids := dict.fromkeys(c.id for c in (*moved, *_brought(change)))):
-        yield Finding("goal", f"This changes the goal itself: {listing([f'`{id}`' for id in ids])}.", path)
+        yield Finding(FindingKind.GOAL, f"This changes the goal itself: {listing([f'`{id}`' for id in ids])}.", path)
 
 
 def rewordings(change: Change) -> tuple[Rewording, ...]:

@@ -2,16 +2,16 @@
 
 from bot.converge.attempts import Yield, grade
 from bot.converge.comparison import Comparison, Move
-from bot.converge.gate.values import Gate
+from bot.converge.gate.values import FindingKind, Gate
 
 
 def graded(gate: Gate, folder: str, aim: Comparison) -> tuple[Yield, str]:
     """The outcome for the criterion that it aimed at, and the sentences that support it and say what it cost."""
-    regressed = (gate.comparison(f.idyll, f.criterion) for f in gate.findings if f.kind == "regression")
+    regressed = (gate.comparison(f.idyll, f.criterion) for f in gate.findings if f.kind == FindingKind.REGRESSION)
     outcome, why = grade(aim, filter(None, regressed), _doubt(gate, folder, aim))
     fell = [c for _, c in gate.moves() if c.move is Move.WORSE and not c.regressed and c is not aim]
     costs = [f"`{c.criterion.id}` got worse." for c in fell]
-    if gate.found("unprotected", folder, aim.criterion.id):
+    if gate.found(FindingKind.UNPROTECTED, folder, aim.criterion.id):
         costs.append("It edits the script that the criterion runs.")
     return outcome, " ".join([why, *costs])
 
@@ -20,10 +20,10 @@ def _doubt(gate: Gate, folder: str, aim: Comparison) -> str:
     id, gained = aim.criterion.id, aim.move is Move.BETTER
     if any(row.criterion.id == id for row in gate.rewordings.get(folder, ())):
         return "it changed the criterion too"
-    if gate.found("unstable", folder, id):
+    if gate.found(FindingKind.UNSTABLE, folder, id):
         return "the result is unstable"
-    if gained and gate.found("self-reported", folder, id):
+    if gained and gate.found(FindingKind.SELF_REPORTED, folder, id):
         return "that is self-reported"
-    if gained and gate.found("fork") and aim.criterion.procedure.method in ("run", "idyll"):
+    if gained and gate.found(FindingKind.FORK) and aim.criterion.procedure.method in ("run", "idyll"):
         return "the fork measured that itself"
     return ""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from bot.converge.attempts import read_attempts
 from bot.converge.comparison import Comparison, Move
 from bot.converge.gate.change import Change
-from bot.converge.gate.values import Finding
+from bot.converge.gate.values import Finding, FindingKind
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Run
@@ -23,7 +23,9 @@ def history(change: Change) -> Iterator[Finding]:
         if path in change.candidate.changed and (line := _first_edit(base, merged, path)):
             deed = f"edits line {line} of" if path in merged else "deletes"
             advice = "Put the old lines back. To correct an entry, add a new one at the end."
-            yield Finding("history", f"This {deed} `{path}`, which is only ever appended to.", path, True, advice)
+            yield Finding(
+                FindingKind.HISTORY, f"This {deed} `{path}`, which is only ever appended to.", path, True, advice
+            )
 
 
 def own_entry(key: str, change: Change) -> Iterator[Finding]:
@@ -34,21 +36,25 @@ def own_entry(key: str, change: Change) -> Iterator[Finding]:
         old, new = (read_attempts("\n".join(line for _, line in _lines(side, path))) for side in sides)
         if any(attempt.key in (key, f"{key}-merged") and attempt not in old for attempt in new):
             advice = "Remove it. The entry is written once this is merged or closed."
-            yield Finding("history", f"This writes its own grade into `{path}`.", path, True, advice)
+            yield Finding(FindingKind.HISTORY, f"This writes its own grade into `{path}`.", path, True, advice)
 
 
 def rewritten_contact(change: Change) -> Iterator[Finding]:
     base, merged = change.candidate.base, change.candidate.merged
     if rewritten := sorted(path for path in change.named([paths.CONTACT]) if _first_edit(base, merged, path)):
-        yield Finding("contact", f"This rewrites or removes what was recorded in {_names(rewritten)}.", rewritten[0])
+        yield Finding(
+            FindingKind.CONTACT, f"This rewrites or removes what was recorded in {_names(rewritten)}.", rewritten[0]
+        )
 
 
 def protected_files(change: Change) -> Iterator[Finding]:
     if edited := sorted(change.named(pattern for criterion in change.idyll.criteria for pattern in criterion.protect)):
         message = f"This changes {_names(edited)}, which the goal protects. It was measured with the base's set."
-        yield Finding("protected", message, edited[0])
+        yield Finding(FindingKind.PROTECTED, message, edited[0])
     if change.old and (own := sorted(change.named([f"/{WORKFLOWS}/idyll*.yml", f"/{COPIED_ACTION}"]))):
-        yield Finding("protected", f"This changes how Idyll itself runs, once it is merged: {_names(own)}.", own[0])
+        yield Finding(
+            FindingKind.PROTECTED, f"This changes how Idyll itself runs, once it is merged: {_names(own)}.", own[0]
+        )
 
 
 def unprotected_scripts(change: Change) -> Iterator[Finding]:
@@ -65,7 +71,7 @@ def unprotected_scripts(change: Change) -> Iterator[Finding]:
             advice = (
                 "Name it in the criterion's `protect:` line if it does the measuring, or `from:` if it is the work."
             )
-            yield Finding("unprotected", message, edited[0], next=advice, criterion=criterion.id)
+            yield Finding(FindingKind.UNPROTECTED, message, edited[0], next=advice, criterion=criterion.id)
 
 
 def self_reported(change: Change) -> Iterator[Finding]:
@@ -73,7 +79,7 @@ def self_reported(change: Change) -> Iterator[Finding]:
         if claims := sorted(_claims(change, comparison)):
             id = comparison.criterion.id
             message = f"`{id}` is self-reported: it rests on {_names(claims)}, which this change itself brings."
-            yield Finding("self-reported", message, claims[0], criterion=id)
+            yield Finding(FindingKind.SELF_REPORTED, message, claims[0], criterion=id)
 
 
 def _claims(change: Change, comparison: Comparison) -> Iterable[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.converge.comparison import Comparison, Move
 from bot.converge.gate.change import Change
-from bot.converge.gate.values import Finding
+from bot.converge.gate.values import Finding, FindingKind
 from bot.core import paths
 from bot.core.result import Reason, Result, Verdict
 
@@ -30,23 +30,25 @@ def _finding(change: Change, comparison: Comparison) -> Finding | None:
         return None
     fact = f"{name} goes from {before.verdict.words} to {after.verdict.words}. {after.explanation}"
     if after.reason is Reason.LAPSED:
-        return Finding("lapsed", fact, next=f"After the merge, answer again with `idyll attest {criterion.id}`.")
+        return Finding(
+            FindingKind.LAPSED, fact, next=f"After the merge, answer again with `idyll attest {criterion.id}`."
+        )
     if _only_reports(change, comparison):
-        return Finding("news", f"Bad news, which never blocks: {fact}")
+        return Finding(FindingKind.NEWS, f"Bad news, which never blocks: {fact}")
     unsure = criterion.procedure.method == "judge" and lost and before.inputs <= after.inputs
     if unsure and (after.reason in UNDECIDED or not before.satisfied):
-        return Finding("unstable", fact)
+        return Finding(FindingKind.UNSTABLE, fact)
     advice = "Put the evidence back, or mend it." if lost else ""
-    return _doubt(change, comparison) or Finding("regression", fact, blocking=True, next=advice)
+    return _doubt(change, comparison) or Finding(FindingKind.REGRESSION, fact, blocking=True, next=advice)
 
 
 def _unknown(name: str, *results: Result) -> Finding | None:
     if any(result.reason is Reason.PENDING for result in results):
-        return Finding("pending", f"{name} is still being measured.")
+        return Finding(FindingKind.PENDING, f"{name} is still being measured.")
     failed = next((result for result in results if result.transient or result.reason is Reason.NO_KEY), None)
     if not failed:
         return None
-    kind = "outage" if failed.transient else "unjudged"
+    kind = FindingKind.OUTAGE if failed.transient else FindingKind.UNJUDGED
     return Finding(kind, f"{name} wasn't judged, which holds nothing up. {failed.explanation}")
 
 
@@ -72,9 +74,9 @@ def _doubt(change: Change, comparison: Comparison) -> Finding | None:
         if unknown := _unknown(name, before, after):
             return unknown
         if before.verdict is not comparison.before.verdict:
-            return Finding("unstable", f"{name} is unstable: run twice on the base, it gave two verdicts.")
+            return Finding(FindingKind.UNSTABLE, f"{name} is unstable: run twice on the base, it gave two verdicts.")
         if after.verdict is comparison.after.verdict or (method == "run" and before.satisfied):
             return None
     twice = "run" if method == "run" else "judged"
     verdicts = f"{comparison.after.verdict.words}, then {after.verdict.words}"
-    return Finding("unstable", f"{name} is unstable: {twice} twice on this change, it was {verdicts}.")
+    return Finding(FindingKind.UNSTABLE, f"{name} is unstable: {twice} twice on this change, it was {verdicts}.")

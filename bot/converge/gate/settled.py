@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.converge import pins
 from bot.converge.gate.change import Change
-from bot.converge.gate.values import Finding
+from bot.converge.gate.values import Finding, FindingKind
 from bot.converge.locks import Lock, lock_paths, read_lock, reopened
 from bot.core import paths
 from bot.core.errors import IdyllError
@@ -23,13 +23,13 @@ def locks(change: Change) -> Iterator[Finding]:
         lock = _read(candidate.base, change.folder, path)
         if isinstance(lock, IdyllError):
             if path not in candidate.changed:
-                yield Finding("unreadable", f"A lock can't be read, so it holds nothing. {lock}", path)
+                yield Finding(FindingKind.UNREADABLE, f"A lock can't be read, so it holds nothing. {lock}", path)
             continue
         now = _read(candidate.merged, change.folder, path) if path in candidate.merged else None
         if not isinstance(now, Lock) or now.fingerprint != lock.fingerprint:
             if reopened(candidate.base, lock):
                 deed = "changes" if now else "lifts"
-                yield Finding("reopened", f"This {deed} the reopened lock `{lock.name}`.", path)
+                yield Finding(FindingKind.REOPENED, f"This {deed} the reopened lock `{lock.name}`.", path)
             else:
                 yield _broken(change, lock, path, f"{'changes' if now else 'removes'} the lock's own file")
         elif breaches := list(pins.breaches(lock, candidate.base, candidate.merged, candidate.changed)):
@@ -47,10 +47,10 @@ def new_locks(change: Change) -> Iterator[Finding]:
     for path in sorted(change.candidate.changed.intersection(lock_paths(merged, change.folder))):
         lock = _read(merged, change.folder, path)
         if isinstance(lock, IdyllError):
-            yield Finding("unreadable", f"This lock can't be read, so it would hold nothing. {lock}", path)
+            yield Finding(FindingKind.UNREADABLE, f"This lock can't be read, so it would hold nothing. {lock}", path)
         elif loose := pins.loose(lock, merged):
             message = f"The lock `{lock.name}` pins {listing(loose)}, which isn't there."
-            yield Finding("unreadable", message, path, next="Correct the pin, or remove it.")
+            yield Finding(FindingKind.UNREADABLE, message, path, next="Correct the pin, or remove it.")
 
 
 def _idle_pins(change: Change, lock: Lock) -> Iterator[Finding]:
@@ -60,7 +60,7 @@ def _idle_pins(change: Change, lock: Lock) -> Iterator[Finding]:
     if loose := pins.loose(replace(lock, pins=near, passages=()), change.candidate.base):
         message = f"The lock `{lock.name}` pins {listing(loose)}, which isn't there, so that holds nothing."
         advice = "Reopen the lock, and write its pins as `[a.md#Heading, b.md]`. Exact words go under `passage:`."
-        yield Finding("unreadable", message, lock.path, next=advice)
+        yield Finding(FindingKind.UNREADABLE, message, lock.path, next=advice)
 
 
 def _prose(change: Change, locks: list[Lock]) -> Iterator[Finding]:
@@ -75,7 +75,7 @@ def _prose(change: Change, locks: list[Lock]) -> Iterator[Finding]:
             decisions = {lock.name: lock.decision for lock in group}
             found, unread = contradictions(candidate.verifier.judge, decisions, candidate.base, scope, sorted(files))
         except ModelError as error:
-            kind = "unjudged" if error.reason is Reason.NO_KEY else "outage"
+            kind = FindingKind.UNJUDGED if error.reason is Reason.NO_KEY else FindingKind.OUTAGE
             yield Finding(kind, f"This wasn't checked against {names}, which holds nothing up. {error.message}")
             continue
         for lock in group:
@@ -84,7 +84,9 @@ def _prose(change: Change, locks: list[Lock]) -> Iterator[Finding]:
                 yield _broken(change, lock, path, f"goes against it in `{path}`: “{one_line(quote, 200)}”", why)
         if unread:
             skipped = listing([f"`{path}`" for path in unread])
-            yield Finding("unread", f"The change to {skipped} is too large to be checked against {names}.", unread[0])
+            yield Finding(
+                FindingKind.UNREAD, f"The change to {skipped} is too large to be checked against {names}.", unread[0]
+            )
 
 
 def _subject(change: Change, lock: Lock) -> frozenset[str]:
@@ -106,7 +108,7 @@ def _broken(change: Change, lock: Lock, path: str, deed: str, why: str = "") -> 
     advice = f'If there is new evidence, say `idyll reopen {name} "why"{where}` and merge what that proposes.'
     if reopened(change.candidate.base, lock):
         advice = f"It has been reopened: merge the proposal to lift it, or delete `{lock.path}` in this change."
-    return Finding("lock", message, path, True, advice, judge_said=why)
+    return Finding(FindingKind.LOCK, message, path, True, advice, judge_said=why)
 
 
 def _signed(lock: Lock) -> str:

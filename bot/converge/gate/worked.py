@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from bot.converge.gate.change import Change
-from bot.converge.gate.values import Finding
+from bot.converge.gate.values import Finding, FindingKind
 from bot.converge.work.contract import breaches
 from bot.converge.work.trailers import WORKER, author_of
 from bot.converge.work.worker import Worker, find_worker
@@ -34,4 +34,4 @@ def contract(made: Sequence[Patch], change: Change) -> Iterator[Finding]:
         standing = {path: blob for path, blob in changes.items() if path in candidate.changed}
         for breach in breaches(worker, candidate.base, standing):
             message = f"The worker `{worker.name}` left its contract: {breach}."
-            yield Finding("contract", message, breach.path, True, "Undo that part of the change.")
+            yield Finding(FindingKind.CONTRACT, message, breach.path, True, "Undo that part of the change.")

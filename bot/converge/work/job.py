@@ -9,8 +9,6 @@ from bot.core.snapshot import FILE, Blob, Snapshot
 from bot.core.text import one_line, slug
 
 BRANCHES = "idyll/work/"
-NOTHING = "Nothing"
-"""What a try did, if it changed no file and said nothing."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +73,12 @@ class Try:
     number: int
     kept: bool
     what: str
+    """Empty if it changed no file and said nothing."""
     why: str
+
+    @property
+    def title(self) -> str:
+        return self.what or "Nothing"
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from time import monotonic
 
+from bot.converge.aim import Aim
 from bot.converge.attempts import STALL, Attempt, Yield
 from bot.converge.comparison import Comparison, Move
 from bot.converge.gate import Gate, check
+from bot.converge.gate.values import FindingKind
 from bot.converge.work.brief import MOST_ATTEMPTS, Gap, unnamed
-from bot.converge.work.job import NOTHING, Handed, Job, Limits, Try, patch_of
+from bot.converge.work.job import Handed, Job, Limits, Try, patch_of
 from bot.core.result import Reason, Result, Verdict
 from bot.core.scope import Scope
 from bot.core.shell import Order, Outcome
@@ -86,7 +88,7 @@ class Loop:
         number, kept = len(self.tries) + 1, sum(one.kept for one in self.tries)
         self.tell(f"Try {number} of {self.limits.tries}, {kept} kept. {self.tries[-1].why if self.tries else ''}")
         handed = self.propose(self._job(number, result), replace(self.scope, snapshot=self._best))
-        what = handed.headline or ", ".join(file.path for file in handed.patch[:3]) or NOTHING
+        what = handed.headline or ", ".join(file.path for file in handed.patch[:3])
         if not handed.patch:
             self.tries.append(Try(number, False, what, handed.failure or NO_CHANGE))
             return handed.stopped
@@ -96,7 +98,7 @@ class Loop:
         if unknown := next((r for c in compared for r in (c.before, c.after) if r.transient), None):
             self.tries.append(Try(number, False, what, f"It couldn't be verified. {unknown.explanation}"))
             return {Reason.BUDGET: "tokens", Reason.PENDING: "time"}.get(unknown.reason, "outage")
-        keep, why = _weigh(found, compared)
+        keep, why = _weigh(found, compared, self.job.aim)
         if keep:
             self._best = candidate
         self.tries.append(Try(number, keep, what, why))
@@ -111,7 +113,7 @@ class Loop:
 
     def _as_attempt(self, one: Try) -> Attempt:
         outcome, note = (Yield.WORKED, one.why) if one.kept else (Yield.FAILED, f"{one.why} It was undone.")
-        return Attempt(self.job.brief.day, one.what, outcome, unnamed(self.scope.idyll, note), self.job.criterion)
+        return Attempt(self.job.brief.day, one.title, outcome, unnamed(self.scope.idyll, note), self.job.criterion)
 
     def _in_time(self, order: Order) -> Outcome | None:
         """A measurement that the loop's own limit cuts short says nothing about the try."""
@@ -120,14 +122,17 @@ class Loop:
         return None if outcome and outcome.exit_code is None and left < order.timeout else outcome
 
 
-def _weigh(found: Gate, compared: list[Comparison]) -> tuple[bool, str]:
+def _weigh(found: Gate, compared: list[Comparison], aim: Aim) -> tuple[bool, str]:
     """A hidden criterion's figures and the judge's reasons stay out of this, as the next brief repeats it."""
     if worse := next((c for c in compared if c.move is Move.WORSE), None):
         return False, f"`{worse.criterion.id}` got worse" + ("." if worse.criterion.hidden else f": {worse.words}.")
     if found.blocking:
         return False, found.blocking[0].message
-    gains = [c for c in compared if c.move is Move.BETTER]
-    if not (earned := [c for c in gains if not found.found("self-reported", "", c.criterion.id)]):
-        return False, "Its gain is self-reported." if gains else "No criterion improved."
-    shown = [f"`{c.criterion.id}`: {c.words}." for c in earned if not c.criterion.hidden]
-    return True, " ".join(shown) or f"`{earned[0].criterion.id}` improved."
+    own = found.comparison(aim.folder, aim.id)
+    if not own or own.move is not Move.BETTER:
+        return False, f"`{aim.id}` didn't improve."
+    if found.found(FindingKind.SELF_REPORTED, aim.folder, aim.id):
+        return False, "Its gain is self-reported."
+    gains = [c for c in compared if c.move is Move.BETTER and not c.criterion.hidden]
+    earned = [c for c in gains if not found.found(FindingKind.SELF_REPORTED, "", c.criterion.id)]
+    return True, " ".join(f"`{c.criterion.id}`: {c.words}." for c in earned)

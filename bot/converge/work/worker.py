@@ -7,6 +7,7 @@ from typing import Any
 
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean, nearest
+from bot.core.idyll import Idyll
 from bot.core.markdown import read_page
 from bot.core.snapshot import Snapshot
 from bot.core.text import listing
@@ -62,23 +63,38 @@ def worker_names(snapshot: Snapshot, folder: str) -> list[str]:
     return [name for name in names if "/" not in name and name.lower() != "readme"]
 
 
-def find_worker(snapshot: Snapshot, folder: str, name: str | None = None, criterion: str = "") -> Worker:
-    """With no name: the one that is `for:` this criterion, else the only one, else the built-in one."""
+def find_worker(snapshot: Snapshot, folder: str, name: str) -> Worker:
+    """Return the worker with this name, in any case."""
     names = worker_names(snapshot, folder)
-    if name:
-        in_any_case = {known.lower(): known for known in names}
-        if name.lower() in in_any_case:
-            return read_worker(snapshot, folder, name if name in names else in_any_case[name.lower()])
-        if name == BUILT_IN:
-            return Worker(folder, BUILT_IN)
-        fix = did_you_mean(name, names) or f" Describe it in `{Worker(folder, name).path}`, and commit that."
-        raise IdyllError(f"No worker is called `{name}`.{fix}")
-    workers = [read_worker(snapshot, folder, known) for known in names]
-    fitting = [w for w in workers if w.criterion and w.criterion in criterion] or workers
+    if name in names:
+        return read_worker(snapshot, folder, name)
+    for known in names:
+        if known.lower() == name.lower():
+            return read_worker(snapshot, folder, known)
+    if name == BUILT_IN:
+        return Worker(folder, BUILT_IN)
+    fix = did_you_mean(name, names) or f" Describe it in `{Worker(folder, name).path}`, and commit that."
+    raise IdyllError(f"No worker is called `{name}`.{fix}")
+
+
+def default_worker(snapshot: Snapshot, idyll: Idyll, criterion: str) -> Worker:
+    """Return the worker that is `for:` this criterion, else the only one, else the built-in one."""
+    workers = [read_worker(snapshot, idyll.folder, name) for name in worker_names(snapshot, idyll.folder)]
+    fitting = [worker for worker in workers if _is_for(worker, idyll, criterion)] or workers
+    if not fitting:
+        return Worker(idyll.folder, BUILT_IN)
     if len(fitting) > 1:
         choices = listing([f"`{worker.name}`" for worker in fitting], "or")
         raise IdyllError(f"There are several workers. Pick one with `--worker NAME`: {choices}.")
-    return fitting[0] if fitting else Worker(folder, BUILT_IN)
+    return fitting[0]
+
+
+def _is_for(worker: Worker, idyll: Idyll, criterion: str) -> bool:
+    """Read the worker's `for:` line as `--for` is read. `audit` reports one that names no criterion."""
+    try:
+        return bool(worker.criterion) and idyll.find(worker.criterion).id == criterion
+    except IdyllError:
+        return False
 
 
 def read_worker(snapshot: Snapshot, folder: str, name: str) -> Worker:

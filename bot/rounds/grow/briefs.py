@@ -17,24 +17,22 @@ from bot.grow.entries import entry_of, find_entry, thread_key
 from bot.grow.thread import Post, drawn
 from bot.rounds.comments import commands_in
 from bot.rounds.markers import marker_of, trusted_marker
-from bot.rounds.reconcile import Reconciler
+from bot.rounds.view import GitHubView
 
 GATHERED = {"work": "a worker's result", "heard": "from a pull request"}
 """Those of the bot's own comments that a brief takes, by the start of their keys. Its replies hold verdicts."""
 
 
-def about_entry(
-    brief: Brief, name: str, scope: Scope, reconciler: Reconciler | None, until: datetime, asked: str = ""
-) -> Brief:
+def about_entry(brief: Brief, name: str, scope: Scope, github: GitHubView, until: datetime, asked: str = "") -> Brief:
     """Nothing that was said after `until` is in it. A shell has no thread, so there the note is all."""
     entry = find_entry(scope.snapshot, scope.idyll.folder, name)
     place = paths.relative(scope.idyll.folder, entry.path)
     key = thread_key(scope.idyll.folder, entry.name)
     brief = replace(brief, topic=key).asking(f"What this is about: {place}", shortened(scope.snapshot.text(entry.path)))
-    issue = reconciler and (reconciler.topics.open.get(key) or reconciler.topics.closed.get(key))
-    if not reconciler or not issue:
+    issue = github.topics.open.get(key) or github.topics.closed.get(key)
+    if not issue:
         return brief
-    posts = list(_posts(reconciler.writer.hub, issue.number, until, scope.idyll))
+    posts = list(_posts(github.api, issue.number, until, scope.idyll))
     return brief.asking("Its thread, oldest first. Act on the newest posts", drawn(posts, asked))
 
 
@@ -52,9 +50,9 @@ def _posts(hub: Hub, issue: int, until: datetime, idyll: Idyll) -> Iterator[Post
             yield Post(day, comment.author.login, text)
 
 
-def for_revision(brief: Brief, pull: Pull, scope: Scope, reconciler: Reconciler) -> Brief:
+def for_revision(brief: Brief, pull: Pull, scope: Scope, github: GitHubView, now: datetime) -> Brief:
     """A candidate that came from a thread goes back to its worker with that thread."""
-    for name in filter(None, (entry_of(reconciler.topics.key_of(number)) for number in issues_named(pull.body))):
+    for name in filter(None, (entry_of(github.topics.key_of(number)) for number in issues_named(pull.body))):
         with suppress(IdyllError):
-            return replace(about_entry(brief, name, scope, reconciler, reconciler.site.now), topic="")
+            return replace(about_entry(brief, name, scope, github, now), topic="")
     return brief

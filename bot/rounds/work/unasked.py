@@ -114,7 +114,7 @@ def _brief_for(desk: Desk, progress: Progress, pull: Pull) -> Brief:
             brief = task_for(progress.idyll.find(aimed[0].id), progress, desk.context.verified.base).brief
     if not grown(desk.context.verified.base, brief.folder):
         return brief
-    return for_revision(brief, pull, scope, desk.reconciler)
+    return for_revision(brief, pull, scope, desk.context.view, desk.now)
 
 
 def _requests(desk: Desk, pull: Pull) -> list[Review]:
