@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from bot.adapters.rest import Json, Missing, Rest
 from bot.core.effects import Check, Dispatch, GateStatus
-from bot.core.hub import GATE, LABEL, Comment, Hub, Issue, Pull, Review, Rules, Site, User
+from bot.core.github import GATE, LABEL, Comment, Hub, Issue, Pull, Review, Rules, Site, User
 from bot.core.repository import Refused
 
 MAX_ANNOTATIONS = 50

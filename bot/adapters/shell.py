@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bot.core.errors import IdyllError
-from bot.core.shell import Order, Outcome
+from bot.core.process import Order, Outcome
 from bot.core.snapshot import EXECUTABLE, SUBMODULE, SYMLINK, Snapshot
 
 MAX_OUTPUT_BYTES = 64 * 1024

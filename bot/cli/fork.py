@@ -12,8 +12,8 @@ from bot.cli.rounds import origin
 from bot.converge.gate import gate
 from bot.core.doc import Pre
 from bot.core.errors import IdyllError
+from bot.core.process import Order, Outcome
 from bot.core.scope import Clock
-from bot.core.shell import Order, Outcome
 from bot.core.snapshot import Snapshot
 from bot.goal.find import find_idylls
 from bot.rounds import forks

@@ -10,8 +10,8 @@ from bot.cli.output import show
 from bot.cli.rounds import origin
 from bot.core.doc import Pre
 from bot.core.errors import IdyllError
+from bot.core.process import Order
 from bot.core.protect import protected
-from bot.core.shell import Order
 from bot.core.snapshot import Snapshot
 from bot.rounds.orders import Ticket, trimmed
 

@@ -19,10 +19,10 @@ from bot.adapters.origin import OriginRepository
 from bot.adapters.worktree import find_root, read_worktree
 from bot.cli.output import as_json, say, show
 from bot.core.errors import IdyllError
-from bot.core.hub import Hub, Site
+from bot.core.github import Hub, Site
 from bot.core.paths import STATE_BRANCH
+from bot.core.process import Outcome, Runner
 from bot.core.scope import Clock
-from bot.core.shell import Outcome, Runner
 from bot.goal.find import find_idylls, nearest_idyll
 from bot.render.report import reports_data, tokens, tokens_data
 from bot.render.round import plan, plan_data

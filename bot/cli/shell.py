@@ -12,16 +12,16 @@ from pathlib import Path
 import click
 
 from bot.adapters import checkout, shell
-from bot.adapters.bench import Workbench
 from bot.adapters.cache import user_cache
 from bot.adapters.install import Installation
 from bot.adapters.model import connect
+from bot.adapters.worker_sandbox import Workbench
 from bot.adapters.worktree import find_root, read_worktree
 from bot.cli.output import as_json, progress, say, show
 from bot.core.doc import Doc
 from bot.core.effects import Effect
 from bot.core.errors import IdyllError
-from bot.core.hub import Hub
+from bot.core.github import Hub
 from bot.core.repository import Repository
 from bot.core.scope import Clock
 from bot.render.report import tokens, tokens_data

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 
 from bot.adapters import shell
-from bot.adapters.bench import Workbench
 from bot.adapters.model import connect
+from bot.adapters.worker_sandbox import Workbench
 from bot.cli import workflow
 from bot.cli.output import show
 from bot.cli.rounds import origin

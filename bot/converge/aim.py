@@ -14,7 +14,7 @@ from bot.core.errors import IdyllError
 from bot.core.idyll import Idyll
 from bot.core.markdown import blocks, read_page
 from bot.core.snapshot import Snapshot
-from bot.verify.judge.wall import OF_AN_IDYLL
+from bot.verify.judge.excluded import OF_AN_IDYLL
 
 MOST_AIMS, MOST_PASSAGES = 10, 20
 _LINE = re.compile(r"(?im)^[*_]*(criterion|criteria|tasks?|threads?)[*_]* ?:[*_]* *(\S.*)$")

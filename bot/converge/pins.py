@@ -13,8 +13,8 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
 from bot.goal.find import own_files
 from bot.verify.judge.evidence import NOT_TEXT
+from bot.verify.judge.excluded import OF_AN_IDYLL
 from bot.verify.judge.reading import text_of
-from bot.verify.judge.wall import OF_AN_IDYLL
 
 PROSE = (".md", ".markdown", ".txt")
 

@@ -7,7 +7,6 @@ from datetime import date
 from bot.converge import trials
 from bot.converge.attempts import Attempt, joined, read_attempts, stalled
 from bot.converge.history import Entry, History
-from bot.converge.question import Question, questions
 from bot.converge.trends import Trends, trends
 from bot.converge.trials import Trial
 from bot.core import paths
@@ -17,6 +16,7 @@ from bot.core.result import Reason, Report
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.records.library import Library
+from bot.verify.question import Question, questions
 
 
 @dataclass(frozen=True)

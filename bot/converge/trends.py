@@ -7,13 +7,13 @@ from typing import Literal
 
 from bot.converge.comparison import Comparison
 from bot.converge.history import Entry, History, scale
-from bot.converge.question import Question, questions, rung
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll, Target
 from bot.core.repository import Edit
 from bot.core.result import Reason, Report, Result, Verdict
 from bot.core.text import decode
 from bot.goal.parse import parse_idyll
+from bot.verify.question import Question, questions, rung
 
 WINDOW = timedelta(days=30)
 GOAL_WINDOW = timedelta(days=365)

@@ -7,16 +7,16 @@ from urllib.parse import unquote
 
 from bot.converge.locks import lock_paths, read_lock
 from bot.converge.pins import loose
-from bot.converge.work.worker import Worker, read_worker, worker_names
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.markdown import blocks, read_page
 from bot.core.scope import Scope
 from bot.core.text import listing, plural, slug
 from bot.goal.find import own_files
+from bot.goal.worker import Worker, read_worker, worker_names
 from bot.grow.overview import Overview
 from bot.records.names import key
-from bot.verify.judge.wall import dotted
+from bot.verify.judge.excluded import dotted
 
 LONGEST_WAIT = 14
 _LINK = re.compile(

@@ -11,10 +11,10 @@ from bot.core.scope import Scope
 from bot.goal.find import own_files
 from bot.verify.judge.counsel import Counsel
 from bot.verify.judge.evidence import NOT_TEXT
+from bot.verify.judge.excluded import dotted
 from bot.verify.judge.quotes import span
 from bot.verify.judge.reading import as_data, reading_tools, text_of
 from bot.verify.judge.schema import TEXT, array, record
-from bot.verify.judge.wall import dotted
 
 WHOLE = 150_000
 """Up to so many bytes go in the prompt. Beyond that the model reads with tools."""

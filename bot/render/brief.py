@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from bot.converge.aim import Aim
-from bot.converge.question import Rung
 from bot.converge.work.brief import Brief, Gap, Part
 from bot.converge.work.job import Job
 from bot.converge.work.tasks import Task
-from bot.converge.work.worker import Worker
 from bot.core.doc import Block, Code, Command, Doc, Heading, Line, Pre, Strong, titled
 from bot.core.result import Verdict
 from bot.core.text import day_name, listing
+from bot.goal.worker import Worker
 from bot.render.report import evidence
 from bot.render.status import attempt_data, attempt_line, stall
 from bot.render.terminal import terminal
+from bot.verify.question import Rung
 
 OFF_LIMITS = (
     "Leave alone IDEAL.md, STATE.md, ATTEMPTS.md, contact/, the sources of a `measure:`, the files that a `protect:` "

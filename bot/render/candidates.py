@@ -4,7 +4,7 @@ from bot.converge.attempts import OUTSIDERS
 from bot.converge.gate import Finding, Gate
 from bot.converge.gate.values import FindingKind
 from bot.core.doc import Command, Doc, Ref
-from bot.core.hub import Pull, User
+from bot.core.github import Pull, User
 from bot.core.text import one_line
 
 UNCHECKED = "It was never checked."

@@ -1,7 +1,7 @@
 """What is said of a task that was handed to a hosted agent."""
 
-from bot.converge.work.worker import Worker
 from bot.core.doc import Doc, Link, Ref, Span, Strong
+from bot.goal.worker import Worker
 
 NO_TASK = "An agent is assigned to a task's issue, and this criterion has none open. Reopen it, or use another worker."
 NEEDS_INPUT = "The workflow needs a `workflow_dispatch` trigger with an input called `brief`."

@@ -7,13 +7,13 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from bot.converge.question import next_step
 from bot.core.doc import Block, Code, Doc, Group, Heading, Items, Line, Mark, Pre, Span, Strong, titled
 from bot.core.idyll import Broken, Criterion, Idyll
 from bot.core.model import Usage
 from bot.core.quantity import show
 from bot.core.result import Citation, Report, Result, Verdict
 from bot.core.text import day_name, one_line, plural
+from bot.verify.question import next_step
 
 MAX_CITATIONS = 5
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from bot.converge.attempts import Attempt
 from bot.converge.progress import Progress
-from bot.converge.question import next_step
 from bot.core.doc import (
     Code,
     Command,
@@ -26,6 +25,7 @@ from bot.core.idyll import Idyll
 from bot.core.text import day_name
 from bot.render import report, trends
 from bot.render.chart import Chart
+from bot.verify.question import next_step
 
 RECENT_ATTEMPTS = 5
 

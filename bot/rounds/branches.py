@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.core.doc import Code, Line, Ref
 from bot.core.effects import Amend, Commit, Offer, Proposal
-from bot.core.hub import Pull, Site
+from bot.core.github import Pull, Site
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import BOT, Person, Protected, Refused, Repository, Revision
 from bot.core.snapshot import Changes

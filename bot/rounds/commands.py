@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.core.doc import Block, Line
 from bot.core.effects import Note, Remember
 from bot.core.errors import IdyllError
-from bot.core.hub import Comment, Hub
+from bot.core.github import Comment, Hub
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import RECORDER, Interrupted, Person, Refused
 from bot.core.snapshot import Snapshot

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 
 from bot.converge.aim import Aim, aims
-from bot.core.hub import Comment, Hub, Pull, Site
+from bot.core.github import Comment, Hub, Pull, Site
 from bot.core.idyll import Broken, Idyll
 from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.core.hub import Pull
+from bot.core.github import Pull
 from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot
 

@@ -10,8 +10,8 @@ from io import BytesIO
 import msgspec
 
 from bot.core.effects import Remember
-from bot.core.hub import Hub
-from bot.core.shell import Order, Outcome
+from bot.core.github import Hub
+from bot.core.process import Order, Outcome
 from bot.core.text import digest
 from bot.rounds.ledger import Ledger
 from bot.rounds.orders import trimmed

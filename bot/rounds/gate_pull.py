@@ -8,7 +8,7 @@ from bot.converge.gate import CHECKS, Finding, Gate, gate
 from bot.converge.gate.records import own_entry
 from bot.converge.gate.values import FindingKind
 from bot.core.errors import IdyllError
-from bot.core.hub import Hub, Pull
+from bot.core.github import Hub, Pull
 from bot.core.idyll import Settings
 from bot.core.repository import Interrupted, Revision
 from bot.render.candidates import from_fork

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from bot.converge.aim import Aim
 from bot.converge.attempts import Yield
-from bot.core.hub import Pull
+from bot.core.github import Pull
 from bot.rounds.forks import artifact_name
 
 TABLE = "gates"

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from bot.core.hub import Comment, Hub, Issue
+from bot.core.github import Comment, Hub, Issue
 
 _MARKER = re.compile(r"<!-- idyll:1 key=(\S+) basis=(\S*) -->")
 

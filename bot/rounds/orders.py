@@ -11,8 +11,8 @@ import msgspec
 
 from bot.core import paths
 from bot.core.effects import Remember
+from bot.core.process import Order, Outcome, Runner
 from bot.core.secrets import redacted
-from bot.core.shell import Order, Outcome, Runner
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest, one_line
 

@@ -23,7 +23,7 @@ from bot.core.effects import (
     Write,
 )
 from bot.core.errors import IdyllError
-from bot.core.hub import GATE, Hub, Site
+from bot.core.github import GATE, Hub, Site
 from bot.core.paths import LEDGER_BRANCH
 from bot.core.repository import Locked, Repository, Worktree
 from bot.core.text import one_line

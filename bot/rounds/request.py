@@ -6,7 +6,7 @@ from datetime import datetime
 
 from bot.core.doc import Doc
 from bot.core.effects import Effect
-from bot.core.hub import Comment
+from bot.core.github import Comment
 from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot
 from bot.rounds.comments import Typed

@@ -14,7 +14,7 @@ from bot.converge.work.job import BRANCHES
 from bot.converge.work.trailers import dropped
 from bot.core import paths
 from bot.core.effects import Close, Note, Remember
-from bot.core.hub import Comment, Pull, Review
+from bot.core.github import Comment, Pull, Review
 from bot.core.idyll import Idyll
 from bot.core.repository import Interrupted, Repository
 from bot.core.snapshot import Snapshot

@@ -8,7 +8,7 @@ from bot.converge.progress import Progress
 from bot.converge.work.tasks import Task, tasks_of
 from bot.core import paths
 from bot.core.effects import Topic
-from bot.core.hub import Issue
+from bot.core.github import Issue
 from bot.core.snapshot import Snapshot
 from bot.grow.tasks import with_listed
 from bot.render import brief as words

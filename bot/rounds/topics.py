@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.core.doc import Ref
 from bot.core.effects import Remember, Topic
-from bot.core.hub import Hub, Issue, Site
+from bot.core.github import Hub, Issue, Site
 from bot.core.repository import Refused
 from bot.render import escape
 from bot.render.markdown import Links, markdown

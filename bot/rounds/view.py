@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.converge.aim import Aim, aims
-from bot.core.hub import Hub, Pull
+from bot.core.github import Hub, Pull
 from bot.core.idyll import Idyll
 from bot.rounds.topics import Topics
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from bot.core.doc import Line
 from bot.core.effects import Remember
 from bot.core.errors import IdyllError
-from bot.core.hub import Hub
+from bot.core.github import Hub
 from bot.core.repository import Interrupted, Refused
 from bot.render.round import Step
 from bot.rounds.ledger import Ledger

@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from bot.core import paths
-from bot.core.bench import Bench
 from bot.core.doc import Doc
 from bot.core.effects import Effect
 from bot.core.errors import IdyllError
-from bot.core.hub import Hub, Pull
+from bot.core.github import Hub, Pull
 from bot.core.idyll import Idyll
 from bot.core.install import Install
+from bot.core.process import Runner
 from bot.core.repository import Repository
 from bot.core.result import Report
 from bot.core.scope import Scope
-from bot.core.shell import Runner
 from bot.core.snapshot import Snapshot
+from bot.core.worker_runner import Bench
 from bot.goal.find import idyll_folders, nearest_idyll
 from bot.rounds.view import GitHubView
 from bot.verify.verifier import Verifier

@@ -9,9 +9,9 @@ from bot.converge.gate import State, gate
 from bot.converge.gate.grading import graded
 from bot.converge.gate.values import FindingKind
 from bot.converge.work.job import Handed, Job
-from bot.core.bench import Bench
 from bot.core.doc import Doc
 from bot.core.effects import Commit, Offer
+from bot.core.worker_runner import Bench
 from bot.render import work as words
 from bot.render.work import Outcome
 from bot.rounds.grow.findings import findings_of

@@ -8,10 +8,10 @@ import click
 from bot.converge.aim import Aim
 from bot.converge.work.job import Job
 from bot.converge.work.tasks import Task, task_for
-from bot.converge.work.worker import Worker, default_worker, find_worker
 from bot.core.errors import IdyllError
 from bot.core.paths import grown
 from bot.core.text import Plain, digest
+from bot.goal.worker import Worker, default_worker, find_worker
 from bot.render import work as words
 from bot.rounds.tasks import all_tasks, dismissed
 from bot.rounds.work.rows import enlist

@@ -2,9 +2,9 @@ import click
 
 from bot.converge.work.job import Job, Limits
 from bot.converge.work.loop import unmeasurable
-from bot.converge.work.worker import MOST_TRIES
 from bot.core.errors import IdyllError
 from bot.goal.values import read_seconds
+from bot.goal.worker import MOST_TRIES
 from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.hiring import FOR, WORKER, assignment, committed, hire, key_of
 

@@ -2,7 +2,6 @@
 
 import click
 
-from bot.converge.question import questions
 from bot.core import paths
 from bot.core.effects import Proposal
 from bot.core.errors import IdyllError
@@ -14,6 +13,7 @@ from bot.render import sharpen as words
 from bot.render.records import summary_data
 from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verify.judge.counsel import NO_KEY
+from bot.verify.question import questions
 from bot.verify.sharpen import Sharpening, records_of, sharpen
 
 

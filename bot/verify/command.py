@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Run, Target
+from bot.core.process import Order, Outcome, Runner
 from bot.core.quantity import against, parse_quantity
 from bot.core.result import Citation, Reason, Result
 from bot.core.scope import Scope
-from bot.core.shell import Order, Outcome, Runner
 from bot.core.text import one_line, plural
 from bot.core.units import convert, dimension
 

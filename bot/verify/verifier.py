@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 from bot.core.errors import IdyllError
 from bot.core.idyll import Ask, Broken, Criterion, Idyll, Judged, Measure, Nested
 from bot.core.model import Model
+from bot.core.process import Runner
 from bot.core.result import Reason, Report, Result
 from bot.core.scope import Clock, Scope
-from bot.core.shell import Runner
 from bot.core.snapshot import Snapshot
 from bot.records.library import Library
 from bot.verify import nested

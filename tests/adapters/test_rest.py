@@ -5,7 +5,7 @@ import requests
 import responses
 
 from bot.adapters.github import GitHub
-from bot.core.hub import User
+from bot.core.github import User
 from bot.core.repository import Interrupted, Refused
 
 API = "http://127.0.0.1:9"

@@ -9,7 +9,7 @@ import pytest
 
 from bot.adapters.shell import MAX_OUTPUT_BYTES, execute, export, run, secrets
 from bot.core.errors import IdyllError
-from bot.core.shell import Order, Outcome
+from bot.core.process import Order, Outcome
 from bot.core.snapshot import EXECUTABLE, SYMLINK, Blob, Snapshot
 
 LINGER = "(trap '' TERM; exec sleep 60) & echo $! > pid.tmp; mv pid.tmp pid"

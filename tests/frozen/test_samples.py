@@ -7,8 +7,8 @@ import pytest
 
 from bot.adapters.git import LocalRepository
 from bot.converge.history import Entry
+from bot.core.process import Outcome
 from bot.core.result import Reason
-from bot.core.shell import Outcome
 from bot.core.text import digest
 from bot.rounds.gated import Gated
 from bot.rounds.ledger import Ledger

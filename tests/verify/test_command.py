@@ -3,9 +3,9 @@ from decimal import Decimal
 
 import pytest
 
+from bot.core.process import Order, Outcome
 from bot.core.result import Citation, Reason
 from bot.core.scope import Scope
-from bot.core.shell import Order, Outcome
 from bot.core.snapshot import Snapshot
 from bot.goal.find import read_idyll
 from bot.verify.command import command

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.converge.work.contract import breaches
-from bot.converge.work.worker import Worker
 from bot.core.snapshot import Blob, Snapshot
+from bot.goal.worker import Worker
 from tests.folder import ideal
 from tests.work.workers import counting
 

@@ -7,7 +7,6 @@ from datetime import date
 
 from bot.converge.attempts import Attempt
 from bot.converge.locks import Lock, read_locks
-from bot.converge.question import Rung, rung
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll
@@ -17,6 +16,7 @@ from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
 from bot.goal.find import idyll_folders
+from bot.verify.question import Rung, rung
 
 MOST_ATTEMPTS, MOST_CITATIONS, MOST_SETTLED = 15, 8, 30
 LONGEST_TEXT = 6000

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from time import monotonic
 
 from bot.converge.work.contract import breaches
-from bot.converge.work.worker import Worker
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Settings
@@ -12,10 +11,11 @@ from bot.core.model import Cached, ModelError, Tool
 from bot.core.result import Reason
 from bot.core.saving import rewritten
 from bot.core.snapshot import Blob, Snapshot
+from bot.goal.worker import Worker
 from bot.verify.judge.counsel import Counsel
+from bot.verify.judge.excluded import ANYWHERE
 from bot.verify.judge.reading import Reader, text_of
 from bot.verify.judge.schema import TEXT, record
-from bot.verify.judge.wall import ANYWHERE
 
 TURNS, LONGEST_REPLY = 30, 16_000
 SYSTEM = """You are a worker on someone's goal. The brief says what is wanted.

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.converge.work.worker import Worker
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Idyll, Measure
@@ -14,6 +13,7 @@ from bot.core.secrets import forms_of, redacted
 from bot.core.snapshot import EXECUTABLE, FILE, Blob, Snapshot
 from bot.core.text import listing, one_line
 from bot.goal.find import find_idylls, idyll_folders
+from bot.goal.worker import Worker
 
 MOST_FILES, MOST_BYTES = 1000, 10 * 2**20
 OWN = {

@@ -7,7 +7,6 @@ from math import inf
 
 from bot.converge.work.brief import Brief, unnamed
 from bot.converge.work.contract import named, off_limits
-from bot.converge.work.worker import Worker
 from bot.core import paths
 from bot.core.decisions import read_decisions
 from bot.core.errors import IdyllError
@@ -15,6 +14,7 @@ from bot.core.idyll import Criterion, Idyll, Measure
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.goal.find import find_idylls
+from bot.goal.worker import Worker
 from bot.records.dates import DAY, UNREADABLE, read_date
 from bot.records.dating import Calendar, date_rows
 from bot.records.library import DELIMITED, Library, holds_data, suffix

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from bot.converge.aim import Aim
 from bot.converge.work.brief import Brief
-from bot.converge.work.worker import Worker
 from bot.core.snapshot import FILE, Blob, Snapshot
 from bot.core.text import one_line, slug
+from bot.goal.worker import Worker
 
 BRANCHES = "idyll/work/"
 

@@ -14,9 +14,9 @@ from bot.converge.gate import Gate, check
 from bot.converge.gate.values import FindingKind
 from bot.converge.work.brief import MOST_ATTEMPTS, Gap, unnamed
 from bot.converge.work.job import Handed, Job, Limits, Try, patch_of
+from bot.core.process import Order, Outcome
 from bot.core.result import Reason, Result, Verdict
 from bot.core.scope import Scope
-from bot.core.shell import Order, Outcome
 from bot.verify.verifier import Verifier
 
 Propose = Callable[[Job, Scope], Handed]

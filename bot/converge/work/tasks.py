@@ -7,7 +7,6 @@ from decimal import Decimal
 
 from bot.converge.aim import Aim
 from bot.converge.progress import Progress
-from bot.converge.question import Rung, questions
 from bot.converge.work.brief import Brief, Gap, brief_of
 from bot.converge.work.editions import edition_of, old_gap_edition
 from bot.core import paths
@@ -17,6 +16,7 @@ from bot.core.result import Reason, Result, Verdict
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest
+from bot.verify.question import Rung, questions
 
 NOISE = Decimal("0.02")
 """A gap that moves by less than this share of the value hasn't changed."""

@@ -10,7 +10,7 @@ from bot.converge.aim import issues_named
 from bot.converge.work.brief import Brief, shortened
 from bot.core import paths
 from bot.core.errors import IdyllError
-from bot.core.hub import Hub, Pull
+from bot.core.github import Hub, Pull
 from bot.core.idyll import Idyll
 from bot.core.scope import Scope
 from bot.grow.entries import entry_of, find_entry, thread_key

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from bot.converge.aim import issues_named
 from bot.core.doc import Doc
 from bot.core.effects import Note, Remember
-from bot.core.hub import Pull, User
+from bot.core.github import Pull, User
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import BOT
 from bot.grow.entries import Entry

@@ -7,7 +7,7 @@ from functools import cache
 from bot.core.doc import Line
 from bot.core.effects import Note
 from bot.core.errors import IdyllError
-from bot.core.hub import Comment, User
+from bot.core.github import Comment, User
 from bot.core.repository import Revision
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest

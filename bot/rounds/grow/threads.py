@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.core import paths
 from bot.core.effects import Topic
 from bot.core.errors import IdyllError
-from bot.core.hub import User
+from bot.core.github import User
 from bot.core.snapshot import Snapshot
 from bot.grow.cycles import reaction_cycle
 from bot.grow.entries import Entry, entry_of, read_entry, thread_key

@@ -9,7 +9,6 @@ import msgspec
 
 from bot.converge.work.contract import breaches, rejection
 from bot.converge.work.job import Handed, Job
-from bot.converge.work.worker import MOST_TRIES
 from bot.core.doc import Doc
 from bot.core.effects import Note, Offer, Remember
 from bot.core.errors import IdyllError
@@ -17,6 +16,7 @@ from bot.core.repository import Interrupted
 from bot.core.secrets import redacted
 from bot.core.text import one_line
 from bot.goal.find import idyll_folders
+from bot.goal.worker import MOST_TRIES
 from bot.render import work as words
 from bot.rounds import gated
 from bot.rounds.context import Context

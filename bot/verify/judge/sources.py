@@ -12,7 +12,7 @@ from bot.core.idyll import Criterion
 from bot.core.scope import Scope
 from bot.core.text import listing
 from bot.goal.find import own_files
-from bot.verify.judge.wall import dotted, walled
+from bot.verify.judge.excluded import dotted, walled
 
 NAME = re.compile(r"`([^`\n]+)`|\"([^\"\n]+)\"|([\w./%#-]+)")
 

@@ -14,7 +14,7 @@ from bot.goal.edit import Edited, NewCriterion, ProcedureLine, with_criteria, wi
 from bot.records.library import Library
 from bot.records.sources import record_files
 from bot.records.summary import Summary, summarize
-from bot.verify.judge.wall import walled
+from bot.verify.judge.excluded import walled
 from bot.verify.sharpen import prompt
 from bot.verify.verifier import Verifier
 

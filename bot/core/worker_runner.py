@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Protocol
 
-from bot.core.shell import Order, Outcome
+from bot.core.process import Order, Outcome
 from bot.core.snapshot import Snapshot
 
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from bot.adapters import shell
 from bot.adapters.worktree import SKIPPED, blob_at
 from bot.core.errors import IdyllError
-from bot.core.shell import Order, Outcome
+from bot.core.process import Order, Outcome
 from bot.core.snapshot import MAX_FILE_BYTES, SUBMODULE, Blob, Snapshot
 
 
