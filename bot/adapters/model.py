@@ -7,9 +7,9 @@ from threading import Lock
 from time import sleep
 from typing import TYPE_CHECKING, Any
 
-from bot.core.model import Answer, Cached, Model, ModelError, Request, ToolCall, Usage
 from bot.core.result import Reason
 from bot.core.text import one_line
+from bot.llm.messages import Answer, Cached, Model, ModelError, Request, ToolCall, Usage
 
 if TYPE_CHECKING:
     import anthropic

@@ -12,9 +12,9 @@ from bot.core.markdown import blocks, find_sections, lines_of, read_page
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
 from bot.goal.find import own_files
+from bot.llm.file_tools import text_of
 from bot.verify.judge.evidence import NOT_TEXT
 from bot.verify.judge.excluded import OF_AN_IDYLL
-from bot.verify.judge.reading import text_of
 
 PROSE = (".md", ".markdown", ".txt")
 

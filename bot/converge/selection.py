@@ -12,7 +12,7 @@ from bot.core.errors import IdyllError, did_you_mean
 from bot.core.markdown import Section, find_sections, read_page, sections
 from bot.core.saving import rewritten
 from bot.core.snapshot import Blob, Snapshot
-from bot.verify.judge.reading import text_of
+from bot.llm.file_tools import text_of
 
 MAX_LINES = 20_000
 _LINES = re.compile(r"(?i)(.+?)(?::L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from bot.core import paths
 from bot.core.errors import IdyllError
-from bot.core.model import Cached
 from bot.core.result import Citation
 from bot.core.scope import Scope
 from bot.goal.find import own_files
-from bot.verify.judge.counsel import Counsel
+from bot.llm.client import Counsel
+from bot.llm.file_tools import as_data, reading_tools, text_of
+from bot.llm.messages import Cached
+from bot.llm.quotes import span
+from bot.llm.schema import TEXT, array, record
 from bot.verify.judge.evidence import NOT_TEXT
 from bot.verify.judge.excluded import dotted
-from bot.verify.judge.quotes import span
-from bot.verify.judge.reading import as_data, reading_tools, text_of
-from bot.verify.judge.schema import TEXT, array, record
 
 WHOLE = 150_000
 """Up to so many bytes go in the prompt. Beyond that the model reads with tools."""

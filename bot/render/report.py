@@ -9,10 +9,10 @@ from typing import Any
 
 from bot.core.doc import Block, Code, Doc, Group, Heading, Items, Line, Mark, Pre, Span, Strong, titled
 from bot.core.idyll import Broken, Criterion, Idyll
-from bot.core.model import Usage
 from bot.core.quantity import show
 from bot.core.result import Citation, Report, Result, Verdict
 from bot.core.text import day_name, one_line, plural
+from bot.llm.messages import Usage
 from bot.verify.question import next_step
 
 MAX_CITATIONS = 5

@@ -13,9 +13,9 @@ from bot.core.effects import Remember
 from bot.core.github import Hub
 from bot.core.process import Order, Outcome
 from bot.core.text import digest
+from bot.llm.client import Counsel
 from bot.rounds.ledger import Ledger
 from bot.rounds.orders import trimmed
-from bot.verify.judge.counsel import Counsel
 
 FILE = "outcomes.json"
 MAX_BYTES = 2**20

@@ -10,9 +10,9 @@ from bot.core.doc import Command, Doc
 from bot.core.effects import Effect
 from bot.core.errors import IdyllError
 from bot.core.install import Install
-from bot.core.model import ModelError
 from bot.core.process import Runner
 from bot.core.repository import Interrupted
+from bot.llm.messages import ModelError
 from bot.render.help import signature
 from bot.rounds.markers import Marker
 from bot.rounds.request import Request

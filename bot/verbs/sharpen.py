@@ -6,13 +6,13 @@ from bot.core import paths
 from bot.core.effects import Proposal
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Judged
-from bot.core.model import ModelError
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest
+from bot.llm.client import NO_KEY
+from bot.llm.messages import ModelError
 from bot.render import sharpen as words
 from bot.render.records import summary_data
 from bot.verbs.base import Reply, Session, Verb, pass_session
-from bot.verify.judge.counsel import NO_KEY
 from bot.verify.question import questions
 from bot.verify.sharpen import Sharpening, records_of, sharpen
 

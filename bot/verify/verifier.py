@@ -6,17 +6,17 @@ from weakref import WeakKeyDictionary
 
 from bot.core.errors import IdyllError
 from bot.core.idyll import Ask, Broken, Criterion, Idyll, Judged, Measure, Nested
-from bot.core.model import Model
 from bot.core.process import Runner
 from bot.core.result import Reason, Report, Result
 from bot.core.scope import Clock, Scope
 from bot.core.snapshot import Snapshot
+from bot.llm.client import Counsel
+from bot.llm.messages import Model
 from bot.records.library import Library
 from bot.verify import nested
 from bot.verify.ask import ask
 from bot.verify.command import command
 from bot.verify.judge import Judge
-from bot.verify.judge.counsel import Counsel
 from bot.verify.measure import measure
 
 SKIPPED = Result(Reason.SKIPPED, "The judge was left out.", "Run again without `--no-judge`.")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.fakes.model import BAD, verdict
 from tests.judge.essay import ESSAY, essay, verdicts, warnings
-from tests.judge.test_quotes import CONTRACTS, needs_contracts
+from tests.llm.test_quotes import CONTRACTS, needs_contracts
 
 
 def dispute_drafts(goal, count):

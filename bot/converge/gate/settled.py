@@ -9,11 +9,11 @@ from bot.converge.gate.values import Finding, FindingKind
 from bot.converge.locks import Lock, lock_paths, read_lock, reopened
 from bot.core import paths
 from bot.core.errors import IdyllError
-from bot.core.model import ModelError
 from bot.core.result import Reason
 from bot.core.snapshot import Snapshot
 from bot.core.text import day_name, listing, one_line
 from bot.goal.find import own_files
+from bot.llm.messages import ModelError
 from bot.verify.judge.lock import contradictions
 
 

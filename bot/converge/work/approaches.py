@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from bot.converge.work.brief import Part
 from bot.core.idyll import Settings
-from bot.core.model import ModelError
 from bot.core.text import one_line, slug
-from bot.verify.judge.counsel import Counsel
-from bot.verify.judge.schema import TEXT, array, record
+from bot.llm.client import Counsel
+from bot.llm.messages import ModelError
+from bot.llm.schema import TEXT, array, record
 
 STANCES = (
     Part("The smallest change", "Make the smallest change that could close the gap."),

@@ -7,15 +7,15 @@ from bot.converge.work.contract import breaches
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Settings
-from bot.core.model import Cached, ModelError, Tool
 from bot.core.result import Reason
 from bot.core.saving import rewritten
 from bot.core.snapshot import Blob, Snapshot
 from bot.goal.worker import Worker
-from bot.verify.judge.counsel import Counsel
+from bot.llm.client import Counsel
+from bot.llm.file_tools import Reader, text_of
+from bot.llm.messages import Cached, ModelError, Tool
+from bot.llm.schema import TEXT, record
 from bot.verify.judge.excluded import ANYWHERE
-from bot.verify.judge.reading import Reader, text_of
-from bot.verify.judge.schema import TEXT, record
 
 TURNS, LONGEST_REPLY = 30, 16_000
 SYSTEM = """You are a worker on someone's goal. The brief says what is wanted.

@@ -10,10 +10,10 @@ from bot.core import paths
 from bot.core.markdown import write_page
 from bot.core.scope import Scope
 from bot.core.text import digest, one_line, slug
+from bot.llm.client import Counsel
+from bot.llm.file_tools import as_data
+from bot.llm.schema import TEXT, array, record
 from bot.verify.judge.corrections import read_corrections
-from bot.verify.judge.counsel import Counsel
-from bot.verify.judge.reading import as_data
-from bot.verify.judge.schema import TEXT, array, record
 
 TIMES, MOST_SEEN, MOST_RULES = 3, 300, 5
 ALIKE = 0.6

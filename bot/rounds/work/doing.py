@@ -11,12 +11,12 @@ from bot.converge.work.copy import copy_for, fitted
 from bot.converge.work.job import Handed, Job, patch_of
 from bot.converge.work.loop import Loop
 from bot.core.errors import IdyllError
-from bot.core.model import ModelError
 from bot.core.process import Order
 from bot.core.result import Reason
 from bot.core.scope import Scope
 from bot.core.secrets import redacted
 from bot.core.worker_runner import Bench
+from bot.llm.messages import ModelError
 from bot.render import work as words
 from bot.render.brief import worker_text
 from bot.verify.verifier import Verifier

@@ -12,7 +12,7 @@ from bot.core.markdown import Section, find_sections, only, read_page
 from bot.core.scope import Scope
 from bot.core.snapshot import MAX_FILE_BYTES, Blob, Snapshot
 from bot.core.text import digest
-from bot.verify.judge.reading import text_of
+from bot.llm.file_tools import text_of
 from bot.verify.judge.sources import choose, sources_of
 
 NOT_TEXT = re.compile(

@@ -6,13 +6,13 @@ from dataclasses import replace
 from bot.core.decisions import cite_field
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Judged
-from bot.core.model import ModelError
 from bot.core.result import Reason, Result
 from bot.core.scope import Scope
 from bot.core.text import day_name, listing, one_line
+from bot.llm.client import Counsel
+from bot.llm.messages import ModelError
 from bot.records.library import Library
 from bot.verify.judge.corrections import Correction, basis, older, read_corrections
-from bot.verify.judge.counsel import Counsel
 from bot.verify.judge.evidence import Evidence, gather
 from bot.verify.judge.opinion import REASONS, Hearing, result_of
 from bot.verify.judge.question import Background, Question

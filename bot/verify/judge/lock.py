@@ -10,12 +10,12 @@ from bot.core.errors import IdyllError
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest, one_line
+from bot.llm.file_tools import as_data, text_of
+from bot.llm.quotes import locate
+from bot.llm.schema import TEXT, array, record
 from bot.verify.judge.evidence import NOT_TEXT
 from bot.verify.judge.excluded import walled
 from bot.verify.judge.judge import Judge
-from bot.verify.judge.quotes import locate
-from bot.verify.judge.reading import as_data, text_of
-from bot.verify.judge.schema import TEXT, array, record
 
 MAX_DIFF_CHARS = 60_000
 MAX_LINES = 20_000

@@ -11,8 +11,8 @@ from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.result import Citation, Reason, Result, Verdict
 from bot.core.text import one_line, plural
+from bot.llm.quotes import span
 from bot.verify.judge.evidence import Evidence
-from bot.verify.judge.quotes import span
 
 REASONS = {
     Verdict.SATISFIED: Reason.MET,

@@ -6,9 +6,9 @@ from bot.core.idyll import Criterion
 from bot.core.result import Verdict
 from bot.core.scope import Scope
 from bot.core.text import listing, one_line
+from bot.llm.file_tools import as_data
+from bot.llm.schema import TEXT, array, record
 from bot.verify.judge.corrections import Correction
-from bot.verify.judge.reading import as_data
-from bot.verify.judge.schema import TEXT, array, record
 
 SYSTEM = """\
 You decide whether one acceptance criterion of a person's goal holds, from the evidence that you are given. They will \

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion
-from bot.core.model import Cached
 from bot.core.scope import Scope
 from bot.core.text import digest, plural
+from bot.llm.budget import BYTES_PER_TOKEN
+from bot.llm.client import Counsel
+from bot.llm.file_tools import Reader, as_data
+from bot.llm.messages import Cached
 from bot.records.library import Library
 from bot.verify.judge import prompt
-from bot.verify.judge.budget import BYTES_PER_TOKEN
 from bot.verify.judge.corrections import Correction
-from bot.verify.judge.counsel import Counsel
 from bot.verify.judge.evidence import Evidence
 from bot.verify.judge.opinion import Hearing, Opinion, opinion_of
-from bot.verify.judge.reading import Reader, as_data
 from bot.verify.measure import figures
 
 MOST_WHOLE_BYTES = 200_000

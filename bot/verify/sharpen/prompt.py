@@ -6,9 +6,9 @@ from bot.core import paths
 from bot.core.idyll import Criterion
 from bot.core.scope import Scope
 from bot.goal.find import own_files
+from bot.llm.schema import TEXT, array, record
 from bot.records.summary import Field, Summary
 from bot.verify.judge.excluded import dotted, walled
-from bot.verify.judge.schema import TEXT, array, record
 
 MOST_CRITERIA, MOST_LINES, LONGEST_VALUE = 7, 12, 500
 SHOWN_FIELDS, SHOWN_FILES, SHOWN_WARNINGS, SHOWN_PROSE = 150, 200, 10, 20_000

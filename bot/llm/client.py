@@ -9,11 +9,11 @@ from typing import Any
 
 from bot.core.errors import IdyllError
 from bot.core.idyll import Settings
-from bot.core.model import Answer, Cached, Model, ModelError, Request, Schema, Tool, ToolCall, Turn, Usage
 from bot.core.result import Reason
 from bot.core.text import digest
-from bot.verify.judge.budget import Purse, tokens_in
-from bot.verify.judge.schema import conform
+from bot.llm.budget import Purse, tokens_in
+from bot.llm.messages import Answer, Cached, Model, ModelError, Request, Schema, Tool, ToolCall, Turn, Usage
+from bot.llm.schema import conform
 
 CALLS_PER_TURN = 6
 SHORTEST_CACHED_PREFIX = 1024

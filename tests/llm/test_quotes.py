@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.verify.judge.quotes import locate, span
+from bot.llm.quotes import locate, span
 
 CONTRACTS = Path(__file__).parents[3] / "shared/judge/contractnli-90.jsonl"
 needs_contracts = pytest.mark.skipif(not CONTRACTS.exists(), reason="../shared/judge/contractnli-90.jsonl is absent")

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from threading import Condition
 
-from bot.core.model import Answer, Cached, ModelError, Request, Usage
 from bot.core.result import Reason
+from bot.llm.messages import Answer, Cached, ModelError, Request, Usage
 
 BYTES_PER_TOKEN = 3
 """Nearer 4 in English prose. Guessing high errs toward sending less."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.core.model import Schema
+from bot.llm.messages import Schema
 
 TEXT: Schema = {"type": "string"}
 TYPES: dict[str, tuple[type, ...]] = {

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from threading import Lock
 
 from bot.core.errors import IdyllError
-from bot.core.model import Tool
 from bot.core.snapshot import Snapshot
 from bot.core.text import decode, digest, plural
-from bot.verify.judge.schema import TEXT, record
+from bot.llm.messages import Tool
+from bot.llm.schema import TEXT, record
 
 PAGE = 12_000
 """The most characters that one call returns."""

@@ -6,17 +6,17 @@ import pytest
 from bot.adapters.cache import FolderCache
 from bot.adapters.model import connect
 from bot.core.idyll import Settings
-from bot.core.model import ModelError
 from bot.core.result import Reason
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.goal.find import nearest_idyll
+from bot.llm.client import Counsel
+from bot.llm.file_tools import reading_tools
+from bot.llm.messages import ModelError
+from bot.llm.schema import TEXT, record
 from bot.records.library import Library
 from bot.verify.judge import Judge
-from bot.verify.judge.counsel import Counsel
 from bot.verify.judge.evidence import gather
-from bot.verify.judge.reading import reading_tools
-from bot.verify.judge.schema import TEXT, record
 from tests.fakes.model import BAD, calls, verdict
 from tests.folder import ideal
 from tests.judge.essay import ESSAY

@@ -1,0 +1,1 @@
+"""The model's client, its budget, schemas, file tools and quote checking."""
