@@ -11,8 +11,8 @@ from unittest.mock import patch
 
 from benchmarks import timing
 from bot.adapters.git import LocalRepository
-from bot.converge.history import Entry
 from bot.core.result import Reason
+from bot.progress.history import Entry
 from bot.rounds.ledger import Ledger
 from tests.conversation import Bot
 from tests.fakes.github import FakeGitHub

@@ -20,9 +20,9 @@ import click
 
 from bot.cli import main as idyll_main
 from bot.cli.shell import session_at
-from bot.render.chart import charts
+from bot.progress.chart import charts
+from bot.progress.page import issue, title
 from bot.render.markdown import Links, markdown
-from bot.render.status import issue, title
 
 START, DAYS = date(2027, 1, 4), 180
 END = START + timedelta(DAYS - 1)

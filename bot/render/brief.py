@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Iterable
 from typing import Any
 
-from bot.converge.aim import Aim
 from bot.converge.work.brief import Brief, Gap, Part
 from bot.converge.work.job import Job
 from bot.converge.work.tasks import Task
@@ -12,8 +11,9 @@ from bot.core.doc import Block, Code, Command, Doc, Heading, Line, Pre, Strong, 
 from bot.core.result import Verdict
 from bot.core.text import day_name, listing
 from bot.goal.worker import Worker
+from bot.progress.aim import Aim
+from bot.progress.page import attempt_data, attempt_line, stall
 from bot.render.report import evidence
-from bot.render.status import attempt_data, attempt_line, stall
 from bot.render.terminal import terminal
 from bot.verify.question import Rung
 

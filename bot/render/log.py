@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.converge.comparison import Comparison
 from bot.core.doc import Doc, Items, Line, Mark, Strong
 from bot.core.errors import nearest
 from bot.core.idyll import Measure
 from bot.core.result import Verdict
 from bot.core.text import slug
+from bot.progress.comparison import Comparison
 from bot.render.report import warnings
 
 

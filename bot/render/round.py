@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from bot.converge.progress import Progress
 from bot.core.doc import Doc, Line, Strong, titled
 from bot.core.idyll import Broken
 from bot.core.paths import STATE_BRANCH
+from bot.progress.progress import Progress
 from bot.render.report import tally
 from bot.render.terminal import terminal
 

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from bot.converge.history import Entry
-from bot.converge.progress import Progress
 from bot.core.doc import Doc, Group, Line, Mark, titled
 from bot.core.idyll import Criterion
 from bot.core.quantity import show
 from bot.core.text import day_name
-from bot.render import report, status, trends
+from bot.progress import page as status
+from bot.progress import trends_text as trends
+from bot.progress.history import Entry
+from bot.progress.progress import Progress
+from bot.render import report
 
 MOST = 12
 

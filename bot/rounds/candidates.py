@@ -5,15 +5,15 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Literal
 
-from bot.converge.aim import Aim
-from bot.converge.attempts import Yield
-from bot.converge.comparison import Comparison
 from bot.converge.gate import Gate, State
 from bot.converge.gate.grading import graded
 from bot.converge.gate.values import FindingKind
 from bot.core.effects import Check, Effect, GateStatus, Note, Remember
 from bot.core.paths import STATE_BRANCH
 from bot.core.text import Plain, digest
+from bot.progress.aim import Aim
+from bot.progress.attempts import Yield
+from bot.progress.comparison import Comparison
 from bot.render.candidates import UNCHECKED
 from bot.render.gate import gate_doc, summary
 from bot.render.markdown import Links, markdown

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from bot.converge.aim import Aim, aims
 from bot.core.github import Comment, Hub, Pull, Site
 from bot.core.idyll import Broken, Idyll
 from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot
 from bot.goal.find import find_idylls
+from bot.progress.aim import Aim, aims
 from bot.rounds.branches import Branches
 from bot.rounds.cursor import Cursor
 from bot.rounds.ledger import Ledger

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from bot.converge.aim import Aim
-from bot.converge.attempts import Yield
 from bot.core.github import Pull
+from bot.progress.aim import Aim
+from bot.progress.attempts import Yield
 from bot.rounds.forks import artifact_name
 
 TABLE = "gates"

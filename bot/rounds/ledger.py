@@ -9,12 +9,12 @@ from typing import TypeVar
 
 import msgspec
 
-from bot.converge.history import Entry
 from bot.core.effects import Keep, Remember
 from bot.core.errors import IdyllError
 from bot.core.paths import LEDGER_BRANCH
 from bot.core.repository import Interrupted, Repository
 from bot.core.snapshot import Snapshot
+from bot.progress.history import Entry
 
 T = TypeVar("T")
 FORMAT = "1"

@@ -5,19 +5,19 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import takewhile
 
-from bot.converge.aim import Aim
-from bot.converge.attempts import Attempt, Yield, read_attempts
-from bot.converge.comparison import Comparison
 from bot.converge.gate.grading import graded
 from bot.converge.gate.values import FindingKind
 from bot.converge.work.job import BRANCHES
-from bot.converge.work.trailers import dropped
 from bot.core import paths
 from bot.core.effects import Close, Note, Remember
 from bot.core.github import Comment, Pull, Review
 from bot.core.idyll import Idyll
 from bot.core.repository import Interrupted, Repository
 from bot.core.snapshot import Snapshot
+from bot.progress.aim import Aim
+from bot.progress.attempts import Attempt, Yield, read_attempts
+from bot.progress.comparison import Comparison
+from bot.progress.trailers import dropped
 from bot.render import candidates as words
 from bot.rounds.comments import commands_in
 from bot.rounds.context import Context

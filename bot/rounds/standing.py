@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
-from bot.converge.attempts import Attempt, read_attempts
-from bot.converge.progress import Progress
 from bot.core import paths
 from bot.core.effects import Proposal, Remember
 from bot.core.saving import rewritten
 from bot.core.snapshot import Snapshot
 from bot.core.text import Plain, digest
-from bot.render import state as words
+from bot.progress import state_file as words
+from bot.progress.attempts import Attempt, read_attempts
+from bot.progress.progress import Progress
 from bot.rounds.context import Context
 from bot.rounds.reconcile import Plan
 from bot.rounds.world import Graded

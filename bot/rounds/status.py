@@ -5,8 +5,8 @@ from bot.core.effects import Effect, Keep, Topic
 from bot.core.paths import IDEAL, STATE_BRANCH, grown, resolve
 from bot.core.result import Report
 from bot.grow.overview import overview
-from bot.render import status as words
-from bot.render.chart import charts
+from bot.progress import page as words
+from bot.progress.chart import charts
 from bot.render.grow.status import sections
 from bot.render.report import report_doc
 from bot.rounds.context import Context

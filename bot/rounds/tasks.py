@@ -3,14 +3,14 @@
 from datetime import timedelta
 from itertools import pairwise
 
-from bot.converge.aim import Aim
-from bot.converge.progress import Progress
 from bot.converge.work.tasks import Task, tasks_of
 from bot.core import paths
 from bot.core.effects import Topic
 from bot.core.github import Issue
 from bot.core.snapshot import Snapshot
 from bot.grow.tasks import with_listed
+from bot.progress.aim import Aim
+from bot.progress.progress import Progress
 from bot.render import brief as words
 from bot.rounds.context import Context
 from bot.rounds.markers import Marker, marker_of

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.converge.aim import Aim, aims
 from bot.core.github import Hub, Pull
 from bot.core.idyll import Idyll
+from bot.progress.aim import Aim, aims
 from bot.rounds.topics import Topics
 
 

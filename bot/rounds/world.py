@@ -4,16 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from bot.converge.attempts import Attempt, read_attempts
-from bot.converge.progress import Progress, assess
-from bot.converge.trends import GOAL_WINDOW
-from bot.converge.work.trailers import merged_attempts
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Broken, Idyll
 from bot.core.repository import Repository
 from bot.core.result import Report
 from bot.core.snapshot import Snapshot
+from bot.progress.attempts import Attempt, read_attempts
+from bot.progress.progress import Progress, assess
+from bot.progress.trailers import merged_attempts
+from bot.progress.trends import GOAL_WINDOW
 from bot.records.library import Library
 from bot.rounds.cursor import has_read_github
 from bot.rounds.drafts import Draft

@@ -27,7 +27,7 @@ from bot.rounds.view import GitHubView
 from bot.verify.verifier import Verifier
 
 if TYPE_CHECKING:  # `verify` starts faster without them
-    from bot.converge.progress import Progress
+    from bot.progress.progress import Progress
     from bot.rounds.ledger import Ledger
     from bot.rounds.request import Request
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.converge.attempts import Attempt
-from bot.converge.comparison import Comparison
 from bot.converge.gate import State, gate
 from bot.converge.gate.grading import graded
 from bot.converge.gate.values import FindingKind
@@ -12,6 +10,8 @@ from bot.converge.work.job import Handed, Job
 from bot.core.doc import Doc
 from bot.core.effects import Commit, Offer
 from bot.core.worker_runner import Bench
+from bot.progress.attempts import Attempt
+from bot.progress.comparison import Comparison
 from bot.render import work as words
 from bot.render.work import Outcome
 from bot.rounds.grow.findings import findings_of

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import click
 
-from bot.converge.aim import Aim
 from bot.converge.work.job import Job
 from bot.converge.work.tasks import Task, task_for
 from bot.core.errors import IdyllError
 from bot.core.paths import grown
 from bot.core.text import Plain, digest
 from bot.goal.worker import Worker, default_worker, find_worker
+from bot.progress.aim import Aim
 from bot.render import work as words
 from bot.rounds.tasks import all_tasks, dismissed
 from bot.rounds.work.rows import enlist

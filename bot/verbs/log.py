@@ -2,7 +2,6 @@ import re
 
 import click
 
-from bot.converge.comparison import Comparison, compare
 from bot.core import paths
 from bot.core.days import read_day
 from bot.core.effects import Commit
@@ -13,6 +12,7 @@ from bot.core.snapshot import Changes
 from bot.core.text import day_name
 from bot.core.units import canonical_unit, dimension
 from bot.core.words import split_fields
+from bot.progress.comparison import Comparison, compare
 from bot.render.log import logged, pairs
 from bot.render.report import result_data
 from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session

@@ -1,9 +1,9 @@
 import click
 
-from bot.converge.progress import Progress
 from bot.converge.work.tasks import task_for
 from bot.core.doc import Heading
 from bot.core.idyll import Nested
+from bot.progress.progress import Progress
 from bot.render.brief import task_data, task_doc
 from bot.rounds.tasks import all_tasks
 from bot.verbs.base import Reply, Session, Verb, pass_session

@@ -3,7 +3,6 @@ from dataclasses import dataclass
 
 import click
 
-from bot.converge.aim import Aim
 from bot.converge.gate import State, check
 from bot.converge.locks import Lock, free_path
 from bot.converge.selection import combine, pinned, read_pick
@@ -11,6 +10,7 @@ from bot.core import paths
 from bot.core.effects import Proposal
 from bot.core.errors import IdyllError
 from bot.core.text import digest
+from bot.progress.aim import Aim
 from bot.render import locks as words
 from bot.render.gate import gate_data, gate_doc
 from bot.verbs.base import Reply, Session, Verb, pass_session

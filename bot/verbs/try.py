@@ -1,13 +1,13 @@
 import click
 
-from bot.converge.trials import read_trials
 from bot.core import paths
 from bot.core.days import read_day
 from bot.core.decisions import decision_text
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.core.text import day_name, one_line
-from bot.render.status import trial_opened
+from bot.progress.experiments import read_trials
+from bot.progress.page import trial_opened
 from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 
 

@@ -1,6 +1,6 @@
 import click
 
-from bot.converge.history import History
+from bot.progress.history import History
 from bot.render.why import why_data, why_doc
 from bot.verbs.base import Reply, Session, Verb, pass_session
 

@@ -6,10 +6,10 @@ import msgspec
 import pytest
 
 from bot.adapters.git import LocalRepository
-from bot.converge.history import Entry
 from bot.core.process import Outcome
 from bot.core.result import Reason
 from bot.core.text import digest
+from bot.progress.history import Entry
 from bot.rounds.gated import Gated
 from bot.rounds.ledger import Ledger
 from bot.rounds.topics import Closed

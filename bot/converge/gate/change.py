@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bot.converge.comparison import Comparison
-from bot.converge.history import is_record
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Ask, Criterion, Idyll, Judged, Measure, Nested, Run
@@ -13,6 +11,8 @@ from bot.core.protect import protected, rooted
 from bot.core.result import Reason, Report, Result
 from bot.core.snapshot import Snapshot
 from bot.goal.find import idyll_folders, read_idyll
+from bot.progress.comparison import Comparison
+from bot.progress.history import is_record
 from bot.verify import nested
 from bot.verify.ask import subject
 from bot.verify.judge.evidence import gather

@@ -1,8 +1,8 @@
 """What a candidate yielded, by what the gate found."""
 
-from bot.converge.attempts import Yield, grade
-from bot.converge.comparison import Comparison, Move
 from bot.converge.gate.values import FindingKind, Gate
+from bot.progress.attempts import Yield, grade
+from bot.progress.comparison import Comparison, Move
 
 
 def graded(gate: Gate, folder: str, aim: Comparison) -> tuple[Yield, str]:

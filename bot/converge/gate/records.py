@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from bot.converge.attempts import read_attempts
-from bot.converge.comparison import Comparison, Move
 from bot.converge.gate.change import Change
 from bot.converge.gate.values import Finding, FindingKind
 from bot.core import paths
@@ -13,6 +11,8 @@ from bot.core.idyll import Run
 from bot.core.install import COPIED_ACTION, WORKFLOWS
 from bot.core.snapshot import Snapshot
 from bot.core.text import listing
+from bot.progress.attempts import read_attempts
+from bot.progress.comparison import Comparison, Move
 
 _SCRIPT = re.compile(r"(?:\b(?:python[\d.]*|(?:ba|z)?sh|node|ruby|perl|Rscript|run) +|(?:^|[\s;&|])(?=\./))([\w./-]+)")
 

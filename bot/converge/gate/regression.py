@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.converge.comparison import Comparison, Move
 from bot.converge.gate.change import Change
 from bot.converge.gate.values import Finding, FindingKind
 from bot.core import paths
 from bot.core.result import Reason, Result, Verdict
+from bot.progress.comparison import Comparison, Move
 
 UNDECIDED = (Reason.UNQUOTED, Reason.DISAGREEMENT)
 """The judge's failings, not the evidence's."""

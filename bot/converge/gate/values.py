@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from bot.converge.comparison import Comparison, Move
 from bot.core.idyll import Criterion
 from bot.core.result import Reason, Result
+from bot.progress.comparison import Comparison, Move
 
 
 class State(StrEnum):

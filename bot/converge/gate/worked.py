@@ -6,11 +6,11 @@ from contextlib import suppress
 from bot.converge.gate.change import Change
 from bot.converge.gate.values import Finding, FindingKind
 from bot.converge.work.contract import breaches
-from bot.converge.work.trailers import WORKER, author_of
 from bot.core.errors import IdyllError
 from bot.core.repository import Repository
 from bot.core.snapshot import Blob
 from bot.goal.worker import Worker, find_worker
+from bot.progress.trailers import WORKER, author_of
 
 Patch = tuple[Worker, Mapping[str, Blob | None]]
 

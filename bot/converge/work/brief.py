@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
-from bot.converge.attempts import Attempt
 from bot.converge.locks import Lock, read_locks
 from bot.core import paths
 from bot.core.errors import IdyllError
@@ -16,6 +15,7 @@ from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
 from bot.goal.find import idyll_folders
+from bot.progress.attempts import Attempt
 from bot.verify.question import Rung, rung
 
 MOST_ATTEMPTS, MOST_CITATIONS, MOST_SETTLED = 15, 8, 30

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.converge.attempts import Attempt, Yield
 from bot.converge.work.brief import RULE_SOURCES, rules, unnamed
 from bot.core import paths
 from bot.core.markdown import write_page
@@ -13,6 +12,7 @@ from bot.core.text import digest, one_line, slug
 from bot.llm.client import Counsel
 from bot.llm.file_tools import as_data
 from bot.llm.schema import TEXT, array, record
+from bot.progress.attempts import Attempt, Yield
 from bot.verify.judge.corrections import read_corrections
 
 TIMES, MOST_SEEN, MOST_RULES = 3, 300, 5

@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
-from bot.converge.aim import Aim
-from bot.converge.progress import Progress
 from bot.converge.work.brief import Brief, Gap, brief_of
 from bot.converge.work.editions import edition_of, old_gap_edition
 from bot.core import paths
@@ -16,6 +14,8 @@ from bot.core.result import Reason, Result, Verdict
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest
+from bot.progress.aim import Aim
+from bot.progress.progress import Progress
 from bot.verify.question import Rung, questions
 
 NOISE = Decimal("0.02")

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
-from bot.converge.aim import issues_named
 from bot.converge.work.brief import Brief, shortened
 from bot.core import paths
 from bot.core.errors import IdyllError
@@ -15,6 +14,7 @@ from bot.core.idyll import Idyll
 from bot.core.scope import Scope
 from bot.grow.entries import entry_of, find_entry, thread_key
 from bot.grow.thread import Post, drawn
+from bot.progress.aim import issues_named
 from bot.rounds.comments import commands_in
 from bot.rounds.markers import marker_of, trusted_marker
 from bot.rounds.view import GitHubView

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from bot.converge.aim import issues_named
 from bot.core.doc import Doc
 from bot.core.effects import Note, Remember
 from bot.core.github import Pull, User
@@ -12,6 +11,7 @@ from bot.core.repository import BOT
 from bot.grow.entries import Entry
 from bot.grow.types import FAILED_CHECK, REVIEW
 from bot.grow.waits import Wait, read_waits
+from bot.progress.aim import issues_named
 from bot.render.grow import actions, threads
 from bot.rounds.commands import trailer
 from bot.rounds.grow.reactions import Event, Reactor

@@ -2,14 +2,14 @@
 
 from datetime import datetime
 
-from bot.converge.aim import proposed_lock
-from bot.converge.attempts import Attempt
-from bot.converge.work import trailers
+from bot.converge.proposed import proposed_lock
 from bot.converge.work.job import Handed, Job
 from bot.core.repository import Repository
+from bot.progress import trailers
+from bot.progress.attempts import Attempt
+from bot.progress.state_file import attempt_lines
 from bot.render import escape
 from bot.render import work as words
-from bot.render.state import attempt_lines
 
 
 def commit_candidate(

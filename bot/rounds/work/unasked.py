@@ -3,12 +3,10 @@
 from contextlib import suppress
 from datetime import date
 
-from bot.converge.progress import Progress
 from bot.converge.work.brief import Brief, brief_of, shortened
 from bot.converge.work.job import BRANCHES, Job, Limits
 from bot.converge.work.loop import unmeasurable
 from bot.converge.work.tasks import task_for, tasks_of
-from bot.converge.work.trailers import author_of
 from bot.core.effects import Note, Remember
 from bot.core.errors import IdyllError
 from bot.core.github import Pull, Review
@@ -16,6 +14,8 @@ from bot.core.paths import grown
 from bot.core.scope import Scope
 from bot.core.text import digest
 from bot.goal.worker import Worker, find_worker, read_worker, worker_names
+from bot.progress.progress import Progress
+from bot.progress.trailers import author_of
 from bot.render import work as words
 from bot.rounds.grow.briefs import for_revision
 from bot.rounds.markers import trusted_marker

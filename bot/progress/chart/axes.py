@@ -6,7 +6,7 @@ from decimal import Decimal
 from math import ceil, floor
 
 from bot.core.quantity import show
-from bot.render.chart.course import short
+from bot.progress.chart.course import short
 
 FAR = 12
 """A bound further off than this many times the readings' own range would flatten them, so it is left out."""

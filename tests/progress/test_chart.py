@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from inline_snapshot import snapshot
 
-from bot.converge.attempts import Attempt, Yield
-from bot.converge.history import Entry, History, scale
-from bot.converge.progress import Progress
-from bot.converge.trials import Trial
 from bot.core.idyll import Criterion, Idyll, Judged, Measure, Run, Target
 from bot.core.result import Reading, Reason, Report, Result
-from bot.render.chart import charts, svg
+from bot.progress.attempts import Attempt, Yield
+from bot.progress.chart import charts, svg
+from bot.progress.experiments import Trial
+from bot.progress.history import Entry, History, scale
+from bot.progress.progress import Progress
 
 TODAY = date(2027, 1, 10)
 WEIGHT = Criterion("weight", "I weigh 78 kg", 1, 1, "", Measure("latest"), Target("", high=Decimal(78), unit="kg"))

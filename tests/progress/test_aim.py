@@ -2,10 +2,11 @@ from datetime import date
 
 import pytest
 
-from bot.converge.aim import Aim, aims, proposed_lock
 from bot.converge.locks import Passage, read_lock
+from bot.converge.proposed import proposed_lock
 from bot.core.snapshot import Snapshot
 from bot.goal.parse import parse_idyll
+from bot.progress.aim import Aim, aims
 from tests.folder import ideal
 
 IDYLLS = [parse_idyll(ideal("run: true"), "."), parse_idyll(ideal("run: true", "run: false"), "my essay")]

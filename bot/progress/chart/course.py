@@ -7,13 +7,13 @@ from decimal import Decimal
 from itertools import pairwise
 from statistics import median
 
-from bot.converge.history import scale
-from bot.converge.progress import Progress
 from bot.core.idyll import Criterion, Measure, Run, Target
 from bot.core.quantity import show
 from bot.core.result import Reading, Result
 from bot.core.text import one_line, plural
 from bot.core.units import convert
+from bot.progress.history import scale
+from bot.progress.progress import Progress
 from bot.verify.measure.outlook import LONGEST
 
 SHOWN_DAYS = 330

@@ -8,15 +8,15 @@ from decimal import Decimal
 from itertools import pairwise
 from statistics import median
 
-from bot.converge.attempts import Attempt, Yield, grade
-from bot.converge.comparison import Comparison
-from bot.converge.history import History
 from bot.core.decisions import read_decisions
 from bot.core.idyll import Criterion, Measure
 from bot.core.quantity import show
 from bot.core.result import Reading, Reason, Result
 from bot.core.scope import Scope
 from bot.core.text import day_name, digest, plural
+from bot.progress.attempts import Attempt, Yield, grade
+from bot.progress.comparison import Comparison
+from bot.progress.history import History
 from bot.records.library import Library
 from bot.verify.measure import measure
 

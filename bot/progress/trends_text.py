@@ -4,12 +4,12 @@ from datetime import date
 from itertools import zip_longest
 from typing import Any
 
-from bot.converge.comparison import Comparison, Move
-from bot.converge.progress import Progress
-from bot.converge.trends import WINDOW, Shift, Trends
 from bot.core.doc import Doc, Heading, Table
 from bot.core.result import Verdict
 from bot.core.text import day_name, plural
+from bot.progress.comparison import Comparison, Move
+from bot.progress.progress import Progress
+from bot.progress.trends import WINDOW, Shift, Trends
 
 MOST = 6
 _MOVES = {Move.BETTER: "Closer", Move.WORSE: "Further", Move.UNCLEAR: "Now measured"}

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from bot.converge.attempts import Attempt
-from bot.converge.progress import Progress
 from bot.core.doc import (
     Code,
     Command,
@@ -23,8 +21,11 @@ from bot.core.doc import (
 )
 from bot.core.idyll import Idyll
 from bot.core.text import day_name
-from bot.render import report, trends
-from bot.render.chart import Chart
+from bot.progress import trends_text as trends
+from bot.progress.attempts import Attempt
+from bot.progress.chart import Chart
+from bot.progress.progress import Progress
+from bot.render import report
 from bot.verify.question import next_step
 
 RECENT_ATTEMPTS = 5

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from bot.converge.attempts import Attempt, read_attempts
 from bot.core import paths
 from bot.core.repository import Interrupted, Repository, Revision
+from bot.progress.attempts import Attempt, read_attempts
 
 WORKER = "Idyll-Worker"
 """The path of the worker's file. By this the gate knows whose contract applies."""

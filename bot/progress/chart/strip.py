@@ -6,9 +6,9 @@ from itertools import groupby
 
 from bot.core.result import Verdict
 from bot.core.text import plural
-from bot.render.chart import axes, svg
-from bot.render.chart.svg import AMBER, GREEN, PURPLE, RED, WIDTH
-from bot.render.chart.verdicts import Row, Verdicts
+from bot.progress.chart import axes, svg
+from bot.progress.chart.svg import AMBER, GREEN, PURPLE, RED, WIDTH
+from bot.progress.chart.verdicts import Row, Verdicts
 
 LEFT, RIGHT, ROW, MOST_ROWS = 1, WIDTH - 10, 52, 20
 FEWEST_DAYS = 28

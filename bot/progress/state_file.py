@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.converge.attempts import Attempt
-from bot.converge.progress import Progress
 from bot.core.doc import Block, Code, Doc, Heading, Items, Line, Mark, Span, Strong, titled
 from bot.core.text import day_name, one_line
-from bot.render import report, status
+from bot.progress import page as status
+from bot.progress.attempts import Attempt
+from bot.progress.progress import Progress
+from bot.render import report
 from bot.render.markdown import Links, markdown
 
 TITLE = "Record where things stand"

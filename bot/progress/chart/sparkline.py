@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from bot.core.text import one_line
-from bot.render.chart.course import Course, period
+from bot.progress.chart.course import Course, period
 
 BARS, COLUMNS = "▁▂▃▄▅▆▇█", 56
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Literal
 
-from bot.converge.comparison import Comparison
-from bot.converge.history import Entry, History, scale
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll, Target
 from bot.core.repository import Edit
 from bot.core.result import Reason, Report, Result, Verdict
 from bot.core.text import decode
 from bot.goal.parse import parse_idyll
+from bot.progress.comparison import Comparison
+from bot.progress.history import Entry, History, scale
 from bot.verify.question import Question, questions, rung
 
 WINDOW = timedelta(days=30)

@@ -1,22 +1,13 @@
-"""What a candidate says that it attempts, and the lock that it proposes. What it says never reaches a verdict."""
+"""What a candidate says that it attempts. What it says never reaches a verdict."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
 
-from bot.converge.locks import Lock, Passage, free_path
-from bot.converge.pieces import paragraphs
-from bot.converge.pins import PROSE, holds
-from bot.core import paths
-from bot.core.errors import IdyllError
 from bot.core.idyll import Idyll
-from bot.core.markdown import blocks, read_page
-from bot.core.snapshot import Snapshot
-from bot.verify.judge.excluded import OF_AN_IDYLL
+from bot.core.markdown import blocks
 
-MOST_AIMS, MOST_PASSAGES = 10, 20
+MOST_AIMS = 10
 _LINE = re.compile(r"(?im)^[*_]*(criterion|criteria|tasks?|threads?)[*_]* ?:[*_]* *(\S.*)$")
 _CLOSING = re.compile(r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(\d{1,9})\b")
 
@@ -57,32 +48,6 @@ def _numbers(text: str) -> list[int]:
     values = " ".join(value for label, value in _LINE.findall(text) if not label.lower().startswith("criteri"))
     numbers = _CLOSING.findall(re.sub(r"`[^`]*`", "", text)) + re.findall(r"(?<![\w/])#(\d{1,9})\b", values)
     return list(map(int, numbers))
-
-
-def proposed_lock(aim: Aim, decision: str, base: Snapshot, candidate: Snapshot, day: date) -> Lock:
-    """The lock for a candidate to carry in its own diff, as `{lock.path: lock.text}`.
-
-    New prose is pinned word for word. Other work goes on changing, so its files are only held to the decision.
-    """
-    work = [p for p, blob in base.changes_to(candidate).items() if blob and blob.regular and not OF_AN_IDYLL.search(p)]
-    passages = [
-        Passage(text, paths.relative(aim.folder, path))
-        for path in work
-        if path.lower().endswith(PROSE)
-        for text in _prose(candidate, path)
-        if not holds(base, path, text) and holds(candidate, path, text)
-    ]
-    path = free_path([base], aim.folder, aim.id)
-    if 0 < len(passages) <= MOST_PASSAGES:
-        return Lock(aim.folder, path, decision, day, passages=tuple(passages))
-    return Lock(aim.folder, path, decision, day, about=tuple(paths.relative(aim.folder, file) for file in work))
-
-
-def _prose(snapshot: Snapshot, path: str) -> list[str]:
-    with suppress(IdyllError):
-        lines = read_page(snapshot.text(path), path).body.split("\n")
-        return ["\n".join(lines[start:end]) for start, end in paragraphs(lines) if not lines[start].startswith("#")]
-    return []
 
 
 def _visible(description: str) -> Iterator[str]:

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from bot.converge import trials
-from bot.converge.attempts import Attempt, joined, read_attempts, stalled
-from bot.converge.history import Entry, History
-from bot.converge.trends import Trends, trends
-from bot.converge.trials import Trial
 from bot.core import paths
 from bot.core.idyll import Idyll
 from bot.core.repository import Edit
 from bot.core.result import Reason, Report
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
+from bot.progress import experiments as trials
+from bot.progress.attempts import Attempt, joined, read_attempts, stalled
+from bot.progress.experiments import Trial
+from bot.progress.history import Entry, History
+from bot.progress.trends import Trends, trends
 from bot.records.library import Library
 from bot.verify.question import Question, questions
 

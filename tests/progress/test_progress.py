@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from bot.converge.attempts import read_attempts
+from bot.progress.attempts import read_attempts
 from tests.folder import ideal
 from tests.rounds.goals import WEIGHT, weight_goal, weights
 

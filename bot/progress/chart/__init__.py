@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from bot.converge.progress import Progress
 from bot.core.text import digest, slug
-from bot.render.chart import plot, sparkline, strip
-from bot.render.chart.course import course_of
-from bot.render.chart.verdicts import verdicts_of
+from bot.progress.chart import plot, sparkline, strip
+from bot.progress.chart.course import course_of
+from bot.progress.chart.verdicts import verdicts_of
+from bot.progress.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from datetime import date
 from enum import StrEnum
 from html import unescape
 
-from bot.converge.comparison import Comparison, Move
 from bot.core.result import Verdict
+from bot.progress.comparison import Comparison, Move
 
 STALL = 3
 OUTSIDERS = "An outsider's change"

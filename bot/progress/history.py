@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from bot.converge.comparison import Comparison
 from bot.core import paths
 from bot.core.idyll import Criterion, Idyll, Measure, Run
 from bot.core.result import Citation, Reason, Report, Result
 from bot.core.text import digest
+from bot.progress.comparison import Comparison
 
 KEPT_CITATIONS = 3
 

@@ -7,9 +7,9 @@ from decimal import Decimal
 from itertools import pairwise
 
 from bot.core.text import plural
-from bot.render.chart import axes, svg
-from bot.render.chart.course import Course, Effort, period, short
-from bot.render.chart.svg import BLUE, GREEN, PURPLE, WIDTH
+from bot.progress.chart import axes, svg
+from bot.progress.chart.course import Course, Effort, period, short
+from bot.progress.chart.svg import BLUE, GREEN, PURPLE, WIDTH
 
 PLOT_HEIGHT, RIGHT, ROW = 140, WIDTH - 10, 20
 NAMED_ATTEMPTS, DOTTED_READINGS = 4, 32

@@ -6,11 +6,11 @@ from datetime import date, timedelta
 from itertools import pairwise
 from math import ceil
 
-from bot.converge.history import Entry
-from bot.converge.progress import Progress
 from bot.core.result import Verdict
 from bot.core.text import one_line
-from bot.render.chart.course import period
+from bot.progress.chart.course import period
+from bot.progress.history import Entry
+from bot.progress.progress import Progress
 
 DAYS, COLUMNS = 90, 45
 MARKS = {Verdict.NOT_SATISFIED: "✗", Verdict.NOT_VERIFIABLE: "?", Verdict.SATISFIED: "✓", None: " "}

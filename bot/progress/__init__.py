@@ -1,0 +1,1 @@
+"""Comparisons, history, attempts, trends and charts: where an idyll stands, and how it got there."""
