@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import unquote
 
-from bot.converge.locks import lock_paths, read_lock
-from bot.converge.pins import loose
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.markdown import blocks, read_page
@@ -15,6 +13,8 @@ from bot.core.text import listing, plural, slug
 from bot.goal.find import own_files
 from bot.goal.worker import Worker, read_worker, worker_names
 from bot.grow.overview import Overview
+from bot.locks.lock import lock_paths, read_lock
+from bot.locks.pins import loose
 from bot.records.names import key
 from bot.verify.judge.excluded import dotted
 

@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import click
 
-from bot.converge.locks import Lock, free_path
-from bot.converge.pins import loose
-from bot.converge.selection import pinned, read_place
 from bot.core.effects import Amend, Proposal
 from bot.core.errors import IdyllError
 from bot.core.text import listing, one_line
-from bot.render import locks as words
+from bot.locks import messages as words
+from bot.locks.lock import Lock, free_path
+from bot.locks.pins import loose
+from bot.locks.selection import pinned, read_place
 from bot.verbs.base import Reply, Session, Verb, pass_session
 
 

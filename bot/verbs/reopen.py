@@ -1,11 +1,11 @@
 import click
 
-from bot.converge.locks import find_lock
 from bot.core import paths
 from bot.core.decisions import decision_text
 from bot.core.effects import Commit, Proposal
 from bot.core.errors import IdyllError
-from bot.render import locks as words
+from bot.locks import messages as words
+from bot.locks.lock import find_lock
 from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 
 

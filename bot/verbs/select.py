@@ -4,14 +4,14 @@ from dataclasses import dataclass
 import click
 
 from bot.converge.gate import State, check
-from bot.converge.locks import Lock, free_path
-from bot.converge.selection import combine, pinned, read_pick
 from bot.core import paths
 from bot.core.effects import Proposal
 from bot.core.errors import IdyllError
 from bot.core.text import digest
+from bot.locks import messages as words
+from bot.locks.lock import Lock, free_path
+from bot.locks.selection import combine, pinned, read_pick
 from bot.progress.aim import Aim
-from bot.render import locks as words
 from bot.render.gate import gate_data, gate_doc
 from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.override import SHORTEST_SHA

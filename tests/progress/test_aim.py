@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from bot.converge.locks import Passage, read_lock
-from bot.converge.proposed import proposed_lock
 from bot.core.snapshot import Snapshot
 from bot.goal.parse import parse_idyll
+from bot.locks.lock import Passage, read_lock
+from bot.locks.proposed import proposed_lock
 from bot.progress.aim import Aim, aims
 from tests.folder import ideal
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.converge import pins
 from bot.converge.gate.change import Change
 from bot.converge.gate.values import Finding, FindingKind
-from bot.converge.locks import Lock, lock_paths, read_lock, reopened
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.result import Reason
@@ -14,6 +12,8 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import day_name, listing, one_line
 from bot.goal.find import own_files
 from bot.llm.messages import ModelError
+from bot.locks import pins
+from bot.locks.lock import Lock, lock_paths, read_lock, reopened
 from bot.verify.judge.lock import contradictions
 
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
-from bot.converge.locks import Lock, read_locks
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll
@@ -15,6 +14,7 @@ from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
 from bot.goal.find import idyll_folders
+from bot.locks.lock import Lock, read_locks
 from bot.progress.attempts import Attempt
 from bot.verify.question import Rung, rung
 

@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from bot.converge.proposed import proposed_lock
 from bot.converge.work.job import Handed, Job
 from bot.core.repository import Repository
+from bot.locks.proposed import proposed_lock
 from bot.progress import trailers
 from bot.progress.attempts import Attempt
 from bot.progress.state_file import attempt_lines

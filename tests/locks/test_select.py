@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.converge.selection import combine, read_pick
 from bot.core.errors import IdyllError
 from bot.core.snapshot import Snapshot
+from bot.locks.selection import combine, read_pick
 from tests.folder import ideal, run_idyll
 from tests.gate.goals import kinds, propose
 

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from bot.converge.locks import Lock, Passage
-from bot.converge.pieces import Splice, splice
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
 from bot.core.markdown import Section, find_sections, read_page, sections
 from bot.core.saving import rewritten
 from bot.core.snapshot import Blob, Snapshot
 from bot.llm.file_tools import text_of
+from bot.locks.lock import Lock, Passage
+from bot.locks.splice import Splice, splice
 
 MAX_LINES = 20_000
 _LINES = re.compile(r"(?i)(.+?)(?::L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from datetime import date
 
-from bot.converge.locks import Lock, Passage, free_path
-from bot.converge.pieces import paragraphs
-from bot.converge.pins import PROSE, holds
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.markdown import read_page
 from bot.core.snapshot import Snapshot
+from bot.locks.lock import Lock, Passage, free_path
+from bot.locks.pins import PROSE, holds
+from bot.locks.splice import paragraphs
 from bot.progress.aim import Aim
 from bot.verify.judge.excluded import OF_AN_IDYLL
 

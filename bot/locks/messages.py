@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.converge.locks import Lock
-from bot.converge.selection import Pick
 from bot.core.doc import Code, Doc, Items, Line, Ref, Span, Strong
 from bot.core.text import listing, one_line
+from bot.locks.lock import Lock
+from bot.locks.selection import Pick
 from bot.progress.aim import Aim
 
 MEASURED_LATER: Doc = [(Strong("The parts fit together."), " The gate's answer comes on the pull request.")]

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from unicodedata import normalize
 
-from bot.converge.locks import Lock, Passage
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.markdown import blocks, find_sections, lines_of, read_page
@@ -13,6 +12,7 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
 from bot.goal.find import own_files
 from bot.llm.file_tools import text_of
+from bot.locks.lock import Lock, Passage
 from bot.verify.judge.evidence import NOT_TEXT
 from bot.verify.judge.excluded import OF_AN_IDYLL
 

@@ -1,0 +1,1 @@
+"""Locks, their pins, and the selection of parts from several candidates."""
