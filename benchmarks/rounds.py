@@ -13,7 +13,7 @@ from benchmarks import timing
 from bot.adapters.git import LocalRepository
 from bot.core.result import Reason
 from bot.progress.history import Entry
-from bot.rounds.ledger import Ledger
+from bot.sync.ledger import Ledger
 from tests.conversation import Bot
 from tests.fakes.github import FakeGitHub
 from tests.folder import ideal

@@ -16,7 +16,7 @@ from gitdb import IStream, LooseObjectDB
 from bot.core.errors import IdyllError
 from bot.core.repository import BOT, Edit, Interrupted, Person, Refused, Revision
 from bot.core.snapshot import FILE, SUBMODULE, Blob, Changes, Snapshot
-from bot.render.outcomes import IDYLL_BRANCH
+from bot.sync.messages import IDYLL_BRANCH
 
 SEAL = "Idyll-Tree"
 """A trailer that names the commit's own tree. Amending changes the tree and leaves the trailer, so it shows."""

@@ -12,7 +12,7 @@ from bot.core.errors import IdyllError
 from bot.core.repository import Interrupted, Protected, Refused
 from bot.core.secrets import redacted
 from bot.core.text import one_line
-from bot.render.outcomes import IDYLL_BRANCH
+from bot.sync.messages import IDYLL_BRANCH
 
 
 class OriginRepository(LocalRepository):

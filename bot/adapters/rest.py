@@ -9,7 +9,7 @@ from urllib3.util import Retry
 
 from bot.core.repository import Interrupted, Locked, Refused
 from bot.core.text import one_line
-from bot.render.outcomes import NO_PULLS
+from bot.sync.messages import NO_PULLS
 
 Json = dict[str, Any]
 PAGE = 100

@@ -18,11 +18,11 @@ from bot.core.errors import IdyllError
 from bot.core.text import digest
 from bot.render.markdown import Links, markdown
 from bot.render.report import report_doc, tokens
-from bot.render.round import plan, steps_doc
-from bot.rounds.context import Context, RoundOptions
-from bot.rounds.orders import read_returned
 from bot.rounds.round import run_round
+from bot.rounds.summary import plan, steps_doc
 from bot.rounds.work.desk import Desk
+from bot.sync.context import Context, RoundOptions
+from bot.sync.measurements import read_returned
 from bot.verbs.table import TODAY
 
 MAX_DEPTH = 3

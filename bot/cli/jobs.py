@@ -13,7 +13,7 @@ from bot.core.errors import IdyllError
 from bot.core.process import Order
 from bot.core.protect import protected
 from bot.core.snapshot import Snapshot
-from bot.rounds.orders import Ticket, trimmed
+from bot.sync.measurements import Ticket, trimmed
 
 LOCAL_ACTIONS = "/.github/actions"
 """The later steps of the job are loaded from here, so a candidate's copy must not take its place."""

@@ -25,12 +25,12 @@ from bot.core.process import Outcome, Runner
 from bot.core.scope import Clock
 from bot.goal.find import find_idylls, nearest_idyll
 from bot.render.report import reports_data, tokens, tokens_data
-from bot.render.round import plan, plan_data
-from bot.rounds.context import Context, RoundOptions
 from bot.rounds.gating import QUEUE
-from bot.rounds.ledger import Ledger
-from bot.rounds.orders import Orders
 from bot.rounds.round import run_round
+from bot.rounds.summary import plan, plan_data
+from bot.sync.context import Context, RoundOptions
+from bot.sync.ledger import Ledger
+from bot.sync.measurements import Orders
 from bot.verbs.comment import answer
 from bot.verbs.table import TODAY
 from bot.verify.verifier import Verifier

@@ -118,7 +118,7 @@ def _read_file(path: str) -> bytes:
 def _apply(effects: Sequence[Effect], root: Path, session: Session) -> Doc:
     if not effects:
         return []
-    from bot.rounds.reconcile import shell_reconciler  # `verify` starts faster without it
+    from bot.sync.reconciler import shell_reconciler  # `verify` starts faster without it
 
     reconciler = shell_reconciler(checkout.Checkout(root), lambda: session.repository, session.verifier.clock.now)
     return [reconciler.apply(effect) for effect in effects]

@@ -17,9 +17,9 @@ from bot.progress.comparison import Comparison
 from bot.render.candidates import UNCHECKED
 from bot.render.gate import gate_doc, summary
 from bot.render.markdown import Links, markdown
-from bot.rounds.checks import check
-from bot.rounds.context import Context
 from bot.rounds.gated import TABLE, Entrant, Gated
+from bot.sync.checks import check
+from bot.sync.context import Context
 
 NOTE = "gate"
 STATES: dict[State, Literal["success", "failure", "pending"]] = {

@@ -14,8 +14,8 @@ from bot.core.github import Hub
 from bot.core.process import Order, Outcome
 from bot.core.text import digest
 from bot.llm.client import Counsel
-from bot.rounds.ledger import Ledger
-from bot.rounds.orders import trimmed
+from bot.sync.ledger import Ledger
+from bot.sync.measurements import trimmed
 
 FILE = "outcomes.json"
 MAX_BYTES = 2**20

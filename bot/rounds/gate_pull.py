@@ -13,7 +13,7 @@ from bot.core.idyll import Settings
 from bot.core.repository import Interrupted, Revision
 from bot.render.candidates import from_fork
 from bot.rounds import forks
-from bot.rounds.context import Context
+from bot.sync.context import Context
 
 _MERGED_PULL = re.compile(r"^Merge pull request #(\d+)|\(#(\d+)\)\n")
 """How GitHub names the pull request in the message of a merge, and of a squash: 'Title (#12)'."""

@@ -11,9 +11,9 @@ from bot.core.paths import STATE_BRANCH
 from bot.core.repository import Interrupted
 from bot.core.text import digest
 from bot.rounds.candidates import candidate
-from bot.rounds.context import Context
 from bot.rounds.gate_pull import gate_commits
 from bot.rounds.gated import NEW_A_ROUND, TABLE, Entrant, Gated, awaited, stale, unseen
+from bot.sync.context import Context
 
 QUEUE = "gh-readonly-queue"
 

@@ -5,9 +5,6 @@ from collections.abc import Callable
 from bot.core import paths
 from bot.core.idyll import Broken
 from bot.core.result import Report
-from bot.rounds.checks import post_checks
-from bot.rounds.commands import answer_commands
-from bot.rounds.context import Context
 from bot.rounds.gating import gate_own_pulls, gate_peoples_pulls
 from bot.rounds.grow import follow_failed_checks, follow_threads
 from bot.rounds.grow.lists import mark_closed_tasks_done
@@ -16,8 +13,11 @@ from bot.rounds.standing import propose_state
 from bot.rounds.status import update_status_issues
 from bot.rounds.tasks import update_task_issues
 from bot.rounds.work.turn import collect_jobs, queue_unasked_jobs, report_jobs
-from bot.rounds.world import Verified, progress_of, writable
-from bot.rounds.writer import count_writes
+from bot.sync.checks import post_checks
+from bot.sync.commands import answer_commands
+from bot.sync.context import Context
+from bot.sync.verified import Verified, progress_of, writable
+from bot.sync.writer import count_writes
 
 
 def close_duplicate_issues(context: Context) -> None:

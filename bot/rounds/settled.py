@@ -19,12 +19,12 @@ from bot.progress.attempts import Attempt, Yield, read_attempts
 from bot.progress.comparison import Comparison
 from bot.progress.trailers import dropped
 from bot.render import candidates as words
-from bot.rounds.comments import commands_in
-from bot.rounds.context import Context
 from bot.rounds.gate_pull import gate_commits
 from bot.rounds.gated import TABLE, Gated
-from bot.rounds.markers import marker_of, trusted_marker
-from bot.rounds.world import Graded
+from bot.sync.comments import commands_in
+from bot.sync.context import Context
+from bot.sync.markers import marker_of, trusted_marker
+from bot.sync.verified import Graded
 
 PATIENCE = timedelta(days=2)
 """How long a grade waits for a measurement or the model, before it is recorded as unclear."""

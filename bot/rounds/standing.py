@@ -13,9 +13,9 @@ from bot.core.text import Plain, digest
 from bot.progress import state_file as words
 from bot.progress.attempts import Attempt, read_attempts
 from bot.progress.progress import Progress
-from bot.rounds.context import Context
-from bot.rounds.reconcile import Plan
-from bot.rounds.world import Graded
+from bot.sync.context import Context
+from bot.sync.reconciler import Plan
+from bot.sync.verified import Graded
 
 REFRESH = timedelta(days=7)
 _START, _END = "<!-- idyll:state:1 ", "<!-- /idyll:state -->"

@@ -9,10 +9,10 @@ from bot.progress import page as words
 from bot.progress.chart import charts
 from bot.render.grow.status import sections
 from bot.render.report import report_doc
-from bot.rounds.context import Context
 from bot.rounds.grow.threads import numbers
-from bot.rounds.markers import Marker
-from bot.rounds.reconcile import Plan
+from bot.sync.context import Context
+from bot.sync.markers import Marker
+from bot.sync.reconciler import Plan
 
 BASIS = "status"
 """It never changes, so a status issue that a person closed stays closed until they reopen it."""

@@ -12,10 +12,10 @@ from bot.grow.tasks import with_listed
 from bot.progress.aim import Aim
 from bot.progress.progress import Progress
 from bot.render import brief as words
-from bot.rounds.context import Context
-from bot.rounds.markers import Marker, marker_of
-from bot.rounds.reconcile import Plan
-from bot.rounds.topics import Topics
+from bot.sync.context import Context
+from bot.sync.issues import Topics
+from bot.sync.markers import Marker, marker_of
+from bot.sync.reconciler import Plan
 
 MOST_OPEN = 3
 DIP = timedelta(days=7)

@@ -23,13 +23,13 @@ from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.worker_runner import Bench
 from bot.goal.find import idyll_folders, nearest_idyll
-from bot.rounds.view import GitHubView
+from bot.sync.view import GitHubView
 from bot.verify.verifier import Verifier
 
 if TYPE_CHECKING:  # `verify` starts faster without them
     from bot.progress.progress import Progress
-    from bot.rounds.ledger import Ledger
-    from bot.rounds.request import Request
+    from bot.sync.ledger import Ledger
+    from bot.sync.request import Request
 
 FREE_TEXT = {"ignore_unknown_options": True}
 """For a verb that ends in words, so that '-3' or '- maybe' among them is no option."""
@@ -127,7 +127,7 @@ class Session:
 
     @cached_property
     def github(self) -> "GitHubView":
-        from bot.rounds.view import GitHubView
+        from bot.sync.view import GitHubView
 
         if self.request:
             return self.request.github
@@ -163,7 +163,7 @@ class Session:
 
     @cached_property
     def ledger(self) -> "Ledger":
-        from bot.rounds.ledger import Ledger
+        from bot.sync.ledger import Ledger
 
         return self.request.ledger if self.request else Ledger(self.git())
 
@@ -172,7 +172,7 @@ class Session:
         return self.progress_in(self.report)
 
     def progress_in(self, report: Report) -> "Progress":
-        from bot.rounds.world import progress_of
+        from bot.sync.verified import progress_of
 
         library, on_github = self.verifier.library, bool(self.request)
         return progress_of([report], self.snapshot, library, self.ledger, self.git(), on_github=on_github)[0]

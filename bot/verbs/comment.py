@@ -14,8 +14,8 @@ from bot.core.process import Runner
 from bot.core.repository import Interrupted
 from bot.llm.messages import ModelError
 from bot.render.help import signature
-from bot.rounds.markers import Marker
-from bot.rounds.request import Request
+from bot.sync.markers import Marker
+from bot.sync.request import Request
 from bot.verbs import table
 from bot.verbs.base import Session
 from bot.verbs.dispatch import run_call

@@ -6,7 +6,7 @@ from bot.core.errors import IdyllError
 from bot.core.words import split_fields
 from bot.grow.entries import entry_of
 from bot.grow.types import Type
-from bot.rounds.markers import Marker
+from bot.sync.markers import Marker
 from bot.verbs.base import Session
 
 

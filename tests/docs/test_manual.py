@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from bot.cli import idyll
 from bot.core.markdown import sections
 from bot.core.text import slug
-from bot.rounds.comments import commands_in
+from bot.sync.comments import commands_in
 from bot.verbs import table
 from tests.docs.reference import ROOT, reference
 

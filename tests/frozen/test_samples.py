@@ -11,10 +11,10 @@ from bot.core.result import Reason
 from bot.core.text import digest
 from bot.progress.history import Entry
 from bot.rounds.gated import Gated
-from bot.rounds.ledger import Ledger
-from bot.rounds.topics import Closed
 from bot.rounds.work.rows import Row
-from bot.rounds.world import Graded
+from bot.sync.issues import Closed
+from bot.sync.ledger import Ledger
+from bot.sync.verified import Graded
 from bot.verify.judge import prompt
 from tests.folder import Folder, ideal
 from tests.frozen.freeze import SAMPLES, interface, json_keys, thaw

@@ -13,9 +13,9 @@ from bot.goal.parse import parse_idyll
 from bot.records.library import Library
 from bot.records.summary import summarize
 from bot.rounds import forks
-from bot.rounds.comments import commands_in
-from bot.rounds.orders import read_returned
 from bot.rounds.work.desk import read_handed
+from bot.sync.comments import commands_in
+from bot.sync.measurements import read_returned
 from bot.verify.command import command
 from bot.verify.measure import figures, measure
 from tests.folder import ideal

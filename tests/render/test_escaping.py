@@ -13,7 +13,7 @@ from bot.core.result import Citation
 from bot.render import escape
 from bot.render.markdown import Links, markdown
 from bot.render.terminal import terminal
-from bot.rounds.markers import marker_of
+from bot.sync.markers import marker_of
 from tests.rounds.goals import weights
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])

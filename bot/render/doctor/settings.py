@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.core.github import GATE, Rules
-from bot.render.outcomes import IDYLL_BRANCH, ISSUES_OFF, NO_PULLS
+from bot.sync.messages import IDYLL_BRANCH, ISSUES_OFF, NO_PULLS
 
 NO_TOKEN = "The repository's settings weren't checked. For that, set GITHUB_TOKEN and run this again."
 

@@ -11,7 +11,7 @@ from bot.core.repository import RECORDER
 from bot.core.snapshot import Snapshot
 from bot.grow.routing import route
 from bot.render.grow.neighbours import routed
-from bot.rounds.branches import Branches, Signature
+from bot.sync.branches import Branches, Signature
 
 
 def findings_of(results: Iterable[tuple[Job, Handed]], snapshot: Snapshot) -> tuple[Doc, list[Commit]]:

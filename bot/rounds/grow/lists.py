@@ -8,9 +8,9 @@ from bot.core.repository import RECORDER
 from bot.grow.inbox import DONE, read_items, with_state
 from bot.grow.overview import overview
 from bot.grow.tasks import task_of
-from bot.rounds.branches import Signature
-from bot.rounds.context import Context
 from bot.rounds.tasks import dismissed
+from bot.sync.branches import Signature
+from bot.sync.context import Context
 
 
 def mark_closed_tasks_done(context: Context) -> None:

@@ -13,8 +13,8 @@ from bot.grow.types import FAILED_CHECK, REVIEW
 from bot.grow.waits import Wait, read_waits
 from bot.progress.aim import issues_named
 from bot.render.grow import actions, threads
-from bot.rounds.commands import trailer
 from bot.rounds.grow.reactions import Event, Reactor
+from bot.sync.commands import trailer
 
 CHECKS_TAKE = timedelta(hours=2)
 """A check that ends doesn't mark its pull request as changed, so one is watched for this long after it last did."""

@@ -16,10 +16,10 @@ from bot.grow.entries import Entry, read_entry, thread_key
 from bot.grow.overview import Overview, overview
 from bot.grow.types import COMMENT, Type, read_type
 from bot.render.grow import threads as wording
-from bot.rounds.commands import Cue, answer_comment, trailer
-from bot.rounds.comments import Typed, commands_in
-from bot.rounds.context import Context
-from bot.rounds.markers import marker_of, trusted_marker
+from bot.sync.commands import Cue, answer_comment, trailer
+from bot.sync.comments import Typed, commands_in
+from bot.sync.context import Context
+from bot.sync.markers import marker_of, trusted_marker
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,11 @@ from bot.grow.entries import Entry, entry_of, read_entry, thread_key
 from bot.grow.files import notes_in, stem
 from bot.grow.types import STAGE
 from bot.render.grow import threads as words
-from bot.rounds.context import Context
 from bot.rounds.grow.reactions import Event, Reactor
-from bot.rounds.markers import Marker, marker_of
-from bot.rounds.reconcile import Plan
-from bot.rounds.topics import Topics
+from bot.sync.context import Context
+from bot.sync.issues import Topics
+from bot.sync.markers import Marker, marker_of
+from bot.sync.reconciler import Plan
 
 UNSEEN = "new"
 

@@ -19,11 +19,11 @@ from bot.goal.find import idyll_folders
 from bot.goal.worker import MOST_TRIES
 from bot.render import work as words
 from bot.rounds import gated
-from bot.rounds.context import Context
 from bot.rounds.grow.findings import file_findings
 from bot.rounds.work.commits import already_pushed, commit_candidate
 from bot.rounds.work.doing import LONGEST_MESSAGE
 from bot.rounds.work.rows import DONE, JOBS, Row, WorkOrder
+from bot.sync.context import Context
 
 MOST_ORDERS = 10
 LONGEST_JOB = timedelta(hours=7)

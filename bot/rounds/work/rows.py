@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.converge.work.job import Handed, Job
 from bot.core.effects import Remember
-from bot.rounds.ledger import Ledger
+from bot.sync.ledger import Ledger
 
 JOBS, DONE = "jobs", "jobs-done"
 

@@ -18,10 +18,10 @@ from bot.progress.progress import Progress
 from bot.progress.trailers import author_of
 from bot.render import work as words
 from bot.rounds.grow.briefs import for_revision
-from bot.rounds.markers import trusted_marker
 from bot.rounds.tasks import dismissed
 from bot.rounds.work.desk import NOTE, Desk
 from bot.rounds.work.rows import enlist, known
+from bot.sync.markers import trusted_marker
 
 MOST_REVISIONS = 3
 REVIEW, SCHEDULED = "review-", "scheduled"

@@ -15,9 +15,9 @@ from bot.progress.progress import Progress, assess
 from bot.progress.trailers import merged_attempts
 from bot.progress.trends import GOAL_WINDOW
 from bot.records.library import Library
-from bot.rounds.cursor import has_read_github
-from bot.rounds.drafts import Draft
-from bot.rounds.ledger import Ledger
+from bot.sync.branch_state import Draft
+from bot.sync.cursor import has_read_github
+from bot.sync.ledger import Ledger
 
 REMEMBERED = timedelta(days=120)
 

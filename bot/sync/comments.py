@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.core.markdown import blocks
 from bot.core.words import words
-from bot.rounds.markers import marker_of
+from bot.sync.markers import marker_of
 
 MAX_COMMANDS = 10
 _COMMAND = re.compile(r"/idyll(?:\s+(.*))?", re.I)

@@ -7,7 +7,7 @@ from functools import cached_property
 from bot.core.github import Hub, Pull
 from bot.core.idyll import Idyll
 from bot.progress.aim import Aim, aims
-from bot.rounds.topics import Topics
+from bot.sync.issues import Topics
 
 
 @dataclass(frozen=True)

@@ -12,16 +12,16 @@ from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot
 from bot.goal.find import find_idylls
 from bot.progress.aim import Aim, aims
-from bot.rounds.branches import Branches
-from bot.rounds.cursor import Cursor
-from bot.rounds.ledger import Ledger
-from bot.rounds.orders import Orders
-from bot.rounds.reconcile import Reconciler
-from bot.rounds.request import RunVerb
-from bot.rounds.topics import Closed, Topics
-from bot.rounds.view import GitHubView
-from bot.rounds.world import Verified
-from bot.rounds.writer import Writer, writes_left
+from bot.sync.branches import Branches
+from bot.sync.cursor import Cursor
+from bot.sync.issues import Closed, Topics
+from bot.sync.ledger import Ledger
+from bot.sync.measurements import Orders
+from bot.sync.reconciler import Reconciler
+from bot.sync.request import RunVerb
+from bot.sync.verified import Verified
+from bot.sync.view import GitHubView
+from bot.sync.writer import Writer, writes_left
 from bot.verify.verifier import Verifier
 
 

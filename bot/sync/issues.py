@@ -9,9 +9,9 @@ from bot.core.github import Hub, Issue, Site
 from bot.core.repository import Refused
 from bot.render import escape
 from bot.render.markdown import Links, markdown
-from bot.render.outcomes import ISSUES_OFF
-from bot.rounds.markers import Marker, trusted_marker
-from bot.rounds.writer import Writer
+from bot.sync.markers import Marker, trusted_marker
+from bot.sync.messages import ISSUES_OFF
+from bot.sync.writer import Writer
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,7 @@
 """What a round did, or would do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from bot.core.doc import Doc, Line, Strong, titled
 from bot.core.idyll import Broken
@@ -10,13 +9,7 @@ from bot.core.paths import STATE_BRANCH
 from bot.progress.progress import Progress
 from bot.render.report import tally
 from bot.render.terminal import terminal
-
-
-@dataclass(frozen=True)
-class Step:
-    where: Literal["git", "github"]
-    what: Line
-    done: bool
+from bot.sync.writer import Step
 
 
 def plan(

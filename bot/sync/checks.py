@@ -8,8 +8,8 @@ from bot.core.result import Reason, Result, Verdict
 from bot.core.text import one_line
 from bot.render import report as words
 from bot.render.escape import printable
-from bot.rounds.context import Context
-from bot.rounds.reconcile import Plan
+from bot.sync.context import Context
+from bot.sync.reconciler import Plan
 
 Conclusion = Literal["success", "neutral", "skipped", "failure", "action_required"]
 QUIET: dict[Verdict, Conclusion] = {Verdict.NOT_SATISFIED: "neutral", Verdict.NOT_VERIFIABLE: "skipped"}

@@ -9,11 +9,12 @@ from bot.core.github import Pull, Site
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import BOT, Person, Protected, Refused, Repository, Revision
 from bot.core.snapshot import Changes
-from bot.render import escape, outcomes
+from bot.render import escape
 from bot.render.markdown import Links, markdown
-from bot.rounds.drafts import Draft, draft, started_on
-from bot.rounds.markers import Marker, marker_of
-from bot.rounds.writer import Writer
+from bot.sync import messages as outcomes
+from bot.sync.branch_state import Draft, draft, started_on
+from bot.sync.markers import Marker, marker_of
+from bot.sync.writer import Writer
 
 
 @dataclass(frozen=True)

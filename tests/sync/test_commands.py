@@ -1,7 +1,7 @@
 import pytest
 from inline_snapshot import snapshot
 
-from bot.rounds.comments import commands_in
+from bot.sync.comments import commands_in
 from tests.folder import ideal
 from tests.rounds.goals import weight_goal
 

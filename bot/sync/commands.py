@@ -10,11 +10,11 @@ from bot.core.github import Comment, Hub
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import RECORDER, Interrupted, Person, Refused
 from bot.core.snapshot import Snapshot
-from bot.rounds.branches import Signature
-from bot.rounds.comments import MAX_COMMANDS, Typed, commands_in
-from bot.rounds.context import Context
-from bot.rounds.markers import Marker, marker_of, trusted_marker
-from bot.rounds.request import Request
+from bot.sync.branches import Signature
+from bot.sync.comments import MAX_COMMANDS, Typed, commands_in
+from bot.sync.context import Context
+from bot.sync.markers import Marker, marker_of, trusted_marker
+from bot.sync.request import Request
 
 ANSWERED = "answered"
 """The ledger's second receipt, for a reply that a person deleted or that a locked conversation didn't take."""

@@ -9,9 +9,9 @@ from bot.core.effects import Effect
 from bot.core.github import Comment
 from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot
-from bot.rounds.comments import Typed
-from bot.rounds.ledger import Ledger
-from bot.rounds.view import GitHubView
+from bot.sync.comments import Typed
+from bot.sync.ledger import Ledger
+from bot.sync.view import GitHubView
 
 
 @dataclass(frozen=True)

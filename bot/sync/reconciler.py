@@ -30,12 +30,12 @@ from bot.core.text import one_line
 from bot.render import escape
 from bot.render.escape import printable
 from bot.render.markdown import Links, markdown
-from bot.render.outcomes import locked, written
-from bot.rounds.branches import Branches, Signature
-from bot.rounds.ledger import Ledger
-from bot.rounds.markers import Marker, marker_of, trusted_marker
-from bot.rounds.topics import Topics
-from bot.rounds.writer import Writer
+from bot.sync.branches import Branches, Signature
+from bot.sync.issues import Topics
+from bot.sync.ledger import Ledger
+from bot.sync.markers import Marker, marker_of, trusted_marker
+from bot.sync.messages import locked, written
+from bot.sync.writer import Writer
 
 Plan = Iterable[Sequence[Effect]]
 """Jobs. The effects of one job are applied in order, and a failure stops only that job."""

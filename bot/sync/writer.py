@@ -4,20 +4,26 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from bot.core.doc import Line
 from bot.core.effects import Remember
 from bot.core.errors import IdyllError
 from bot.core.github import Hub
 from bot.core.repository import Interrupted, Refused
-from bot.render.round import Step
-from bot.rounds.ledger import Ledger
+from bot.sync.ledger import Ledger
 
 T = TypeVar("T")
 WRITES_A_ROUND = 70  # GitHub allows 80 a minute
 WRITES_AN_HOUR = 450  # and 500 an hour
 SPARE_REQUESTS = 30
+
+
+@dataclass(frozen=True)
+class Step:
+    where: Literal["git", "github"]
+    what: Line
+    done: bool
 
 
 class Spent(Interrupted):

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from bot.core.effects import Remember
-from bot.rounds.ledger import Ledger
+from bot.sync.ledger import Ledger
 
 TABLE = "cursor"
 ROW = "read"
