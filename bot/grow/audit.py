@@ -12,10 +12,10 @@ from bot.core.scope import Scope
 from bot.core.text import listing, plural, slug
 from bot.goal.find import own_files
 from bot.goal.worker import Worker, read_worker, worker_names
-from bot.grow.overview import Overview
 from bot.locks.lock import lock_paths, read_lock
 from bot.locks.pins import loose
 from bot.records.names import key
+from bot.threads.overview import Overview
 from bot.verify.judge.excluded import dotted
 
 LONGEST_WAIT = 14

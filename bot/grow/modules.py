@@ -13,8 +13,8 @@ from bot.core.snapshot import Blob, Snapshot
 from bot.core.text import decode, slug
 from bot.goal.find import read_idyll
 from bot.goal.parse import parse_idyll
-from bot.grow.actions import read_actions
-from bot.grow.types import read_types
+from bot.threads.actions import read_actions
+from bot.threads.types import read_types
 
 MAX_FILES, MAX_BYTES = 500, 10 * 2**20
 _LIVED = (

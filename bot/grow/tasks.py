@@ -11,8 +11,8 @@ from bot.core.result import Report
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest, one_line
-from bot.grow.inbox import Item
-from bot.grow.overview import overview
+from bot.threads.inbox import Item
+from bot.threads.overview import overview
 
 
 def with_listed(gaps: Sequence[Task], report: Report, snapshot: Snapshot) -> list[Task]:

@@ -6,7 +6,6 @@ from bot.core import paths
 from bot.core.idyll import Broken
 from bot.core.result import Report
 from bot.rounds.gating import gate_own_pulls, gate_peoples_pulls
-from bot.rounds.grow import follow_failed_checks, follow_threads
 from bot.rounds.grow.lists import mark_closed_tasks_done
 from bot.rounds.settled import grade_closed_pulls
 from bot.rounds.standing import propose_state
@@ -18,6 +17,7 @@ from bot.sync.commands import answer_commands
 from bot.sync.context import Context
 from bot.sync.verified import Verified, progress_of, writable
 from bot.sync.writer import count_writes
+from bot.threads.step import follow_failed_checks, follow_threads
 
 
 def close_duplicate_issues(context: Context) -> None:

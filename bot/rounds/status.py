@@ -4,15 +4,15 @@ from bot.core.doc import Doc
 from bot.core.effects import Effect, Keep, Topic
 from bot.core.paths import IDEAL, STATE_BRANCH, grown, resolve
 from bot.core.result import Report
-from bot.grow.overview import overview
 from bot.progress import page as words
 from bot.progress.chart import charts
-from bot.render.grow.status import sections
 from bot.render.report import report_doc
-from bot.rounds.grow.threads import numbers
 from bot.sync.context import Context
 from bot.sync.markers import Marker
 from bot.sync.reconciler import Plan
+from bot.threads.issues import numbers
+from bot.threads.overview import overview
+from bot.threads.status_sections import sections
 
 BASIS = "status"
 """It never changes, so a status issue that a person closed stays closed until they reopen it."""

@@ -9,7 +9,7 @@ import click
 
 from bot.core.errors import IdyllError
 from bot.core.snapshot import Snapshot
-from bot.grow.actions import WAIT, Action, Step, read_action
+from bot.threads.actions import WAIT, Action, Step, read_action
 from bot.verbs.base import FREE_TEXT, Session, Verb
 from bot.verbs.log import is_unit
 

@@ -6,11 +6,11 @@ import click
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
 from bot.core.words import split_fields
-from bot.grow.actions import BLANK, WAIT, Step
 from bot.grow.audit import audit
-from bot.grow.overview import Overview, overview
-from bot.grow.types import find_type
-from bot.render.grow import neighbours as words
+from bot.threads import inbox_messages as words
+from bot.threads.actions import BLANK, WAIT, Step
+from bot.threads.overview import Overview, overview
+from bot.threads.types import find_type
 from bot.verbs import table
 from bot.verbs.base import Reply, Session, Verb, pass_session
 

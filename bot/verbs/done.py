@@ -1,7 +1,7 @@
 import click
 
-from bot.grow.overview import overview
-from bot.render.grow import neighbours as words
+from bot.threads import inbox_messages as words
+from bot.threads.overview import overview
 from bot.verbs.audit import findings
 from bot.verbs.base import Reply, Session, Verb, pass_session
 

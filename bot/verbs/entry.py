@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from bot.core.errors import IdyllError
 from bot.core.words import split_fields
-from bot.grow.entries import entry_of
-from bot.grow.types import Type
 from bot.sync.markers import Marker
+from bot.threads.entries import entry_of
+from bot.threads.types import Type
 from bot.verbs.base import Session
 
 

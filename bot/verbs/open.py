@@ -4,10 +4,10 @@ from bot.core.effects import Commit, Effect, Topic
 from bot.core.saving import rewritten
 from bot.core.text import one_line
 from bot.goal.edit import spelling
-from bot.grow.entries import locate, read_entry, thread_key
-from bot.grow.frontmatter import with_values
-from bot.render.grow import threads as words
-from bot.rounds.grow.threads import UNSEEN
+from bot.threads import messages as words
+from bot.threads.entries import locate, read_entry, thread_key
+from bot.threads.frontmatter import with_values
+from bot.threads.issues import UNSEEN
 from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verbs.entry import accepted, split_pairs
 from bot.verbs.set import edited

@@ -5,8 +5,8 @@ import click
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.core.text import listing, slug
-from bot.grow.waits import Wait, read_waits
-from bot.render.grow import actions as words
+from bot.threads import wait_messages as words
+from bot.threads.waits import Wait, read_waits
 from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.entry import entry_in
 from bot.verbs.steps import run_steps

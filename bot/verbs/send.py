@@ -3,9 +3,9 @@ import click
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.goal.find import read_idyll
-from bot.grow.inbox import MAX_TEXT
-from bot.grow.routing import deliver, neighbour, sender
-from bot.render.grow import neighbours as words
+from bot.threads import inbox_messages as words
+from bot.threads.inbox import MAX_TEXT
+from bot.threads.routing import deliver, neighbour, sender
 from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 
 

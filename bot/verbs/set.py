@@ -7,11 +7,11 @@ from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.core.saving import rewritten
 from bot.core.snapshot import Snapshot
-from bot.grow.entries import Entry, find_entry, read_entry
-from bot.grow.frontmatter import with_values
-from bot.render.grow import threads as words
 from bot.render.log import moves
 from bot.render.report import result_data
+from bot.threads import messages as words
+from bot.threads.entries import Entry, find_entry, read_entry
+from bot.threads.frontmatter import with_values
 from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verbs.entry import accepted, entry_in, split_pairs
 from bot.verbs.log import measured

@@ -5,11 +5,11 @@ import click
 from bot.core import paths
 from bot.core.doc import Doc, Heading
 from bot.core.result import Report
-from bot.grow.overview import overview
 from bot.progress.chart import charts
 from bot.progress.page import page, progress_data
-from bot.render.grow.status import sections, sections_data
-from bot.rounds.grow.threads import numbers
+from bot.threads.issues import numbers
+from bot.threads.overview import overview
+from bot.threads.status_sections import sections, sections_data
 from bot.verbs.base import Reply, Session, Verb, pass_session
 
 

@@ -12,10 +12,10 @@ from bot.core.doc import Block
 from bot.core.effects import Commit, Effect, Proposal, Write
 from bot.core.errors import IdyllError
 from bot.core.repository import Interrupted
-from bot.grow.actions import BLANK, WAIT, Step
-from bot.grow.cycles import calls_itself
-from bot.grow.waits import Wait
-from bot.render.grow import actions as words
+from bot.threads import wait_messages as words
+from bot.threads.actions import BLANK, WAIT, Step
+from bot.threads.cycles import calls_itself
+from bot.threads.waits import Wait
 from bot.verbs import table
 from bot.verbs.actions import ActionCommand, steps_of
 from bot.verbs.base import Reply, Session

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from bot.converge.work.brief import brief_of
 from bot.converge.work.tasks import Task, task_for
-from bot.grow.overview import overview
 from bot.grow.tasks import task_of
 from bot.rounds.grow.briefs import about_entry
+from bot.threads.overview import overview
 from bot.verbs.base import Session
 from bot.verbs.entry import entry_in
 

@@ -66,7 +66,7 @@ def actions(session: Session, words: Sequence[str] = ()) -> dict[str, str]:
         return {}
     if not session.snapshot.under(paths.resolve(home, paths.ACTIONS)):
         return {}
-    from bot.grow.actions import action_paths
+    from bot.threads.actions import action_paths
 
     return {name: path for name, path in action_paths(session.snapshot, home).items() if name not in (*VERBS, *OWN)}
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.folder import ideal
-from tests.grow.goals import action, typed
+from tests.threads.goals import action, typed
 
 CLEAN = {
     **typed("fields: {due: date}"),

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.folder import Folder, ideal
-from tests.grow.goals import action, starter
+from tests.threads.goals import action, starter
 
 NAMES = ["essay", "job-search", "release", "weight"]
 LAYOUTS = {

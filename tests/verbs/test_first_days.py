@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from tests.grow.goals import starter
+from tests.threads.goals import starter
 
 
 def test_help_starts_with_the_goal_s_own_verbs_and_groups_the_rest(goal):

@@ -12,12 +12,12 @@ from bot.core.errors import IdyllError
 from bot.core.github import Hub, Pull
 from bot.core.idyll import Idyll
 from bot.core.scope import Scope
-from bot.grow.entries import entry_of, find_entry, thread_key
-from bot.grow.thread import Post, drawn
 from bot.progress.aim import issues_named
 from bot.sync.comments import commands_in
 from bot.sync.markers import marker_of, trusted_marker
 from bot.sync.view import GitHubView
+from bot.threads.entries import entry_of, find_entry, thread_key
+from bot.threads.history import Post, drawn
 
 GATHERED = {"work": "a worker's result", "heard": "from a pull request"}
 """Those of the bot's own comments that a brief takes, by the start of their keys. Its replies hold verdicts."""

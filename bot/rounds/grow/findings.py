@@ -9,9 +9,9 @@ from bot.core.errors import IdyllError
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import RECORDER
 from bot.core.snapshot import Snapshot
-from bot.grow.routing import route
-from bot.render.grow.neighbours import routed
 from bot.sync.branches import Branches, Signature
+from bot.threads.inbox_messages import routed
+from bot.threads.routing import route
 
 
 def findings_of(results: Iterable[tuple[Job, Handed]], snapshot: Snapshot) -> tuple[Doc, list[Commit]]:

@@ -10,8 +10,8 @@ from bot.core.markdown import Page, read_page
 from bot.core.snapshot import Snapshot
 from bot.core.text import slug
 from bot.core.words import words
-from bot.grow.files import notes_in, settings_of, stem
-from bot.grow.kinds import Kind, read_kinds
+from bot.threads.fields import Kind, read_kinds
+from bot.threads.notes import notes_in, settings_of, stem
 
 BLANK = re.compile(r"\{([\w-]+)\}")
 WAIT = "wait: review"

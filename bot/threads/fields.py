@@ -9,9 +9,9 @@ from bot.core.days import read_day
 from bot.core.errors import IdyllError, did_you_mean
 from bot.core.quantity import readings
 from bot.core.text import listing, one_line
-from bot.grow.files import names_in
 from bot.records.dates import DAY, read_date
 from bot.records.names import key
+from bot.threads.notes import names_in
 
 NAMES = ("text", "number", "integer", "date")
 OTHER_NAMES = {"string": "text", "str": "text", "float": "number", "int": "integer"}

@@ -11,11 +11,11 @@ from bot.core.errors import IdyllError, did_you_mean
 from bot.core.markdown import read_page
 from bot.core.snapshot import Snapshot
 from bot.core.text import slug
-from bot.grow.files import notes_in, stem
-from bot.grow.kinds import day_in
-from bot.grow.types import STAGE, Type, find_type
 from bot.records.names import key
 from bot.records.numbers import truth
+from bot.threads.fields import day_in
+from bot.threads.notes import notes_in, stem
+from bot.threads.types import STAGE, Type, find_type
 
 
 @dataclass(frozen=True)

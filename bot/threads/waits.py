@@ -11,7 +11,7 @@ from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.markdown import read_page, write_page
 from bot.core.snapshot import Snapshot
-from bot.grow.actions import Step
+from bot.threads.actions import Step
 
 
 @dataclass(frozen=True)

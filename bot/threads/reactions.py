@@ -12,14 +12,14 @@ from bot.core.repository import Revision
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest
 from bot.core.words import words
-from bot.grow.entries import Entry, read_entry, thread_key
-from bot.grow.overview import Overview, overview
-from bot.grow.types import COMMENT, Type, read_type
-from bot.render.grow import threads as wording
 from bot.sync.commands import Cue, answer_comment, trailer
 from bot.sync.comments import Typed, commands_in
 from bot.sync.context import Context
 from bot.sync.markers import marker_of, trusted_marker
+from bot.threads import messages as wording
+from bot.threads.entries import Entry, read_entry, thread_key
+from bot.threads.overview import Overview, overview
+from bot.threads.types import COMMENT, Type, read_type
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from bot.core.doc import Command, Doc, Items, Line, Mark, Strong, titled
 from bot.core.errors import IdyllError
 from bot.core.result import Report, Verdict
 from bot.core.text import listing, one_line, plural
-from bot.grow.inbox import DECLINED, DEFERRED, DONE, NEW, PLANNED, Item
-from bot.grow.overview import Overview
-from bot.grow.routing import Delivery
+from bot.threads.inbox import DECLINED, DEFERRED, DONE, NEW, PLANNED, Item
+from bot.threads.overview import Overview
+from bot.threads.routing import Delivery
 
 MOST = 30
 

@@ -7,12 +7,12 @@ from functools import lru_cache
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.snapshot import Snapshot
-from bot.grow.actions import Action, read_actions
-from bot.grow.cycles import action_cycle, reaction_cycle
-from bot.grow.entries import Entry, read_entries
-from bot.grow.inbox import DECLINED, DONE, NEW, PLANNED, Item, read_items
-from bot.grow.types import Type, read_types
-from bot.grow.waits import Wait, read_waits
+from bot.threads.actions import Action, read_actions
+from bot.threads.cycles import action_cycle, reaction_cycle
+from bot.threads.entries import Entry, read_entries
+from bot.threads.inbox import DECLINED, DONE, NEW, PLANNED, Item, read_items
+from bot.threads.types import Type, read_types
+from bot.threads.waits import Wait, read_waits
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,16 @@ from bot.core.effects import Topic
 from bot.core.errors import IdyllError
 from bot.core.github import User
 from bot.core.snapshot import Snapshot
-from bot.grow.cycles import reaction_cycle
-from bot.grow.entries import Entry, entry_of, read_entry, thread_key
-from bot.grow.files import notes_in, stem
-from bot.grow.types import STAGE
-from bot.render.grow import threads as words
-from bot.rounds.grow.reactions import Event, Reactor
 from bot.sync.context import Context
 from bot.sync.issues import Topics
 from bot.sync.markers import Marker, marker_of
 from bot.sync.reconciler import Plan
+from bot.threads import messages as words
+from bot.threads.cycles import reaction_cycle
+from bot.threads.entries import Entry, entry_of, read_entry, thread_key
+from bot.threads.notes import notes_in, stem
+from bot.threads.reactions import Event, Reactor
+from bot.threads.types import STAGE
 
 UNSEEN = "new"
 

@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 
 from bot.core.snapshot import Snapshot
-from bot.grow.routing import route
+from bot.threads.routing import route
 from tests.folder import ideal
-from tests.grow.goals import issue
+from tests.threads.goals import issue
 
 HOLDS = ideal("run: true")
 TWO = {"a/IDEAL.md": HOLDS, "b/IDEAL.md": HOLDS}

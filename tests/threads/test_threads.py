@@ -5,11 +5,11 @@ from datetime import date
 
 import pytest
 
-from bot.grow.thread import ROOM, Post, drawn
+from bot.threads.history import ROOM, Post, drawn
 from tests.conversation import Bot
 from tests.fakes.github import FakeGitHub
 from tests.folder import ideal
-from tests.grow.goals import action, issue, posts, records, settle, typed
+from tests.threads.goals import action, issue, posts, records, settle, typed
 
 ECHO = {"registers/workers/echo.md": "---\nrun: cat\nmay_edit: []\n---\n"}
 

@@ -2,7 +2,7 @@
 
 from bot.core.doc import Command, Line, Ref, Span, Strong
 from bot.core.text import listing
-from bot.grow.waits import Wait
+from bot.threads.waits import Wait
 
 
 def waits(wait: Wait) -> Line:

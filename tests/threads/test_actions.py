@@ -2,7 +2,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from tests.folder import ideal
-from tests.grow.goals import action, records, typed
+from tests.threads.goals import action, records, typed
 
 GOAL = {"IDEAL.md": ideal("measure: latest of weight; target: <= 78 kg")}
 WEIGH = action("log weight={kg} {note}", args="{kg: number, note: optional text}", about="Record a weight.")

@@ -5,7 +5,7 @@ import shutil
 from inline_snapshot import snapshot
 
 from tests.folder import ideal
-from tests.grow.goals import action, issue, posts
+from tests.threads.goals import action, issue, posts
 
 RESEARCHER = "grep -o 'The moon claim has no source' | sed 's/.*/Checked: the tide tables of 1911 support it./'"
 EDITOR = "grep -q 'tide tables of 1911' && echo 'See the tide tables of 1911.' >> drafts/tides.md && echo 'Cite the tide tables'"

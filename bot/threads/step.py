@@ -1,10 +1,10 @@
 """The threads' steps in a round."""
 
 from bot.core import paths
-from bot.rounds.grow import threads
-from bot.rounds.grow.pulls import follow_checks, follow_reviews
-from bot.rounds.grow.reactions import Reactor
 from bot.sync.context import Context
+from bot.threads import issues as threads
+from bot.threads.reactions import Reactor
+from bot.threads.reviews import follow_checks, follow_reviews
 
 
 def follow_threads(context: Context) -> None:

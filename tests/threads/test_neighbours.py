@@ -3,7 +3,7 @@
 from inline_snapshot import snapshot
 
 from tests.folder import ideal
-from tests.grow.goals import issue, posts
+from tests.threads.goals import issue, posts
 
 NOTICED = "The README still names the old install command."
 GOALS = {

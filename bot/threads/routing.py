@@ -10,7 +10,7 @@ from bot.core.errors import IdyllError, did_you_mean
 from bot.core.snapshot import Snapshot
 from bot.core.text import listing, one_line
 from bot.goal.find import idyll_folders
-from bot.grow.inbox import MAX_TEXT, NEW, PLANNED, read_items, signed, with_item
+from bot.threads.inbox import MAX_TEXT, NEW, PLANNED, read_items, signed, with_item
 
 _FINDING = re.compile(r"(?i)[\s>*_+-]*(?:\d+[.)][\s*_]*)?finding(?:\s+for\s+([^:]{1,200}?))?[*_]*\s*:[*_]*\s*(.*)")
 

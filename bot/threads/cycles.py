@@ -5,9 +5,9 @@ from graphlib import CycleError, TopologicalSorter
 
 from bot.core.errors import IdyllError
 from bot.core.words import split_fields
-from bot.grow.actions import WAIT, Action, Step
-from bot.grow.types import STAGE, Type
 from bot.records.names import key
+from bot.threads.actions import WAIT, Action, Step
+from bot.threads.types import STAGE, Type
 
 
 def action_cycle(actions: Mapping[str, Action]) -> IdyllError | None:

@@ -11,10 +11,10 @@ from bot.core.markdown import Page, read_page
 from bot.core.snapshot import Snapshot
 from bot.core.text import listing
 from bot.goal.values import days_in
-from bot.grow.actions import WAIT, read_line
-from bot.grow.files import names_in, settings_of
-from bot.grow.kinds import Kind, read_kinds
 from bot.records.names import key
+from bot.threads.actions import WAIT, read_line
+from bot.threads.fields import Kind, read_kinds
+from bot.threads.notes import names_in, settings_of
 
 COMMENT, REVIEW, FAILED_CHECK, STAGE = EVENTS = ("comment", "review", "failed check", "stage")
 SETTINGS = ("stages", "fields", "reactions", "final", "stuck", "limit")

@@ -7,11 +7,11 @@ from typing import Any
 from bot.core.doc import Block, Code, Command, Doc, Heading, Line, Pre, Ref, Span, Strong, Table, titled
 from bot.core.result import Citation
 from bot.core.text import listing, one_line
-from bot.grow.entries import Entry
-from bot.grow.types import STAGE, Type
-from bot.grow.waits import Wait
 from bot.records.names import key
-from bot.render.grow.actions import how_to_resume
+from bot.threads.entries import Entry
+from bot.threads.types import STAGE, Type
+from bot.threads.wait_messages import how_to_resume
+from bot.threads.waits import Wait
 
 NAMES_A_STAGE = 12
 

@@ -1,6 +1,6 @@
 """Reactions and waits that could be lost, or started by the wrong person."""
 
-from tests.grow.goals import action, issue, posts, records, settle, typed
+from tests.threads.goals import action, issue, posts, records, settle, typed
 
 NOTE = "---\nstage: idea\nthread: yes\n---\n# Tides\n"
 

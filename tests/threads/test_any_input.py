@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from bot.core.errors import IdyllError
 from bot.core.markdown import read_page
 from bot.core.snapshot import Snapshot
-from bot.grow.frontmatter import with_values
-from bot.grow.inbox import NEW, read_items
-from bot.grow.overview import overview
-from bot.grow.routing import deliver
+from bot.threads.frontmatter import with_values
+from bot.threads.inbox import NEW, read_items
+from bot.threads.overview import overview
+from bot.threads.routing import deliver
 
 KEYS = [
     "args",

@@ -1,6 +1,6 @@
 """docs/guides/job-search.md, as a conversation."""
 
-from tests.grow.goals import issue, posts, starter
+from tests.threads.goals import issue, posts, starter
 
 
 def verdicts(bot):

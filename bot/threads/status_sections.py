@@ -6,9 +6,10 @@ from typing import Any
 from bot.core.doc import Block, Command, Doc, Line, Strong, titled
 from bot.core.result import Report
 from bot.core.text import day_name, listing
-from bot.grow.overview import Overview
-from bot.render.grow import neighbours, threads
-from bot.render.grow.actions import how_to_resume
+from bot.threads import inbox_messages as neighbours
+from bot.threads import messages as threads
+from bot.threads.overview import Overview
+from bot.threads.wait_messages import how_to_resume
 
 
 def sections(grown: Overview, report: Report, numbers: Mapping[str, int]) -> Doc:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.grow.goals import typed
+from tests.threads.goals import typed
 
 NOTE = "registers/pieces/Old Piece.md"
 FIELDS = "fields: {due: date, words: integer, reader: text}"

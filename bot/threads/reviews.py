@@ -8,13 +8,14 @@ from bot.core.effects import Note, Remember
 from bot.core.github import Pull, User
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import BOT
-from bot.grow.entries import Entry
-from bot.grow.types import FAILED_CHECK, REVIEW
-from bot.grow.waits import Wait, read_waits
 from bot.progress.aim import issues_named
-from bot.render.grow import actions, threads
-from bot.rounds.grow.reactions import Event, Reactor
 from bot.sync.commands import trailer
+from bot.threads import messages as threads
+from bot.threads import wait_messages as actions
+from bot.threads.entries import Entry
+from bot.threads.reactions import Event, Reactor
+from bot.threads.types import FAILED_CHECK, REVIEW
+from bot.threads.waits import Wait, read_waits
 
 CHECKS_TAKE = timedelta(hours=2)
 """A check that ends doesn't mark its pull request as changed, so one is watched for this long after it last did."""

@@ -10,7 +10,7 @@ from bot.core.markdown import blocks, lines_of, read_page
 from bot.core.saving import rewritten
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest, one_line
-from bot.grow.kinds import visible
+from bot.threads.fields import visible
 
 NEW, PLANNED, DEFERRED, DECLINED, DONE = "untriaged", "planned", "deferred", "declined", "done"
 MAX_TEXT = 2000
