@@ -9,14 +9,14 @@ from bot.cli import workflow
 from bot.cli.jobs import lay_out
 from bot.cli.output import show
 from bot.cli.rounds import origin
-from bot.converge.gate import gate
 from bot.core.doc import Pre
 from bot.core.errors import IdyllError
 from bot.core.process import Order, Outcome
 from bot.core.scope import Clock
 from bot.core.snapshot import Snapshot
+from bot.gate import forks
+from bot.gate.run import gate
 from bot.goal.find import find_idylls
-from bot.rounds import forks
 from bot.verify.verifier import Verifier
 
 

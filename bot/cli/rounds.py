@@ -23,9 +23,9 @@ from bot.core.github import Hub, Site
 from bot.core.paths import STATE_BRANCH
 from bot.core.process import Outcome, Runner
 from bot.core.scope import Clock
+from bot.gate.step import QUEUE
 from bot.goal.find import find_idylls, nearest_idyll
 from bot.render.report import reports_data, tokens, tokens_data
-from bot.rounds.gating import QUEUE
 from bot.rounds.round import run_round
 from bot.rounds.summary import plan, plan_data
 from bot.sync.context import Context, RoundOptions

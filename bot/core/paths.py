@@ -17,6 +17,8 @@ LOCKS, RULES, CORRECTIONS = "registers/locks", "registers/rules", "registers/cor
 WORKERS, ACTIONS = "registers/workers", "registers/actions"
 RESERVED = (LOCKS, RULES, CORRECTIONS, WORKERS, ACTIONS)
 LEDGER_BRANCH, STATE_BRANCH, INBOX_BRANCH = "idyll/ledger", "idyll/state", "idyll/inbox"
+BRANCHES = "idyll/work/"
+"""Each candidate that a worker makes is on a branch whose name starts with this."""
 _GLOB = re.compile(r"[*?[{]")
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from bot.core import paths
 from bot.core.idyll import Broken
 from bot.core.result import Report
-from bot.rounds.gating import gate_own_pulls, gate_peoples_pulls
+from bot.gate.closed_pulls import grade_closed_pulls
+from bot.gate.step import gate_own_pulls, gate_peoples_pulls
 from bot.rounds.grow.lists import mark_closed_tasks_done
-from bot.rounds.settled import grade_closed_pulls
 from bot.rounds.standing import propose_state
 from bot.rounds.status import update_status_issues
 from bot.rounds.tasks import update_task_issues

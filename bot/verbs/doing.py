@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.converge.gate import State, gate
-from bot.converge.gate.grading import graded
-from bot.converge.gate.values import FindingKind
 from bot.converge.work.job import Handed, Job
 from bot.core.doc import Doc
 from bot.core.effects import Commit, Offer
 from bot.core.worker_runner import Bench
+from bot.gate.findings import FindingKind, State
+from bot.gate.grading import graded
+from bot.gate.run import gate
 from bot.progress.attempts import Attempt
 from bot.progress.comparison import Comparison
 from bot.render import work as words

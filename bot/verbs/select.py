@@ -3,16 +3,17 @@ from dataclasses import dataclass
 
 import click
 
-from bot.converge.gate import State, check
 from bot.core import paths
 from bot.core.effects import Proposal
 from bot.core.errors import IdyllError
 from bot.core.text import digest
+from bot.gate.findings import State
+from bot.gate.messages import gate_data, gate_doc
+from bot.gate.run import check
 from bot.locks import messages as words
 from bot.locks.lock import Lock, free_path
 from bot.locks.selection import combine, pinned, read_pick
 from bot.progress.aim import Aim
-from bot.render.gate import gate_data, gate_doc
 from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.override import SHORTEST_SHA
 

@@ -9,8 +9,8 @@ from bot.adapters.git import LocalRepository
 from bot.core.process import Outcome
 from bot.core.result import Reason
 from bot.core.text import digest
+from bot.gate.schedule import Gated
 from bot.progress.history import Entry
-from bot.rounds.gated import Gated
 from bot.rounds.work.rows import Row
 from bot.sync.issues import Closed
 from bot.sync.ledger import Ledger

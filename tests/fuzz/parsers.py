@@ -9,10 +9,10 @@ from bot.converge.work.job import File, Handed, Try
 from bot.core.scope import Scope
 from bot.core.snapshot import Blob, Snapshot
 from bot.core.text import decode
+from bot.gate import forks
 from bot.goal.parse import parse_idyll
 from bot.records.library import Library
 from bot.records.summary import summarize
-from bot.rounds import forks
 from bot.rounds.work.desk import read_handed
 from bot.sync.comments import commands_in
 from bot.sync.measurements import read_returned

@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.converge.gate import State, check
 from bot.core.scope import Clock
 from bot.core.snapshot import Snapshot
+from bot.gate.findings import State
+from bot.gate.run import check
 from bot.verify.verifier import Verifier
 from tests.folder import ideal
 from tests.gate.goals import BASE, ESSAY, LOCK, gated, kinds

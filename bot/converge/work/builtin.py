@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from time import monotonic
 
-from bot.converge.work.contract import breaches
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Settings
 from bot.core.result import Reason
 from bot.core.saving import rewritten
 from bot.core.snapshot import Blob, Snapshot
+from bot.gate.checks.contract import breaches
 from bot.goal.worker import Worker
 from bot.llm.client import Counsel
 from bot.llm.file_tools import Reader, text_of

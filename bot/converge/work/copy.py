@@ -6,13 +6,13 @@ from datetime import timedelta
 from math import inf
 
 from bot.converge.work.brief import Brief, unnamed
-from bot.converge.work.contract import named, off_limits
 from bot.core import paths
 from bot.core.decisions import read_decisions
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll, Measure
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
+from bot.gate.checks.contract import named, off_limits
 from bot.goal.find import find_idylls
 from bot.goal.worker import Worker
 from bot.records.dates import DAY, UNREADABLE, read_date

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from time import monotonic
 
-from bot.converge.gate import Gate, check
-from bot.converge.gate.values import FindingKind
 from bot.converge.work.brief import MOST_ATTEMPTS, Gap, unnamed
 from bot.converge.work.job import Handed, Job, Limits, Try, patch_of
 from bot.core.process import Order, Outcome
 from bot.core.result import Reason, Result, Verdict
 from bot.core.scope import Scope
+from bot.gate.findings import FindingKind, Gate
+from bot.gate.run import check
 from bot.progress.aim import Aim
 from bot.progress.attempts import STALL, Attempt, Yield
 from bot.progress.comparison import Comparison, Move

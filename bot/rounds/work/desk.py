@@ -7,7 +7,6 @@ from datetime import timedelta
 
 import msgspec
 
-from bot.converge.work.contract import breaches, rejection
 from bot.converge.work.job import Handed, Job
 from bot.core.doc import Doc
 from bot.core.effects import Note, Offer, Remember
@@ -15,10 +14,11 @@ from bot.core.errors import IdyllError
 from bot.core.repository import Interrupted
 from bot.core.secrets import redacted
 from bot.core.text import one_line
+from bot.gate import schedule as gated
+from bot.gate.checks.contract import breaches, rejection
 from bot.goal.find import idyll_folders
 from bot.goal.worker import MOST_TRIES
 from bot.render import work as words
-from bot.rounds import gated
 from bot.rounds.grow.findings import file_findings
 from bot.rounds.work.commits import already_pushed, commit_candidate
 from bot.rounds.work.doing import LONGEST_MESSAGE

@@ -6,7 +6,6 @@ from functools import partial
 from time import monotonic
 
 from bot.converge.work.builtin import Editor
-from bot.converge.work.contract import breaches, rejection
 from bot.converge.work.copy import copy_for, fitted
 from bot.converge.work.job import Handed, Job, patch_of
 from bot.converge.work.loop import Loop
@@ -16,6 +15,7 @@ from bot.core.result import Reason
 from bot.core.scope import Scope
 from bot.core.secrets import redacted
 from bot.core.worker_runner import Bench
+from bot.gate.checks.contract import breaches, rejection
 from bot.llm.messages import ModelError
 from bot.render import work as words
 from bot.render.brief import worker_text

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.converge.work.job import BRANCHES, Handed, Job
+from bot.converge.work.job import Handed, Job
 from bot.core.doc import Code, Doc, Ref
 from bot.core.effects import Dispatch, Note
+from bot.core.paths import BRANCHES
 from bot.core.repository import Refused
 from bot.render import hosted as words
 from bot.render.brief import hosted_text

@@ -4,13 +4,13 @@ from contextlib import suppress
 from datetime import date
 
 from bot.converge.work.brief import Brief, brief_of, shortened
-from bot.converge.work.job import BRANCHES, Job, Limits
+from bot.converge.work.job import Job, Limits
 from bot.converge.work.loop import unmeasurable
 from bot.converge.work.tasks import task_for, tasks_of
 from bot.core.effects import Note, Remember
 from bot.core.errors import IdyllError
 from bot.core.github import Pull, Review
-from bot.core.paths import grown
+from bot.core.paths import BRANCHES, grown
 from bot.core.scope import Scope
 from bot.core.text import digest
 from bot.goal.worker import Worker, find_worker, read_worker, worker_names

@@ -5,17 +5,18 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
-from bot.converge.gate import records, settled
-from bot.converge.gate.change import Candidate, Change
-from bot.converge.gate.goalposts import goalposts, rewordings
-from bot.converge.gate.regression import regressions
-from bot.converge.gate.values import Finding, FindingKind, Gate
-from bot.converge.gate.worked import contract, patches
 from bot.core.decisions import Decision, read_decisions
 from bot.core.idyll import Broken, Idyll, Nested
 from bot.core.repository import BOT, Repository, Revision
 from bot.core.snapshot import Snapshot
 from bot.core.text import day_name, one_line
+from bot.gate.change import Candidate, Change
+from bot.gate.checks import locks as settled
+from bot.gate.checks import records
+from bot.gate.checks.goalposts import goalposts, rewordings
+from bot.gate.checks.regression import regressions
+from bot.gate.checks.worker_commits import contract, patches
+from bot.gate.findings import Finding, FindingKind, Gate
 from bot.goal.find import find_idylls, idyll_folders
 from bot.verify.verifier import Verifier
 

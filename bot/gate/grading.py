@@ -1,6 +1,6 @@
 """What a candidate yielded, by what the gate found."""
 
-from bot.converge.gate.values import FindingKind, Gate
+from bot.gate.findings import FindingKind, Gate
 from bot.progress.attempts import Yield, grade
 from bot.progress.comparison import Comparison, Move
 

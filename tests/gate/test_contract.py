@@ -1,7 +1,7 @@
 import pytest
 
-from bot.converge.work.contract import breaches
 from bot.core.snapshot import Blob, Snapshot
+from bot.gate.checks.contract import breaches
 from bot.goal.worker import Worker
 from tests.folder import ideal
 from tests.work.workers import counting

@@ -1,10 +1,9 @@
 """What is said on a candidate, and of it in ATTEMPTS.md."""
 
-from bot.converge.gate import Finding, Gate
-from bot.converge.gate.values import FindingKind
 from bot.core.doc import Command, Doc, Ref
 from bot.core.github import Pull, User
 from bot.core.text import one_line
+from bot.gate.findings import Finding, FindingKind, Gate
 from bot.progress.attempts import OUTSIDERS
 
 UNCHECKED = "It was never checked."

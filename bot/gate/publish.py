@@ -5,19 +5,18 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Literal
 
-from bot.converge.gate import Gate, State
-from bot.converge.gate.grading import graded
-from bot.converge.gate.values import FindingKind
 from bot.core.effects import Check, Effect, GateStatus, Note, Remember
 from bot.core.paths import STATE_BRANCH
 from bot.core.text import Plain, digest
+from bot.gate.findings import FindingKind, Gate, State
+from bot.gate.grading import graded
+from bot.gate.messages import gate_doc, summary
+from bot.gate.pull_messages import UNCHECKED
+from bot.gate.schedule import TABLE, Entrant, Gated
 from bot.progress.aim import Aim
 from bot.progress.attempts import Yield
 from bot.progress.comparison import Comparison
-from bot.render.candidates import UNCHECKED
-from bot.render.gate import gate_doc, summary
 from bot.render.markdown import Links, markdown
-from bot.rounds.gated import TABLE, Entrant, Gated
 from bot.sync.checks import check
 from bot.sync.context import Context
 

@@ -4,15 +4,15 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from bot.converge.gate import CHECKS, Finding, Gate, gate
-from bot.converge.gate.records import own_entry
-from bot.converge.gate.values import FindingKind
 from bot.core.errors import IdyllError
 from bot.core.github import Hub, Pull
 from bot.core.idyll import Settings
 from bot.core.repository import Interrupted, Revision
-from bot.render.candidates import from_fork
-from bot.rounds import forks
+from bot.gate import forks
+from bot.gate.checks.records import own_entry
+from bot.gate.findings import Finding, FindingKind, Gate
+from bot.gate.pull_messages import from_fork
+from bot.gate.run import CHECKS, gate
 from bot.sync.context import Context
 
 _MERGED_PULL = re.compile(r"^Merge pull request #(\d+)|\(#(\d+)\)\n")

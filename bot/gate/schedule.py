@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from bot.core.github import Pull
+from bot.gate.forks import artifact_name
 from bot.progress.aim import Aim
 from bot.progress.attempts import Yield
-from bot.rounds.forks import artifact_name
 
 TABLE = "gates"
 NEW_A_ROUND, REFRESHED_A_ROUND = 15, 3

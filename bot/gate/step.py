@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
-from bot.converge.gate.decide import override_of, overrides
 from bot.core.effects import Remember
 from bot.core.paths import STATE_BRANCH
 from bot.core.repository import Interrupted
 from bot.core.text import digest
-from bot.rounds.candidates import candidate
-from bot.rounds.gate_pull import gate_commits
-from bot.rounds.gated import NEW_A_ROUND, TABLE, Entrant, Gated, awaited, stale, unseen
+from bot.gate.on_github import gate_commits
+from bot.gate.publish import candidate
+from bot.gate.run import override_of, overrides
+from bot.gate.schedule import NEW_A_ROUND, TABLE, Entrant, Gated, awaited, stale, unseen
 from bot.sync.context import Context
 
 QUEUE = "gh-readonly-queue"

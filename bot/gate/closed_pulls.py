@@ -5,22 +5,22 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import takewhile
 
-from bot.converge.gate.grading import graded
-from bot.converge.gate.values import FindingKind
-from bot.converge.work.job import BRANCHES
 from bot.core import paths
 from bot.core.effects import Close, Note, Remember
 from bot.core.github import Comment, Pull, Review
 from bot.core.idyll import Idyll
+from bot.core.paths import BRANCHES
 from bot.core.repository import Interrupted, Repository
 from bot.core.snapshot import Snapshot
+from bot.gate import pull_messages as words
+from bot.gate.findings import FindingKind
+from bot.gate.grading import graded
+from bot.gate.on_github import gate_commits
+from bot.gate.schedule import TABLE, Gated
 from bot.progress.aim import Aim
 from bot.progress.attempts import Attempt, Yield, read_attempts
 from bot.progress.comparison import Comparison
 from bot.progress.trailers import dropped
-from bot.render import candidates as words
-from bot.rounds.gate_pull import gate_commits
-from bot.rounds.gated import TABLE, Gated
 from bot.sync.comments import commands_in
 from bot.sync.context import Context
 from bot.sync.markers import marker_of, trusted_marker

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from bot.converge.gate.change import Change
-from bot.converge.gate.values import Finding, FindingKind
-from bot.converge.work.contract import breaches
 from bot.core.errors import IdyllError
 from bot.core.repository import Repository
 from bot.core.snapshot import Blob
+from bot.gate.change import Change
+from bot.gate.checks.contract import breaches
+from bot.gate.findings import Finding, FindingKind
 from bot.goal.worker import Worker, find_worker
 from bot.progress.trailers import WORKER, author_of
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.converge.gate.change import Change
-from bot.converge.gate.values import Finding, FindingKind
 from bot.core import paths
 from bot.core.result import Reason, Result, Verdict
+from bot.gate.change import Change
+from bot.gate.findings import Finding, FindingKind
 from bot.progress.comparison import Comparison, Move
 
 UNDECIDED = (Reason.UNQUOTED, Reason.DISAGREEMENT)

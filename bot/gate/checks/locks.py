@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.converge.gate.change import Change
-from bot.converge.gate.values import Finding, FindingKind
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.result import Reason
 from bot.core.snapshot import Snapshot
 from bot.core.text import day_name, listing, one_line
+from bot.gate.change import Change
+from bot.gate.checks.lock_judge import contradictions
+from bot.gate.findings import Finding, FindingKind
 from bot.goal.find import own_files
 from bot.llm.messages import ModelError
 from bot.locks import pins
 from bot.locks.lock import Lock, lock_paths, read_lock, reopened
-from bot.verify.judge.lock import contradictions
 
 
 def locks(change: Change) -> Iterator[Finding]:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from bot.converge.gate.change import Change
-from bot.converge.gate.values import Finding, FindingKind
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Run
 from bot.core.install import COPIED_ACTION, WORKFLOWS
 from bot.core.snapshot import Snapshot
 from bot.core.text import listing
+from bot.gate.change import Change
+from bot.gate.findings import Finding, FindingKind
 from bot.progress.attempts import read_attempts
 from bot.progress.comparison import Comparison, Move
 

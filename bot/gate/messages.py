@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from bot.converge.gate import Finding, Gate, State
-from bot.converge.gate.values import FindingKind
 from bot.core.doc import Block, Doc, Group, Items, Line, Mark, Pre, Span, Strong, Table
 from bot.core.idyll import Criterion
 from bot.core.result import Result
 from bot.core.text import one_line, plural
+from bot.gate.findings import Finding, FindingKind, Gate, State
 from bot.progress.comparison import Comparison, Move
 from bot.render.report import evidence, headline, number
 

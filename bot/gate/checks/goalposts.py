@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from bot.converge.gate.change import Change
-from bot.converge.gate.values import Finding, FindingKind, Rewording
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll, Nested, Run
 from bot.core.text import listing, plural
+from bot.gate.change import Change
+from bot.gate.findings import Finding, FindingKind, Rewording
 from bot.goal.find import idyll_folders
 
 

@@ -1,0 +1,1 @@
+"""The gate: the base against the result of merging a candidate into it, by the base's own rules."""
