@@ -20,10 +20,10 @@ from bot.render.markdown import Links, markdown
 from bot.render.report import report_doc, tokens
 from bot.rounds.round import run_round
 from bot.rounds.summary import plan, steps_doc
-from bot.rounds.work.desk import Desk
 from bot.sync.context import Context, RoundOptions
 from bot.sync.measurements import read_returned
 from bot.verbs.table import TODAY
+from bot.work.queue import Desk
 
 MAX_DEPTH = 3
 """How many runs in a row the bot may start by itself."""

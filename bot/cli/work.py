@@ -8,14 +8,14 @@ from bot.adapters.worker_sandbox import Workbench
 from bot.cli import workflow
 from bot.cli.output import show
 from bot.cli.rounds import origin
-from bot.converge.work.job import Handed
 from bot.core.doc import Pre
 from bot.core.errors import IdyllError
 from bot.core.scope import Clock
 from bot.goal.find import read_idyll
-from bot.rounds.work.doing import do
-from bot.rounds.work.rows import WorkOrder
 from bot.verify.verifier import Verifier
+from bot.work.job import Handed
+from bot.work.rows import WorkOrder
+from bot.work.run import do
 
 
 def work() -> None:

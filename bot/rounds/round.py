@@ -7,17 +7,17 @@ from bot.core.idyll import Broken
 from bot.core.result import Report
 from bot.gate.closed_pulls import grade_closed_pulls
 from bot.gate.step import gate_own_pulls, gate_peoples_pulls
-from bot.rounds.grow.lists import mark_closed_tasks_done
 from bot.rounds.standing import propose_state
 from bot.rounds.status import update_status_issues
-from bot.rounds.tasks import update_task_issues
-from bot.rounds.work.turn import collect_jobs, queue_unasked_jobs, report_jobs
 from bot.sync.checks import post_checks
 from bot.sync.commands import answer_commands
 from bot.sync.context import Context
 from bot.sync.verified import Verified, progress_of, writable
 from bot.sync.writer import count_writes
 from bot.threads.step import follow_failed_checks, follow_threads
+from bot.work.closed_tasks import mark_closed_tasks_done
+from bot.work.step import collect_jobs, queue_unasked_jobs, report_jobs
+from bot.work.task_issues import update_task_issues
 
 
 def close_duplicate_issues(context: Context) -> None:

@@ -1,13 +1,13 @@
 import click
 
 from bot.converge.work.approaches import STANCES, approaches
-from bot.converge.work.job import Job
 from bot.core.errors import IdyllError
 from bot.core.text import listing
 from bot.progress.attempts import Yield
-from bot.render.brief import worker_text
 from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.hiring import FOR, WORKER, assignment, committed, hire, key_of
+from bot.work.brief_text import worker_text
+from bot.work.job import Job
 
 
 @click.command(cls=Verb, starts_from_head=True)

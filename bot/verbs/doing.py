@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.converge.work.job import Handed, Job
 from bot.core.doc import Doc
 from bot.core.effects import Commit, Offer
 from bot.core.worker_runner import Bench
@@ -12,12 +11,13 @@ from bot.gate.grading import graded
 from bot.gate.run import gate
 from bot.progress.attempts import Attempt
 from bot.progress.comparison import Comparison
-from bot.render import work as words
-from bot.render.work import Outcome
-from bot.rounds.grow.findings import findings_of
-from bot.rounds.work.commits import commit_candidate
-from bot.rounds.work.doing import do
 from bot.verbs.base import Reply, Session
+from bot.work import messages as words
+from bot.work.commits import commit_candidate
+from bot.work.findings import findings_of
+from bot.work.job import Handed, Job
+from bot.work.messages import Outcome
+from bot.work.run import do
 
 
 def do_here(session: Session, bench: Bench, jobs: Sequence[Job]) -> Reply:

@@ -5,20 +5,20 @@ from dataclasses import replace
 
 import click
 
-from bot.converge.work.job import Job
-from bot.converge.work.tasks import Task, task_for
 from bot.core.errors import IdyllError
 from bot.core.paths import grown
 from bot.core.text import Plain, digest
 from bot.goal.worker import Worker, default_worker, find_worker
 from bot.progress.aim import Aim
-from bot.render import work as words
-from bot.rounds.tasks import all_tasks, dismissed
-from bot.rounds.work.rows import enlist
 from bot.verbs.base import Reply, Session
 from bot.verbs.doing import do_here
 from bot.verbs.next import why_none
 from bot.verbs.subject import subject
+from bot.work import messages as words
+from bot.work.job import Job
+from bot.work.rows import enlist
+from bot.work.task_issues import all_tasks, dismissed
+from bot.work.tasks import Task, task_for
 
 FOR = click.option("--for", "id", metavar="ID", help="The criterion. By default this task's, or the first open one.")
 WORKER = click.option("--worker", "name", metavar="NAME", help="A file in registers/workers/, or `built-in`.")

@@ -1,12 +1,12 @@
 import click
 
-from bot.converge.work.job import Job, Limits
-from bot.converge.work.loop import unmeasurable
 from bot.core.errors import IdyllError
 from bot.goal.values import read_seconds
 from bot.goal.worker import MOST_TRIES
 from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.hiring import FOR, WORKER, assignment, committed, hire, key_of
+from bot.work.job import Job, Limits
+from bot.work.loop import unmeasurable
 
 COUNT = click.IntRange(1, MOST_TRIES)
 

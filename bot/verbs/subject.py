@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from bot.converge.work.brief import brief_of
-from bot.converge.work.tasks import Task, task_for
-from bot.grow.tasks import task_of
-from bot.rounds.grow.briefs import about_entry
 from bot.threads.overview import overview
 from bot.verbs.base import Session
 from bot.verbs.entry import entry_in
+from bot.work.brief import brief_of
+from bot.work.listed_tasks import task_of
+from bot.work.tasks import Task, task_for
+from bot.work.thread_brief import about_entry
 
 
 def subject(session: Session, id: str | None, key: str) -> Task | None:

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import click
 
-from bot.converge.work.job import Job
 from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.hiring import FOR, WORKER, assignment, committed, hire, key_of
+from bot.work.job import Job
 
 
 @click.command(cls=Verb, starts_from_head=True)

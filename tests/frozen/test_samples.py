@@ -11,11 +11,11 @@ from bot.core.result import Reason
 from bot.core.text import digest
 from bot.gate.schedule import Gated
 from bot.progress.history import Entry
-from bot.rounds.work.rows import Row
 from bot.sync.issues import Closed
 from bot.sync.ledger import Ledger
 from bot.sync.verified import Graded
 from bot.verify.judge import prompt
+from bot.work.rows import Row
 from tests.folder import Folder, ideal
 from tests.frozen.freeze import SAMPLES, interface, json_keys, thaw
 

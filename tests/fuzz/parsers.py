@@ -5,7 +5,6 @@ from io import BytesIO
 
 import msgspec
 
-from bot.converge.work.job import File, Handed, Try
 from bot.core.scope import Scope
 from bot.core.snapshot import Blob, Snapshot
 from bot.core.text import decode
@@ -13,11 +12,12 @@ from bot.gate import forks
 from bot.goal.parse import parse_idyll
 from bot.records.library import Library
 from bot.records.summary import summarize
-from bot.rounds.work.desk import read_handed
 from bot.sync.comments import commands_in
 from bot.sync.measurements import read_returned
 from bot.verify.command import command
 from bot.verify.measure import figures, measure
+from bot.work.job import File, Handed, Try
+from bot.work.queue import read_handed
 from tests.folder import ideal
 from tests.records.measuring import TODAY
 

@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from bot.converge.work.brief import Part
 from bot.core.idyll import Settings
 from bot.core.text import one_line, slug
 from bot.llm.client import Counsel
 from bot.llm.messages import ModelError
 from bot.llm.schema import TEXT, array, record
+from bot.work.brief import Part
 
 STANCES = (
     Part("The smallest change", "Make the smallest change that could close the gap."),

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.converge.work.brief import RULE_SOURCES, rules, unnamed
 from bot.core import paths
 from bot.core.markdown import write_page
 from bot.core.scope import Scope
@@ -14,6 +13,7 @@ from bot.llm.file_tools import as_data
 from bot.llm.schema import TEXT, array, record
 from bot.progress.attempts import Attempt, Yield
 from bot.verify.judge.corrections import read_corrections
+from bot.work.brief import RULE_SOURCES, rules, unnamed
 
 TIMES, MOST_SEEN, MOST_RULES = 3, 300, 5
 ALIKE = 0.6

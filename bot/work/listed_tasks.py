@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.converge.work.brief import brief_of, unnamed
-from bot.converge.work.editions import edition_of, old_item_edition
-from bot.converge.work.tasks import Task
 from bot.core import paths
 from bot.core.result import Report
 from bot.core.scope import Scope
@@ -13,6 +10,9 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import digest, one_line
 from bot.threads.inbox import Item
 from bot.threads.overview import overview
+from bot.work.brief import brief_of, unnamed
+from bot.work.editions import edition_of, old_item_edition
+from bot.work.tasks import Task
 
 
 def with_listed(gaps: Sequence[Task], report: Report, snapshot: Snapshot) -> list[Task]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from bot.converge.work.job import Handed, Job
 from bot.core.doc import Doc
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError
@@ -12,6 +11,7 @@ from bot.core.snapshot import Snapshot
 from bot.sync.branches import Branches, Signature
 from bot.threads.inbox_messages import routed
 from bot.threads.routing import route
+from bot.work.job import Handed, Job
 
 
 def findings_of(results: Iterable[tuple[Job, Handed]], snapshot: Snapshot) -> tuple[Doc, list[Commit]]:

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from time import monotonic
 
-from bot.converge.work.brief import MOST_ATTEMPTS, Gap, unnamed
-from bot.converge.work.job import Handed, Job, Limits, Try, patch_of
 from bot.core.process import Order, Outcome
 from bot.core.result import Reason, Result, Verdict
 from bot.core.scope import Scope
@@ -18,6 +16,8 @@ from bot.progress.aim import Aim
 from bot.progress.attempts import STALL, Attempt, Yield
 from bot.progress.comparison import Comparison, Move
 from bot.verify.verifier import Verifier
+from bot.work.brief import MOST_ATTEMPTS, Gap, unnamed
+from bot.work.job import Handed, Job, Limits, Try, patch_of
 
 Propose = Callable[[Job, Scope], Handed]
 NO_CHANGE = "It changed nothing."

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
-from bot.converge.work.brief import Brief, shortened
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.github import Hub, Pull
@@ -18,6 +17,7 @@ from bot.sync.markers import marker_of, trusted_marker
 from bot.sync.view import GitHubView
 from bot.threads.entries import entry_of, find_entry, thread_key
 from bot.threads.history import Post, drawn
+from bot.work.brief import Brief, shortened
 
 GATHERED = {"work": "a worker's result", "heard": "from a pull request"}
 """Those of the bot's own comments that a brief takes, by the start of their keys. Its replies hold verdicts."""

@@ -7,7 +7,6 @@ from datetime import timedelta
 
 import msgspec
 
-from bot.converge.work.job import Handed, Job
 from bot.core.doc import Doc
 from bot.core.effects import Note, Offer, Remember
 from bot.core.errors import IdyllError
@@ -18,12 +17,13 @@ from bot.gate import schedule as gated
 from bot.gate.checks.contract import breaches, rejection
 from bot.goal.find import idyll_folders
 from bot.goal.worker import MOST_TRIES
-from bot.render import work as words
-from bot.rounds.grow.findings import file_findings
-from bot.rounds.work.commits import already_pushed, commit_candidate
-from bot.rounds.work.doing import LONGEST_MESSAGE
-from bot.rounds.work.rows import DONE, JOBS, Row, WorkOrder
 from bot.sync.context import Context
+from bot.work import messages as words
+from bot.work.commits import already_pushed, commit_candidate
+from bot.work.findings import file_findings
+from bot.work.job import Handed, Job
+from bot.work.rows import DONE, JOBS, Row, WorkOrder
+from bot.work.run import LONGEST_MESSAGE
 
 MOST_ORDERS = 10
 LONGEST_JOB = timedelta(hours=7)

@@ -3,19 +3,19 @@
 from datetime import timedelta
 from itertools import pairwise
 
-from bot.converge.work.tasks import Task, tasks_of
 from bot.core import paths
 from bot.core.effects import Topic
 from bot.core.github import Issue
 from bot.core.snapshot import Snapshot
-from bot.grow.tasks import with_listed
 from bot.progress.aim import Aim
 from bot.progress.progress import Progress
-from bot.render import brief as words
 from bot.sync.context import Context
 from bot.sync.issues import Topics
 from bot.sync.markers import Marker, marker_of
 from bot.sync.reconciler import Plan
+from bot.work import brief_text as words
+from bot.work.listed_tasks import with_listed
+from bot.work.tasks import Task, tasks_of
 
 MOST_OPEN = 3
 DIP = timedelta(days=7)

@@ -5,10 +5,6 @@ from dataclasses import replace
 from functools import partial
 from time import monotonic
 
-from bot.converge.work.builtin import Editor
-from bot.converge.work.copy import copy_for, fitted
-from bot.converge.work.job import Handed, Job, patch_of
-from bot.converge.work.loop import Loop
 from bot.core.errors import IdyllError
 from bot.core.process import Order
 from bot.core.result import Reason
@@ -17,9 +13,13 @@ from bot.core.secrets import redacted
 from bot.core.worker_runner import Bench
 from bot.gate.checks.contract import breaches, rejection
 from bot.llm.messages import ModelError
-from bot.render import work as words
-from bot.render.brief import worker_text
 from bot.verify.verifier import Verifier
+from bot.work import messages as words
+from bot.work.brief_text import worker_text
+from bot.work.builtin import Editor
+from bot.work.job import Handed, Job, patch_of
+from bot.work.loop import Loop
+from bot.work.sandbox import copy_for, fitted
 
 LONGEST_MESSAGE = 20_000
 

@@ -4,9 +4,6 @@ import shlex
 from collections.abc import Iterable
 from typing import Any
 
-from bot.converge.work.brief import Brief, Gap, Part
-from bot.converge.work.job import Job
-from bot.converge.work.tasks import Task
 from bot.core.doc import Block, Code, Command, Doc, Heading, Line, Pre, Strong, titled
 from bot.core.result import Verdict
 from bot.core.text import day_name, listing
@@ -16,6 +13,9 @@ from bot.progress.page import attempt_data, attempt_line, stall
 from bot.render.report import evidence
 from bot.render.terminal import terminal
 from bot.verify.question import Rung
+from bot.work.brief import Brief, Gap, Part
+from bot.work.job import Job
+from bot.work.tasks import Task
 
 OFF_LIMITS = (
     "Leave alone IDEAL.md, STATE.md, ATTEMPTS.md, contact/, the sources of a `measure:`, the files that a `protect:` "

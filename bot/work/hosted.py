@@ -3,15 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.converge.work.job import Handed, Job
 from bot.core.doc import Code, Doc, Ref
 from bot.core.effects import Dispatch, Note
 from bot.core.paths import BRANCHES
 from bot.core.repository import Refused
-from bot.render import hosted as words
-from bot.render.brief import hosted_text
-from bot.rounds.work.desk import NOTE, PATIENCE, Desk
-from bot.rounds.work.rows import Row
+from bot.work import hosted_messages as words
+from bot.work.brief_text import hosted_text
+from bot.work.job import Handed, Job
+from bot.work.queue import NOTE, PATIENCE, Desk
+from bot.work.rows import Row
 
 
 def hand_over(desk: Desk) -> None:

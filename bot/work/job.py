@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from bot.converge.work.brief import Brief
 from bot.core.paths import BRANCHES
 from bot.core.snapshot import FILE, Blob, Snapshot
 from bot.core.text import one_line, slug
 from bot.goal.worker import Worker
 from bot.progress.aim import Aim
+from bot.work.brief import Brief
 
 
 @dataclass(frozen=True)

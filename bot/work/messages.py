@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bot.converge.work.job import Handed, Job, Try
 from bot.core import paths
 from bot.core.doc import Block, Code, Command, Doc, Group, Line, Link, Pre, Ref, Span, Strong, Table
 from bot.core.text import listing, one_line, plural
 from bot.goal.worker import Worker
 from bot.progress.attempts import Yield
+from bot.work.job import Handed, Job, Try
 
 LOST = "Its job never came back: it failed, ran out of time or was cancelled. The workflow's log says which."
 OVERTAKEN = "The pull request changed or was closed while it worked, so its patch was left out."

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from bot.converge.work.job import Handed, Job
 from bot.core.effects import Remember
 from bot.sync.ledger import Ledger
+from bot.work.job import Handed, Job
 
 JOBS, DONE = "jobs", "jobs-done"
 

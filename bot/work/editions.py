@@ -6,9 +6,9 @@ holds something, so that the tasks which don't use it keep their editions.
 
 from collections.abc import Iterable
 
-from bot.converge.work.brief import Brief, Part
 from bot.core.text import Plain, digest
 from bot.progress.attempts import Attempt, Yield
+from bot.work.brief import Brief, Part
 
 
 def edition_of(brief: Brief, *more: Plain) -> str:

@@ -3,10 +3,6 @@
 from contextlib import suppress
 from datetime import date
 
-from bot.converge.work.brief import Brief, brief_of, shortened
-from bot.converge.work.job import Job, Limits
-from bot.converge.work.loop import unmeasurable
-from bot.converge.work.tasks import task_for, tasks_of
 from bot.core.effects import Note, Remember
 from bot.core.errors import IdyllError
 from bot.core.github import Pull, Review
@@ -16,12 +12,16 @@ from bot.core.text import digest
 from bot.goal.worker import Worker, find_worker, read_worker, worker_names
 from bot.progress.progress import Progress
 from bot.progress.trailers import author_of
-from bot.render import work as words
-from bot.rounds.grow.briefs import for_revision
-from bot.rounds.tasks import dismissed
-from bot.rounds.work.desk import NOTE, Desk
-from bot.rounds.work.rows import enlist, known
 from bot.sync.markers import trusted_marker
+from bot.work import messages as words
+from bot.work.brief import Brief, brief_of, shortened
+from bot.work.job import Job, Limits
+from bot.work.loop import unmeasurable
+from bot.work.queue import NOTE, Desk
+from bot.work.rows import enlist, known
+from bot.work.task_issues import dismissed
+from bot.work.tasks import task_for, tasks_of
+from bot.work.thread_brief import for_revision
 
 MOST_REVISIONS = 3
 REVIEW, SCHEDULED = "review-", "scheduled"

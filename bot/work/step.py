@@ -1,9 +1,9 @@
 """The workers' steps in a round. They need GitHub: in a shell, a job is done by the verb that asks for it."""
 
-from bot.rounds.work.desk import Desk
-from bot.rounds.work.hosted import hand_over
-from bot.rounds.work.unasked import run_schedules, send_back
 from bot.sync.context import Context
+from bot.work.hosted import hand_over
+from bot.work.queue import Desk
+from bot.work.triggers import run_schedules, send_back
 
 
 def collect_jobs(context: Context) -> None:

@@ -2,14 +2,14 @@
 
 from datetime import datetime
 
-from bot.converge.work.job import Handed, Job
 from bot.core.repository import Repository
 from bot.locks.proposed import proposed_lock
 from bot.progress import trailers
 from bot.progress.attempts import Attempt
 from bot.progress.state_file import attempt_lines
 from bot.render import escape
-from bot.render import work as words
+from bot.work import messages as words
+from bot.work.job import Handed, Job
 
 
 def commit_candidate(

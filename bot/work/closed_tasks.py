@@ -5,12 +5,12 @@ from bot.core.effects import Commit
 from bot.core.idyll import Idyll
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import RECORDER
-from bot.grow.tasks import task_of
-from bot.rounds.tasks import dismissed
 from bot.sync.branches import Signature
 from bot.sync.context import Context
 from bot.threads.inbox import DONE, read_items, with_state
 from bot.threads.overview import overview
+from bot.work.listed_tasks import task_of
+from bot.work.task_issues import dismissed
 
 
 def mark_closed_tasks_done(context: Context) -> None:

@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
-from bot.converge.work.brief import Brief, Gap, brief_of
-from bot.converge.work.editions import edition_of, old_gap_edition
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll, Nested
@@ -17,6 +15,8 @@ from bot.core.text import digest
 from bot.progress.aim import Aim
 from bot.progress.progress import Progress
 from bot.verify.question import Rung, questions
+from bot.work.brief import Brief, Gap, brief_of
+from bot.work.editions import edition_of, old_gap_edition
 
 NOISE = Decimal("0.02")
 """A gap that moves by less than this share of the value hasn't changed."""

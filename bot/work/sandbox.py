@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import timedelta
 from math import inf
 
-from bot.converge.work.brief import Brief, unnamed
 from bot.core import paths
 from bot.core.decisions import read_decisions
 from bot.core.errors import IdyllError
@@ -19,6 +18,7 @@ from bot.records.dates import DAY, UNREADABLE, read_date
 from bot.records.dating import Calendar, date_rows
 from bot.records.library import DELIMITED, Library, holds_data, suffix
 from bot.records.titles import date_in_name
+from bot.work.brief import Brief, unnamed
 
 
 def copy_for(worker: Worker, scope: Scope, library: Library) -> Snapshot:

@@ -1,0 +1,1 @@
+"""Tasks, briefs, workers, the job queue and the loop."""
