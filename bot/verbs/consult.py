@@ -1,9 +1,9 @@
 import click
 
 from bot.core.errors import IdyllError
-from bot.grow.consult import consult
 from bot.llm.messages import ModelError
-from bot.render.grow import consult as words
+from bot.steward import consult_messages as words
+from bot.steward.consult import consult
 from bot.threads.entries import find_entry
 from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verbs.entry import entry_in

@@ -2,12 +2,12 @@ from collections.abc import Iterator
 
 import click
 
-from bot.converge.work.distill import TIMES, Rule, Seen, distill, results
 from bot.core import paths
 from bot.core.doc import Doc, Items
 from bot.core.effects import Proposal
 from bot.core.scope import Scope
 from bot.core.text import digest, one_line, plural
+from bot.steward.distill import TIMES, Rule, Seen, distill, results
 from bot.verbs.base import Reply, Session, Verb, pass_session
 
 MOST_PULLS = 20

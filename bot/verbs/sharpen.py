@@ -10,11 +10,11 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import digest
 from bot.llm.client import NO_KEY
 from bot.llm.messages import ModelError
-from bot.render import sharpen as words
 from bot.render.records import summary_data
+from bot.steward import sharpen_messages as words
+from bot.steward.sharpen import Sharpening, records_of, sharpen
 from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verify.question import questions
-from bot.verify.sharpen import Sharpening, records_of, sharpen
 
 
 @click.command(cls=Verb, starts_from_head=True)

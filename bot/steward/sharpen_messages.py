@@ -9,7 +9,7 @@ from bot.core.scope import Scope
 from bot.records.summary import Summary
 from bot.render import report
 from bot.render.records import summary_doc
-from bot.verify.sharpen import Sharpening
+from bot.steward.sharpen import Sharpening
 
 EXAMPLE = "- I sleep enough\n  - measure: mean of sleep over 7 days\n  - target: >= 7 h"
 

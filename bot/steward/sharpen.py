@@ -14,8 +14,8 @@ from bot.goal.edit import Edited, NewCriterion, ProcedureLine, with_criteria, wi
 from bot.records.library import Library
 from bot.records.sources import record_files
 from bot.records.summary import Summary, summarize
+from bot.steward import sharpen_prompt as prompt
 from bot.verify.judge.excluded import walled
-from bot.verify.sharpen import prompt
 from bot.verify.verifier import Verifier
 
 _PROBE = NewCriterion("A criterion", [ProcedureLine("ask", "Is there room for a line here?")])

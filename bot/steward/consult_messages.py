@@ -4,8 +4,8 @@ from typing import Any
 
 from bot.core.doc import Doc, Strong
 from bot.core.text import plural
-from bot.grow.consult import MAX_QUOTES, Answer
 from bot.render.report import evidence
+from bot.steward.consult import MAX_QUOTES, Answer
 
 
 def answered(answer: Answer) -> Doc:

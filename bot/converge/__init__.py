@@ -1,1 +1,0 @@
-"""Comparisons and history to the gate, outcomes, trends and the next question."""
