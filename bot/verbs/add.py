@@ -6,8 +6,8 @@ from bot.core.errors import IdyllError, did_you_mean
 from bot.core.install import STARTER
 from bot.core.snapshot import Snapshot
 from bot.core.text import listing, slug
-from bot.grow.modules import install
-from bot.render.grow import modules as words
+from bot.install import module_messages as words
+from bot.install.modules import install
 from bot.verbs.base import Reply, Session, Verb, pass_session
 
 

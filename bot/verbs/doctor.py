@@ -6,9 +6,11 @@ from bot.core.errors import IdyllError
 from bot.core.idyll import Broken, Idyll, Judged, Measure
 from bot.core.result import Reason
 from bot.goal.find import find_idylls
-from bot.render.doctor import doctor_doc, settings, workflows
+from bot.install import doctor_settings as settings
+from bot.install import doctor_workflows as workflows
+from bot.install.doctor import doctor_doc
+from bot.install.templates import workflows as generated
 from bot.render.report import warnings_of
-from bot.render.workflows import workflows as generated
 from bot.verbs.base import Reply, Session, Verb, pass_session
 
 NO_KEY = "Some criteria are prose, and ANTHROPIC_API_KEY isn't set here. On GitHub it must be an Actions secret."

@@ -9,8 +9,8 @@ from bot.core.errors import IdyllError, did_you_mean
 from bot.core.install import COPIED_ACTION, SKILL, WORKFLOWS, Install
 from bot.core.snapshot import Blob, Snapshot
 from bot.core.text import listing
-from bot.render.init import init_doc
-from bot.render.workflows import copied_action, skill, workflows
+from bot.install.init_messages import init_doc
+from bot.install.templates import copied_action, skill, workflows
 from bot.verbs.base import Reply, Session, Verb, pass_session
 
 REFERENCE = re.compile(r"\w[\w-]*/[\w.-]+(/[\w.-]+)*@[\w./+-]+", re.ASCII)

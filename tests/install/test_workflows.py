@@ -7,7 +7,7 @@ import yaml
 from packaging.requirements import Requirement
 
 from bot.adapters.install import Installation
-from bot.render.workflows import workflows
+from bot.install.templates import workflows
 from tests.install.tools import ROOT
 
 GENERATED = workflows(Installation(ROOT).templates(), "./", "main")

@@ -2,7 +2,7 @@
 
 from bot.core import paths
 from bot.core.doc import Code, Command, Doc, Strong, titled
-from bot.grow.modules import Added
+from bot.install.modules import Added
 
 
 def added(name: str, result: Added, folder: str, shell: bool) -> Doc:

@@ -1,0 +1,1 @@
+"""What `init` writes, what `doctor` checks, and modules."""
