@@ -7,8 +7,8 @@ import click
 
 from bot.cli.output import as_json, fail, say
 from bot.core.errors import IdyllError
-from bot.verbs import table
-from bot.verbs.table import OWN
+from bot.verbs.shared import registry as table
+from bot.verbs.shared.registry import OWN
 
 
 class Commands(click.Group):
@@ -26,7 +26,7 @@ class Commands(click.Group):
         return in_shell(table.verb(name, True, session, ctx.meta.get("words", ())))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        from bot.render.help import summary
+        from bot.verbs.shared.help_text import summary
 
         for title, names in {**table.GROUPS, "Running the bot": OWN}.items():
             with formatter.section(title):

@@ -22,7 +22,7 @@ from bot.rounds.round import run_round
 from bot.rounds.summary import plan, steps_doc
 from bot.sync.context import Context, RoundOptions
 from bot.sync.measurements import read_returned
-from bot.verbs.table import TODAY
+from bot.verbs.shared.registry import TODAY
 from bot.work.queue import Desk
 
 MAX_DEPTH = 3

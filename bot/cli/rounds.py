@@ -31,8 +31,8 @@ from bot.rounds.summary import plan, plan_data
 from bot.sync.context import Context, RoundOptions
 from bot.sync.ledger import Ledger
 from bot.sync.measurements import Orders
-from bot.verbs.comment import answer
-from bot.verbs.table import TODAY
+from bot.verbs.shared.from_comment import answer
+from bot.verbs.shared.registry import TODAY
 from bot.verify.verifier import Verifier
 
 if TYPE_CHECKING:

@@ -25,9 +25,9 @@ from bot.core.github import Hub
 from bot.core.repository import Repository
 from bot.core.scope import Clock
 from bot.render.report import tokens, tokens_data
-from bot.verbs import table
-from bot.verbs.base import Reply, Session
-from bot.verbs.dispatch import run_call
+from bot.verbs.shared import registry as table
+from bot.verbs.shared.dispatch import run_call
+from bot.verbs.shared.session import Reply, Session
 from bot.verify.verifier import Verifier
 
 

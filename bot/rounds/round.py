@@ -7,8 +7,8 @@ from bot.core.idyll import Broken
 from bot.core.result import Report
 from bot.gate.closed_pulls import grade_closed_pulls
 from bot.gate.step import gate_own_pulls, gate_peoples_pulls
-from bot.rounds.standing import propose_state
-from bot.rounds.status import update_status_issues
+from bot.rounds.state_pull import propose_state
+from bot.rounds.status_issue import update_status_issues
 from bot.sync.checks import post_checks
 from bot.sync.commands import answer_commands
 from bot.sync.context import Context

@@ -8,7 +8,7 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import listing, slug
 from bot.install import module_messages as words
 from bot.install.modules import install
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb)

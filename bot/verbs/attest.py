@@ -6,9 +6,9 @@ from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.core.idyll import Ask
 from bot.core.result import Reason
-from bot.render.decisions import attested
 from bot.render.report import result_data
-from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
+from bot.verbs.shared.receipts import attested
+from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verify.ask import ANSWERS, answer_fields, ask
 
 

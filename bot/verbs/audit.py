@@ -6,13 +6,13 @@ import click
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
 from bot.core.words import split_fields
-from bot.grow.audit import audit
 from bot.threads import inbox_messages as words
 from bot.threads.actions import BLANK, WAIT, Step
 from bot.threads.overview import Overview, overview
 from bot.threads.types import find_type
-from bot.verbs import table
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared import registry as table
+from bot.verbs.shared.audit_checks import audit
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb)

@@ -4,8 +4,8 @@ from bot.core.errors import IdyllError
 from bot.core.idyll import Idyll
 from bot.core.text import decode
 from bot.goal.find import idyll_folders
-from bot.render.calibration import calibration_data, calibration_doc
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.calibration_text import calibration_data, calibration_doc
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.verify.judge.calibration import corrected_cases, labelled_cases, replay
 
 

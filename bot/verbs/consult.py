@@ -5,8 +5,8 @@ from bot.llm.messages import ModelError
 from bot.steward import consult_messages as words
 from bot.steward.consult import consult
 from bot.threads.entries import find_entry
-from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
-from bot.verbs.entry import entry_in
+from bot.verbs.shared.entry import entry_in
+from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 MAX_QUESTION = 4000
 

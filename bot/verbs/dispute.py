@@ -7,9 +7,9 @@ from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion
 from bot.core.result import Verdict
-from bot.render.decisions import disputed
 from bot.render.report import result_data
-from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
+from bot.verbs.shared.receipts import disputed
+from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verify.judge.corrections import MOST_COPIED_BYTES, correction_text
 from bot.verify.judge.evidence import gather
 

@@ -8,7 +8,7 @@ from bot.core.effects import Proposal
 from bot.core.scope import Scope
 from bot.core.text import digest, one_line, plural
 from bot.steward.distill import TIMES, Rule, Seen, distill, results
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 MOST_PULLS = 20
 

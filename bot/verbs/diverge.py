@@ -4,8 +4,8 @@ from bot.core.errors import IdyllError
 from bot.core.text import listing
 from bot.progress.attempts import Yield
 from bot.steward.approaches import STANCES, approaches
-from bot.verbs.base import Reply, Session, Verb, pass_session
-from bot.verbs.hiring import FOR, WORKER, assignment, committed, hire, key_of
+from bot.verbs.shared.assign import FOR, WORKER, assignment, committed, hire, key_of
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.work.brief_text import worker_text
 from bot.work.job import Job
 

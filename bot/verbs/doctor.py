@@ -11,7 +11,7 @@ from bot.install import doctor_workflows as workflows
 from bot.install.doctor import doctor_doc
 from bot.install.templates import workflows as generated
 from bot.render.report import warnings_of
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 NO_KEY = "Some criteria are prose, and ANTHROPIC_API_KEY isn't set here. On GitHub it must be an Actions secret."
 

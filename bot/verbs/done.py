@@ -3,7 +3,7 @@ import click
 from bot.threads import inbox_messages as words
 from bot.threads.overview import overview
 from bot.verbs.audit import findings
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb)

@@ -6,7 +6,7 @@ from bot.gate.findings import State
 from bot.gate.messages import gate_data, gate_doc
 from bot.gate.run import gate
 from bot.goal.find import find_idylls
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 EXIT_CODES = {State.PASS: 0, State.FAIL: 1, State.PENDING: 2}
 

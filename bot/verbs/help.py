@@ -1,9 +1,9 @@
 import click
 
 from bot.core.errors import IdyllError
-from bot.render.help import verb_data, verb_doc, verbs_doc
-from bot.verbs import table
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared import registry as table
+from bot.verbs.shared.help_text import verb_data, verb_doc, verbs_doc
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb)

@@ -11,7 +11,7 @@ from bot.core.snapshot import Blob, Snapshot
 from bot.core.text import listing
 from bot.install.init_messages import init_doc
 from bot.install.templates import copied_action, skill, workflows
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 REFERENCE = re.compile(r"\w[\w-]*/[\w.-]+(/[\w.-]+)*@[\w./+-]+", re.ASCII)
 COPY = f"./{COPIED_ACTION}"

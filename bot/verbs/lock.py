@@ -9,7 +9,7 @@ from bot.locks import messages as words
 from bot.locks.lock import Lock, free_path
 from bot.locks.pins import loose
 from bot.locks.selection import pinned, read_place
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb, starts_from_head=True)

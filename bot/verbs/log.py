@@ -13,9 +13,9 @@ from bot.core.text import day_name
 from bot.core.units import canonical_unit, dimension
 from bot.core.words import split_fields
 from bot.progress.comparison import Comparison, compare
-from bot.render.log import logged, pairs
 from bot.render.report import result_data
-from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
+from bot.verbs.shared.log_text import logged, pairs
+from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)

@@ -3,8 +3,8 @@ import click
 from bot.core.errors import IdyllError
 from bot.goal.values import read_seconds
 from bot.goal.worker import MOST_TRIES
-from bot.verbs.base import Reply, Session, Verb, pass_session
-from bot.verbs.hiring import FOR, WORKER, assignment, committed, hire, key_of
+from bot.verbs.shared.assign import FOR, WORKER, assignment, committed, hire, key_of
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.work.job import Job, Limits
 from bot.work.loop import unmeasurable
 

@@ -3,7 +3,7 @@ import click
 from bot.core.doc import Heading
 from bot.core.idyll import Nested
 from bot.progress.progress import Progress
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.work.brief_text import task_data, task_doc
 from bot.work.task_issues import all_tasks
 from bot.work.tasks import task_for

@@ -8,9 +8,9 @@ from bot.threads import messages as words
 from bot.threads.entries import locate, read_entry, thread_key
 from bot.threads.frontmatter import with_values
 from bot.threads.issues import UNSEEN
-from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
-from bot.verbs.entry import accepted, split_pairs
 from bot.verbs.set import edited
+from bot.verbs.shared.entry import accepted, split_pairs
+from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)

@@ -5,7 +5,7 @@ from bot.core.decisions import decision_text
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.locks.messages import overridden
-from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 SHORTEST_SHA = 7
 

@@ -9,7 +9,7 @@ from bot.records.sources import find_sources, record_files
 from bot.records.summary import describe
 from bot.records.table import Doubt
 from bot.render.records import summary_data, summary_doc
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb)

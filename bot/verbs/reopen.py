@@ -6,7 +6,7 @@ from bot.core.effects import Commit, Proposal
 from bot.core.errors import IdyllError
 from bot.locks import messages as words
 from bot.locks.lock import find_lock
-from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb, sees_inbox=True, starts_from_head=True, context_settings=FREE_TEXT)

@@ -7,9 +7,9 @@ from bot.core.errors import IdyllError
 from bot.core.text import listing, slug
 from bot.threads import wait_messages as words
 from bot.threads.waits import Wait, read_waits
-from bot.verbs.base import Reply, Session, Verb, pass_session
-from bot.verbs.entry import entry_in
-from bot.verbs.steps import run_steps
+from bot.verbs.shared.action_steps import run_steps
+from bot.verbs.shared.entry import entry_in
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb, sees_inbox=True, person_only=True)

@@ -14,8 +14,8 @@ from bot.locks import messages as words
 from bot.locks.lock import Lock, free_path
 from bot.locks.selection import combine, pinned, read_pick
 from bot.progress.aim import Aim
-from bot.verbs.base import Reply, Session, Verb, pass_session
 from bot.verbs.override import SHORTEST_SHA
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 MOST_PARTS = 50
 PULL_REFS = ("{}", "pr/{}", "origin/pr/{}", "pull/{}/head", "origin/pull/{}/head")

@@ -6,7 +6,7 @@ from bot.goal.find import read_idyll
 from bot.threads import inbox_messages as words
 from bot.threads.inbox import MAX_TEXT
 from bot.threads.routing import deliver, neighbour, sender
-from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)

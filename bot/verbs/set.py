@@ -7,14 +7,14 @@ from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.core.saving import rewritten
 from bot.core.snapshot import Snapshot
-from bot.render.log import moves
 from bot.render.report import result_data
 from bot.threads import messages as words
 from bot.threads.entries import Entry, find_entry, read_entry
 from bot.threads.frontmatter import with_values
-from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
-from bot.verbs.entry import accepted, entry_in, split_pairs
 from bot.verbs.log import measured
+from bot.verbs.shared.entry import accepted, entry_in, split_pairs
+from bot.verbs.shared.log_text import moves
+from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)

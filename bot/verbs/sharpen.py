@@ -13,7 +13,7 @@ from bot.llm.messages import ModelError
 from bot.render.records import summary_data
 from bot.steward import sharpen_messages as words
 from bot.steward.sharpen import Sharpening, records_of, sharpen
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.verify.question import questions
 
 

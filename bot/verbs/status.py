@@ -10,7 +10,7 @@ from bot.progress.page import page, progress_data
 from bot.threads.issues import numbers
 from bot.threads.overview import overview
 from bot.threads.status_sections import sections, sections_data
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb)

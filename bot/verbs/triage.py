@@ -6,7 +6,7 @@ from bot.core.errors import IdyllError
 from bot.core.text import listing
 from bot.threads import inbox_messages as words
 from bot.threads.inbox import DECLINED, DEFERRED, DONE, NEW, PLANNED, read_items, with_item, with_state
-from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 DECISIONS = {"plan": PLANNED, "defer": DEFERRED, "decline": DECLINED, "done": DONE}
 

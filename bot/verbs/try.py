@@ -8,7 +8,7 @@ from bot.core.errors import IdyllError
 from bot.core.text import day_name, one_line
 from bot.progress.experiments import read_trials
 from bot.progress.page import trial_opened
-from bot.verbs.base import FREE_TEXT, Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)

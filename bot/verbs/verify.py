@@ -8,7 +8,7 @@ from bot.core.idyll import Broken, Idyll
 from bot.core.result import Report
 from bot.goal.find import find_idylls, idyll_folders, nearest_idyll
 from bot.render.report import report_doc, reports_data
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 
 @click.command(cls=Verb)

@@ -1,8 +1,8 @@
 import click
 
 from bot.progress.history import History
-from bot.render.why import why_data, why_doc
-from bot.verbs.base import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
+from bot.verbs.shared.why_text import why_data, why_doc
 
 
 @click.command(cls=Verb)

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import click
 
-from bot.verbs.base import Reply, Session, Verb, pass_session
-from bot.verbs.hiring import FOR, WORKER, assignment, committed, hire, key_of
+from bot.verbs.shared.assign import FOR, WORKER, assignment, committed, hire, key_of
+from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.work.job import Job
 
 

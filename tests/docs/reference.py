@@ -8,9 +8,9 @@ import yaml
 from bot.cli import idyll
 from bot.core.doc import Code, Heading, Table
 from bot.core.idyll import Settings
-from bot.render.help import verb_doc
 from bot.render.markdown import Links, markdown
-from bot.verbs import table
+from bot.verbs.shared import registry as table
+from bot.verbs.shared.help_text import verb_doc
 
 ROOT = Path(__file__).parents[2]
 SETTINGS = {

@@ -12,7 +12,7 @@ from bot.cli import idyll
 from bot.core.markdown import sections
 from bot.core.text import slug
 from bot.sync.comments import commands_in
-from bot.verbs import table
+from bot.verbs.shared import registry as table
 from tests.docs.reference import ROOT, reference
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -10,10 +10,10 @@ from bot.core.paths import grown
 from bot.core.text import Plain, digest
 from bot.goal.worker import Worker, default_worker, find_worker
 from bot.progress.aim import Aim
-from bot.verbs.base import Reply, Session
-from bot.verbs.doing import do_here
 from bot.verbs.next import why_none
-from bot.verbs.subject import subject
+from bot.verbs.shared.session import Reply, Session
+from bot.verbs.shared.subject import subject
+from bot.verbs.shared.work_here import do_here
 from bot.work import messages as words
 from bot.work.job import Job
 from bot.work.rows import enlist

@@ -12,7 +12,7 @@ import click
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
 from bot.goal.find import idyll_folders, nearest_idyll, read_idyll
-from bot.verbs.base import Reply, Session, Verb
+from bot.verbs.shared.session import Reply, Session, Verb
 
 GROUPS = {
     "Day to day": ("status", "log", "try", "attest", "why", "verify", "help"),
@@ -97,7 +97,7 @@ def built_in(name: str) -> Verb:
 
 
 def _action(session: Session, name: str, files: Mapping[str, str]) -> Verb:
-    from bot.verbs.actions import build, verbs_run_by  # `verify` starts faster without it
+    from bot.verbs.shared.actions import build, verbs_run_by  # `verify` starts faster without it
 
     command = build(session, name, files[name])
     steps = verbs_run_by(command.action, session.snapshot, files)

@@ -13,12 +13,12 @@ from bot.core.install import Install
 from bot.core.process import Runner
 from bot.core.repository import Interrupted
 from bot.llm.messages import ModelError
-from bot.render.help import signature
 from bot.sync.markers import Marker
 from bot.sync.request import Request
-from bot.verbs import table
-from bot.verbs.base import Session
-from bot.verbs.dispatch import run_call
+from bot.verbs.shared import registry as table
+from bot.verbs.shared.dispatch import run_call
+from bot.verbs.shared.help_text import signature
+from bot.verbs.shared.session import Session
 from bot.verify.verifier import Verifier
 
 BUG = "That ran into a bug in Idyll, and changed nothing. The log of this run has what a report needs."

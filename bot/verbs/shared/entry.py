@@ -7,7 +7,7 @@ from bot.core.words import split_fields
 from bot.sync.markers import Marker
 from bot.threads.entries import entry_of
 from bot.threads.types import Type
-from bot.verbs.base import Session
+from bot.verbs.shared.session import Session
 
 
 def entry_in(session: Session) -> str:

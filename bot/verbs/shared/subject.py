@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bot.threads.overview import overview
-from bot.verbs.base import Session
-from bot.verbs.entry import entry_in
+from bot.verbs.shared.entry import entry_in
+from bot.verbs.shared.session import Session
 from bot.work.brief import brief_of
 from bot.work.listed_tasks import task_of
 from bot.work.tasks import Task, task_for

@@ -16,10 +16,10 @@ from bot.threads import wait_messages as words
 from bot.threads.actions import BLANK, WAIT, Step
 from bot.threads.cycles import calls_itself
 from bot.threads.waits import Wait
-from bot.verbs import table
-from bot.verbs.actions import ActionCommand, steps_of
-from bot.verbs.base import Reply, Session
-from bot.verbs.entry import entry_in
+from bot.verbs.shared import registry as table
+from bot.verbs.shared.actions import ActionCommand, steps_of
+from bot.verbs.shared.entry import entry_in
+from bot.verbs.shared.session import Reply, Session
 
 MAX_STEPS = 50
 """With those of the actions that it calls."""

@@ -10,8 +10,8 @@ import click
 from bot.core.errors import IdyllError
 from bot.core.snapshot import Snapshot
 from bot.threads.actions import WAIT, Action, Step, read_action
-from bot.verbs.base import FREE_TEXT, Session, Verb
 from bot.verbs.log import is_unit
+from bot.verbs.shared.session import FREE_TEXT, Session, Verb
 
 
 class Named(click.ParamType):  # type: ignore[type-arg]

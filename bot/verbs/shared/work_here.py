@@ -11,7 +11,7 @@ from bot.gate.grading import graded
 from bot.gate.run import gate
 from bot.progress.attempts import Attempt
 from bot.progress.comparison import Comparison
-from bot.verbs.base import Reply, Session
+from bot.verbs.shared.session import Reply, Session
 from bot.work import messages as words
 from bot.work.commits import commit_candidate
 from bot.work.findings import findings_of
