@@ -12,7 +12,7 @@ from unittest.mock import patch
 from benchmarks import timing
 from bot.adapters.git import LocalRepository
 from bot.core.result import Reason
-from bot.progress.history import Entry
+from bot.progress.history import PastVerdict
 from bot.sync.ledger import Ledger
 from tests.conversation import Bot
 from tests.fakes.github import FakeGitHub
@@ -51,9 +51,9 @@ def history(github: FakeGitHub, folders: list[str], days: int) -> None:
     repository.close()
 
 
-def _entry(day: date, folder: str, id: str) -> Entry:
+def _entry(day: date, folder: str, id: str) -> PastVerdict:
     value = Decimal(790 + day.toordinal() % 17) / 10
-    return Entry(day, folder, id, "wording", Reason.GAP, value, "kg", value - 78, explanation="A sentence. " * 12)
+    return PastVerdict(day, folder, id, "wording", Reason.GAP, value, "kg", value - 78, explanation="A sentence. " * 12)
 
 
 def measure(scale: int) -> dict[str, Cost]:

@@ -21,7 +21,7 @@ import click
 from bot.cli import main as idyll_main
 from bot.cli.shell import session_at
 from bot.progress.chart import charts
-from bot.progress.page import issue, title
+from bot.progress.page import status_issue, status_title
 from bot.render.markdown import Links, markdown
 
 START, DAYS = date(2027, 1, 4), 180
@@ -93,14 +93,14 @@ def write_page(folder: Path) -> None:
     with click.Context(click.Command("page")):
         progress = session_at(Path.cwd(), Path.cwd(), END).progress
     drawn = charts(progress)
-    text = markdown(issue(progress, drawn, [], None), Links("WEB", "main"))
+    text = markdown(status_issue(progress, drawn, [], None), Links("WEB", "main"))
     folder.mkdir(parents=True, exist_ok=True)
     for name, chart in zip(("average.svg", "walks.svg", "verdicts.svg"), drawn, strict=True):
         (folder / name).write_text(chart.svg)
         text = text.replace(f"WEB/blob/idyll/ledger/{chart.path}?raw=true", name)
     text = re.sub(r"\[(`[^`]+`)\]\(WEB[^)]+\)", r"\1", text)  # the cited files aren't here to link to
     note = "The status issue after 180 days of a made-up goal. `python -m examples.half_year docs/status` rebuilds it."
-    (folder / "README.md").write_text(f"# {title(progress.idyll)}\n\n*{note}*\n\n{text}\n")
+    (folder / "README.md").write_text(f"# {status_title(progress.idyll)}\n\n*{note}*\n\n{text}\n")
 
 
 def main(page: Path | None = None) -> str:

@@ -10,14 +10,14 @@ from urllib.parse import quote
 
 from bot.adapters.rest import Json, Missing, Rest
 from bot.core.effects import Check, Dispatch, GateStatus
-from bot.core.github import GATE, LABEL, Comment, Hub, Issue, Pull, Review, Rules, Site, User
+from bot.core.github import GATE, LABEL, Comment, GitHub, Issue, Pull, RepositorySettings, Review, Site, User
 from bot.core.repository import Refused
 
 MAX_ANNOTATIONS = 50
 MAX_ARTIFACT_BYTES = 2**20
 
 
-class GitHub(Hub):
+class GitHubClient(GitHub):
     connected = True
 
     def __init__(self, api: str, server: str, repository: str, token: str) -> None:
@@ -29,7 +29,7 @@ class GitHub(Hub):
         now = parsedate_to_datetime(stamp) if stamp else datetime.now(UTC)
         return Site(found["default_branch"], now, self.web, found.get("has_issues", True))
 
-    def rules(self) -> Rules:
+    def rules(self) -> RepositorySettings:
         found, may_open_pulls, branch, blocked = self.rest.get(""), None, dict[str, Any](), False
         name = quote(found["default_branch"], safe="")
         with suppress(Missing):
@@ -39,7 +39,7 @@ class GitHub(Hub):
             may_open_pulls = self.rest.get("/actions/permissions/workflow")["can_approve_pull_request_reviews"]
         required = branch.get("protection", {}).get("required_status_checks", {}).get("contexts", ())
         settings = (found["default_branch"], found["private"], found["has_issues"], branch.get("protected", False))
-        return Rules(*settings, (*required, *self._required_by_rulesets(name)), blocked, may_open_pulls)
+        return RepositorySettings(*settings, (*required, *self._required_by_rulesets(name)), blocked, may_open_pulls)
 
     def _required_by_rulesets(self, branch: str) -> Iterator[str]:
         with suppress(Refused):  # not every plan has them

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from bot.core.result import Reason
 from bot.core.text import one_line
-from bot.llm.messages import Answer, Cached, Model, ModelError, Request, ToolCall, Usage
+from bot.llm.messages import Cached, Model, ModelError, ModelReply, ModelRequest, ToolCall, Usage
 
 if TYPE_CHECKING:
     import anthropic
@@ -34,7 +34,7 @@ class Claude:
         self._lock = Lock()
         self._client: anthropic.Anthropic | None = None
 
-    def send(self, request: Request) -> Answer:
+    def send(self, request: ModelRequest) -> ModelReply:
         import anthropic
 
         pauses = iter(PAUSES)
@@ -47,7 +47,7 @@ class Claude:
                     raise _failure(error, request.model) from None  # the cause may quote a header, and so the key
                 sleep(pause)
 
-    def _post(self, request: Request) -> bytes:
+    def _post(self, request: ModelRequest) -> bytes:
         import anthropic
 
         key = os.environ.get("ANTHROPIC_API_KEY", "").strip()
@@ -65,7 +65,7 @@ class Claude:
         return bytes(messages.create(**_body(request), timeout=timeout).http_response.content)
 
 
-def _body(request: Request) -> dict[str, Any]:
+def _body(request: ModelRequest) -> dict[str, Any]:
     opening = [
         {"type": "text", "text": block.text, **CACHE} if isinstance(block, Cached) else {"type": "text", "text": block}
         for block in request.blocks
@@ -94,7 +94,7 @@ def _body(request: Request) -> dict[str, Any]:
     return body
 
 
-def _answer(body: bytes) -> Answer:
+def _answer(body: bytes) -> ModelReply:
     """A proxy or a captive portal can answer 200 with anything, so the shape is checked here."""
     try:
         message = json.loads(body)
@@ -103,7 +103,7 @@ def _answer(body: bytes) -> Answer:
         usage = Usage(1, *(int(used.get(name) or 0) for name in counts))
         texts = [str(block["text"]) for block in content if block["type"] == "text"]
         calls = tuple(ToolCall(b["id"], str(b["name"]), b["input"]) for b in content if b["type"] == "tool_use")
-        return Answer(str(message["stop_reason"]), texts[-1] if texts else "", usage, calls, content)
+        return ModelReply(str(message["stop_reason"]), texts[-1] if texts else "", usage, calls, content)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         advice = "Something other than the Messages API answered. Check ANTHROPIC_BASE_URL and any proxy."
         raise ModelError(Reason.OUTAGE, "The reply wasn't a model's.", advice, lasting=True) from None

@@ -15,7 +15,7 @@ from bot.core.snapshot import MAX_FILE_BYTES, SUBMODULE, Blob, Snapshot
 
 
 @dataclass(frozen=True)
-class Workbench:
+class SandboxRunner:
     tell: Callable[[str], None]
 
     @property

@@ -21,9 +21,9 @@ from bot.render.report import report_doc, tokens
 from bot.rounds.round import run_round
 from bot.rounds.summary import plan, steps_doc
 from bot.sync.context import Context, RoundOptions
-from bot.sync.measurements import read_returned
+from bot.sync.measurements import read_outcomes
 from bot.verbs.shared.registry import TODAY
-from bot.work.queue import Desk
+from bot.work.queue import JobQueue
 
 MAX_DEPTH = 3
 """How many runs in a row the bot may start by itself."""
@@ -57,7 +57,7 @@ def _text_only() -> Iterator[None]:
 
 def _round(today: datetime | None) -> list[str]:
     publishing, depth = bool(os.environ.get("IDYLL_RESULTS")), workflow.depth()
-    returned = read_returned(workflow.results("measure"))
+    returned = read_outcomes(workflow.results("measure"))
     # In idyll.yml, the job `round` is followed by those that measure. A workflow of one job has none to wait for.
     last = depth >= MAX_DEPTH if publishing else os.environ.get("GITHUB_JOB") != "round"
     options = RoundOptions(*workflow.scope(), last=last)
@@ -65,16 +65,20 @@ def _round(today: datetime | None) -> list[str]:
         options = replace(options, job_results=workflow.results("work"), secrets=shell.secrets(os.environ))
     context = on_github(workflow.workspace(), Setup(options, today.date() if today else None, returned))
     run_round(context)
-    orders = context.orders
+    orders = context.measurements
     writer = context.writer
     if os.environ.get("GITHUB_EVENT_NAME") == "schedule" and not publishing:
         orders.renew(context.verified.sha)
     # After a round that gave orders, the publish job goes on. Otherwise it takes another run.
-    workflow.outputs(work=(ordered := [] if publishing else Desk(context).hand_out()))
+    workflow.outputs(work=(ordered := [] if publishing else JobQueue(context).order_jobs()))
     handed_on = bool(orders.tickets or ordered) and not publishing
-    if (orders.tickets or context.unfinished or Desk(context).rows("asked")) and not handed_on and depth < MAX_DEPTH:
+    if (
+        (orders.tickets or context.unfinished or JobQueue(context).rows("asked"))
+        and not handed_on
+        and depth < MAX_DEPTH
+    ):
         writer.budget = 1
-        context.reconciler.carry_out([[Dispatch(workflow.file_name(), {"depth": str(depth + 1)})]])
+        context.reconciler.apply_plan([[Dispatch(workflow.file_name(), {"depth": str(depth + 1)})]])
     _tell(context)
     require_an_idyll(context)
     return [*writer.problems, *(str(broken.error) for broken in context.verified.broken)]
@@ -82,7 +86,7 @@ def _round(today: datetime | None) -> list[str]:
 
 def _tell(context: Context) -> None:
     writer = context.writer
-    usage = tokens(context.verifier.judge.counsel.usage)
+    usage = tokens(context.verifier.judge.model_client.usage)
     show([*plan(context.verified.progress, context.verified.broken, writer.steps, writer.problems), usage])
     summary = [block for report in context.verified.reports for block in report_doc(report)]
     summary += [usage, *steps_doc(writer.steps, writer.problems)]
@@ -96,4 +100,4 @@ def _tell(context: Context) -> None:
         and not context.verified.broken
         and all(p.checked.satisfied for p in context.verified.progress)
     )
-    workflow.outputs(satisfied=satisfied, report=report, measure=context.orders.tickets)
+    workflow.outputs(satisfied=satisfied, report=report, measure=context.measurements.tickets)

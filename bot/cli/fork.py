@@ -15,7 +15,7 @@ from bot.core.process import Order, Outcome
 from bot.core.scope import Clock
 from bot.core.snapshot import Snapshot
 from bot.gate import forks
-from bot.gate.run import gate
+from bot.gate.run import run_gate
 from bot.goal.find import find_idylls
 from bot.verify.verifier import Verifier
 
@@ -39,10 +39,10 @@ def pr() -> None:
         show([f"On {side}:", Pre(f"$ {order.command}"), Pre(outcome.stdout), Pre(outcome.stderr)])
         return outcome
 
-    recording = forks.Recording(run)
+    recording = forks.RecordingRunner(run)
     verifier = Verifier.build(Clock(datetime.now(UTC)), recording, None, {})
     try:
-        gate(verifier, repository, base, head, partial(find_idylls, path=path, exclude=exclude))
+        run_gate(verifier, repository, base, head, partial(find_idylls, path=path, exclude=exclude))
     finally:
         repository.run("checkout", "--quiet", "--force", "--detach", start)
     workflow.leave_result(forks.FILE, recording.outcomes)

@@ -13,7 +13,7 @@ from bot.core.errors import IdyllError
 from bot.core.process import Order
 from bot.core.protect import protected
 from bot.core.snapshot import Snapshot
-from bot.sync.measurements import Ticket, trimmed
+from bot.sync.measurements import MeasureOrder, trimmed_outcome
 
 LOCAL_ACTIONS = "/.github/actions"
 """The later steps of the job are loaded from here, so a candidate's copy must not take its place."""
@@ -21,7 +21,7 @@ LOCAL_ACTIONS = "/.github/actions"
 
 def prepare() -> None:
     """Checks out the files that an order is about, so that the repository's set-up steps see them."""
-    ticket, repository = workflow.order(Ticket), origin(workflow.workspace())
+    ticket, repository = workflow.order(MeasureOrder), origin(workflow.workspace())
     repository.fetch(commits=ticket.commits)
     lay_out(repository, ticket.commits, ticket.protect)
 
@@ -39,9 +39,9 @@ def lay_out(repository: LocalRepository, commits: Sequence[str], protect: Sequen
 
 
 def measure() -> None:
-    ticket = workflow.order(Ticket)
+    ticket = workflow.order(MeasureOrder)
     here = Snapshot(directory=str(workflow.workspace()))
     outcome = shell.run(Order(ticket.command, ticket.folder, ticket.timeout, here))
-    workflow.leave_result(f"measure-{ticket.key}.json", trimmed(outcome))
+    workflow.leave_result(f"measure-{ticket.key}.json", trimmed_outcome(outcome))
     ending = "It ran out of time." if outcome.exit_code is None else f"It exited with {outcome.exit_code}."
     show([Pre(f"$ {ticket.command}"), Pre(outcome.stdout), Pre(outcome.stderr), ending])

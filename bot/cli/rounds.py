@@ -19,7 +19,7 @@ from bot.adapters.origin import OriginRepository
 from bot.adapters.worktree import find_root, read_worktree
 from bot.cli.output import as_json, say, show
 from bot.core.errors import IdyllError
-from bot.core.github import Hub, Site
+from bot.core.github import GitHub, Site
 from bot.core.paths import STATE_BRANCH
 from bot.core.process import Outcome, Runner
 from bot.core.scope import Clock
@@ -30,13 +30,13 @@ from bot.rounds.round import run_round
 from bot.rounds.summary import plan, plan_data
 from bot.sync.context import Context, RoundOptions
 from bot.sync.ledger import Ledger
-from bot.sync.measurements import Orders
-from bot.verbs.shared.from_comment import answer
+from bot.sync.measurements import Measurements
+from bot.verbs.shared.from_comment import run_from_comment
 from bot.verbs.shared.registry import TODAY
 from bot.verify.verifier import Verifier
 
 if TYPE_CHECKING:
-    from bot.adapters.github import GitHub
+    from bot.adapters.github import GitHubClient
 
 
 @dataclass(frozen=True)
@@ -59,20 +59,20 @@ def origin(root: Path) -> OriginRepository:
     return repository
 
 
-def github(root: Path) -> "GitHub":
-    from bot.adapters.github import GitHub
+def connect_github(root: Path) -> "GitHubClient":
+    from bot.adapters.github import GitHubClient
 
     if not (token := os.environ.get("GITHUB_TOKEN")):
         raise IdyllError("GITHUB_TOKEN isn't set. Pass it to the action as `github-token`.")
     name = os.environ.get("GITHUB_REPOSITORY") or origin(root).name_on(_server())
-    return GitHub(os.environ.get("GITHUB_API_URL") or "https://api.github.com", _server(), name, token)
+    return GitHubClient(os.environ.get("GITHUB_API_URL") or "https://api.github.com", _server(), name, token)
 
 
 def on_github(root: Path, setup: Setup) -> Context:
-    repository, hub = origin(root), github(root)
-    site = hub.site()
+    repository, github = origin(root), connect_github(root)
+    site = github.site()
     repository.fetch([site.default_branch, "idyll/*", f"{QUEUE}/*"])
-    return _round(repository, hub, site, repository.tip(site.default_branch), setup)
+    return _round(repository, github, site, repository.tip(site.default_branch), setup)
 
 
 def _server() -> str:
@@ -84,26 +84,28 @@ def _locally(root: Path, setup: Setup) -> Context:
         raise IdyllError("A round needs a Git repository. Run `git init` and commit the folder.")
     repository = LocalRepository(root)
     click.get_current_context().call_on_close(repository.close)
-    return _round(repository, Hub(), Site("HEAD", datetime.now().astimezone()), repository.resolve("HEAD"), setup)
+    return _round(repository, GitHub(), Site("HEAD", datetime.now().astimezone()), repository.resolve("HEAD"), setup)
 
 
-def _round(repository: LocalRepository, hub: Hub, site: Site, base: str | None, setup: Setup) -> Context:
+def _round(repository: LocalRepository, github: GitHub, site: Site, base: str | None, setup: Setup) -> Context:
     if not base:
         raise IdyllError("A round reads commits, and there is none yet. Commit the folder first.")
     ledger = Ledger(repository)
-    orders = Orders(ledger.table("commands", Outcome), setup.outcomes, setup.live)
-    cache = ledger.cache("judge") if hub.connected else user_cache()
-    spent = ledger.spent(site.now.date()) if hub.connected else 0
+    orders = Measurements(ledger.table("commands", Outcome), setup.outcomes, setup.live)
+    cache = ledger.cache("judge") if github.connected else user_cache()
+    spent = ledger.spent(site.now.date()) if github.connected else 0
     verifier = Verifier.build(Clock(site.now, setup.today), orders, connect(), cache, spent)
     home = setup.options.path
-    run_verb = partial(answer, verifier=verifier, rerun=orders.afresh, home=home, install=Installation(Path()))
-    return Context(repository, hub, site, base, ledger, verifier, orders, run_verb, setup.options)
+    run_verb = partial(
+        run_from_comment, verifier=verifier, rerun=orders.afresh, home=home, install=Installation(Path())
+    )
+    return Context(repository, github, site, base, ledger, verifier, orders, run_verb, setup.options)
 
 
 def report_data(context: Context) -> dict[str, Any]:
     verifier = context.verifier
     data = reports_data(context.verified.reports, verifier.clock.now.date())
-    return {**data, "tokens": tokens_data(verifier.judge.counsel.usage)}
+    return {**data, "tokens": tokens_data(verifier.judge.model_client.usage)}
 
 
 def require_an_idyll(context: Context) -> None:
@@ -140,4 +142,4 @@ def command(dry_run: bool, json_: bool, today_: datetime | None) -> None:
         local = not connected and not dry_run
         proposed = local and context.repository.tip(STATE_BRANCH) not in (verified.state.tip, verified.sha)
         doc = plan(verified.progress, verified.broken, writer.steps, writer.problems, local, proposed)
-        show([*doc, tokens(context.verifier.judge.counsel.usage)])
+        show([*doc, tokens(context.verifier.judge.model_client.usage)])

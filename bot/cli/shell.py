@@ -15,13 +15,13 @@ from bot.adapters import checkout, shell
 from bot.adapters.cache import user_cache
 from bot.adapters.install import Installation
 from bot.adapters.model import connect
-from bot.adapters.worker_sandbox import Workbench
+from bot.adapters.worker_sandbox import SandboxRunner
 from bot.adapters.worktree import find_root, read_worktree
 from bot.cli.output import as_json, progress, say, show
 from bot.core.doc import Doc
 from bot.core.effects import Effect
 from bot.core.errors import IdyllError
-from bot.core.github import Hub
+from bot.core.github import GitHub
 from bot.core.repository import Repository
 from bot.core.scope import Clock
 from bot.render.report import tokens, tokens_data
@@ -46,7 +46,7 @@ def in_shell(verb: click.Command) -> click.Command:
             reply = _to_its_end(run_call(call, session), root, call.session_in(session))
         finally:
             progress("")
-        told, usage = _apply(reply.effects, root, session), session.verifier.judge.counsel.usage
+        told, usage = _apply(reply.effects, root, session), session.verifier.judge.model_client.usage
         if call.json:
             say(as_json({**reply.data, "tokens": tokens_data(usage)}))
         else:
@@ -86,10 +86,10 @@ def session_at(root: Path, start: Path, today: date | None) -> Session:
         click.get_current_context().call_on_close(found.close)
         return found
 
-    def hub() -> Hub:
-        from bot.cli.rounds import github
+    def github() -> GitHub:
+        from bot.cli.rounds import connect_github
 
-        return github(root) if os.environ.get("GITHUB_TOKEN") else Hub()
+        return connect_github(root) if os.environ.get("GITHUB_TOKEN") else GitHub()
 
     def judging(done: int, total: int) -> None:
         progress(f"Judging: {done} of {total} done" if done < total else "")
@@ -103,8 +103,8 @@ def session_at(root: Path, start: Path, today: date | None) -> Session:
         read_file=_read_file,
         install=Installation(root),
         git=repository,
-        bench=Workbench(progress),
-        connect=hub,
+        worker_runner=SandboxRunner(progress),
+        connect=github,
     )
 
 

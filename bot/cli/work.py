@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from bot.adapters import shell
 from bot.adapters.model import connect
-from bot.adapters.worker_sandbox import Workbench
+from bot.adapters.worker_sandbox import SandboxRunner
 from bot.cli import workflow
 from bot.cli.output import show
 from bot.cli.rounds import origin
@@ -13,9 +13,9 @@ from bot.core.errors import IdyllError
 from bot.core.scope import Clock
 from bot.goal.find import read_idyll
 from bot.verify.verifier import Verifier
-from bot.work.job import Handed
+from bot.work.job import JobResult
 from bot.work.rows import WorkOrder
-from bot.work.run import do
+from bot.work.run import run_job
 
 
 def work() -> None:
@@ -25,8 +25,8 @@ def work() -> None:
     verifier = Verifier.build(Clock(datetime.now(UTC), job.brief.day), shell.run, connect(), {})
     try:
         scope = verifier.scope(read_idyll(snapshot, job.brief.folder), snapshot)
-        handed = do(job, scope, verifier, Workbench(lambda progress: show([progress])))
+        handed = run_job(job, scope, verifier, SandboxRunner(lambda progress: show([progress])))
     except IdyllError as error:
-        handed = Handed(job.key, failure=str(error))
+        handed = JobResult(job.key, failure=str(error))
     workflow.leave_result(f"work-{order.key}.json", handed)
     show([Pre(handed.message), handed.failure or f"Files changed: {len(handed.patch)}."])

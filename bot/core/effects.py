@@ -80,7 +80,7 @@ class GateStatus:
 
 
 @dataclass(frozen=True)
-class Topic:
+class EnsureIssue:
     """An issue of ours, found by its key. One that a person closed stays closed until its basis changes."""
 
     key: str
@@ -91,7 +91,7 @@ class Topic:
 
 
 @dataclass(frozen=True)
-class Note:
+class EnsureComment:
     """A comment of ours, found by its key and edited in place. With `create` off, only an existing one is edited."""
 
     number: int
@@ -105,7 +105,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Close:
+class ClosePull:
     """A pull request, closed."""
 
     number: int
@@ -120,7 +120,7 @@ class Dispatch:
 
 
 @dataclass(frozen=True)
-class Remember:
+class SetRow:
     """A row of one of the ledger's tables. None removes it."""
 
     table: str
@@ -131,7 +131,7 @@ class Remember:
 
 
 @dataclass(frozen=True)
-class Keep:
+class StoreFile:
     """A file on the ledger, such as a chart."""
 
     path: str
@@ -140,5 +140,17 @@ class Keep:
 
 
 Effect = (
-    Remember | Keep | Commit | Write | Proposal | Offer | Amend | Check | GateStatus | Topic | Note | Close | Dispatch
+    SetRow
+    | StoreFile
+    | Commit
+    | Write
+    | Proposal
+    | Offer
+    | Amend
+    | Check
+    | GateStatus
+    | EnsureIssue
+    | EnsureComment
+    | ClosePull
+    | Dispatch
 )

@@ -18,7 +18,7 @@ class Site:
 
 
 @dataclass(frozen=True)
-class Rules:
+class RepositorySettings:
     """The repository's settings, as far as the token may see them."""
 
     default_branch: str
@@ -88,7 +88,7 @@ class Review:
     created: datetime
 
 
-class Hub:
+class GitHub:
     """Reads raise Interrupted; writes raise Interrupted or Refused, and are never retried."""
 
     connected = False
@@ -96,7 +96,7 @@ class Hub:
     def requests_left(self) -> int | None:
         return None
 
-    def rules(self) -> Rules | None:
+    def rules(self) -> RepositorySettings | None:
         return None
 
     def issues(self, open: bool, since: datetime | None = None) -> list[Issue]:

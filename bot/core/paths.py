@@ -17,7 +17,7 @@ LOCKS, RULES, CORRECTIONS = "registers/locks", "registers/rules", "registers/cor
 WORKERS, ACTIONS = "registers/workers", "registers/actions"
 RESERVED = (LOCKS, RULES, CORRECTIONS, WORKERS, ACTIONS)
 LEDGER_BRANCH, STATE_BRANCH, INBOX_BRANCH = "idyll/ledger", "idyll/state", "idyll/inbox"
-BRANCHES = "idyll/work/"
+WORK_BRANCHES = "idyll/work/"
 """Each candidate that a worker makes is on a branch whose name starts with this."""
 _GLOB = re.compile(r"[*?[{]")
 
@@ -97,7 +97,7 @@ def register_guides(snapshot: Snapshot, folder: str) -> dict[str, str]:
     return {n: path for path, n, _, file in parts if file.lower() == "readme.md" and f"{REGISTERS}/{n}" not in RESERVED}
 
 
-def grown(snapshot: Snapshot, folder: str) -> bool:
+def has_threads_or_inbox(snapshot: Snapshot, folder: str) -> bool:
     """Whether the idyll has actions, types, an inbox or ideas. If not, none of their code is loaded."""
     lists = (resolve(folder, name) in snapshot for name in (INBOX, IDEAS))
     return any(lists) or bool(snapshot.under(resolve(folder, ACTIONS)) or register_guides(snapshot, folder))

@@ -8,7 +8,7 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import decode, encoding_of
 
 
-def rewritten(snapshot: Snapshot, path: str, text: str, references: bool = False) -> bytes:
+def saved_as_before(snapshot: Snapshot, path: str, text: str, references: bool = False) -> bytes:
     """Return the file with this text, saved as it was: the same encoding, and the same ending on each line that stays.
 
     A character that the encoding lacks is an error. With `references` it is written as Markdown's `&#10003;` instead.

@@ -10,7 +10,7 @@ _QUOTED = r"""["“„«](?P<double>[^"“”»]*)["”“»]|['‘](?P<single>.
 _WORD = re.compile(rf"""(?P<key>[^\s="“]+=)?(?:{_QUOTED})|\S+""")
 
 
-def words(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     """Quotes of any kind group words. An apostrophe, or a quote that is never closed, is just a character."""
     found = []
     for match in _WORD.finditer(text[:10_000]):

@@ -7,7 +7,7 @@ from bot.core.process import Order, Outcome
 from bot.core.snapshot import Snapshot
 
 
-class Bench(Protocol):
+class WorkerRunner(Protocol):
     @property
     def secrets(self) -> Mapping[str, str]:
         """This machine's, by name: what no patch and no message may hold."""

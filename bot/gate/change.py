@@ -14,7 +14,7 @@ from bot.goal.find import idyll_folders, read_idyll
 from bot.progress.comparison import Comparison
 from bot.progress.history import is_record
 from bot.verify import nested
-from bot.verify.ask import subject
+from bot.verify.ask import asked_about
 from bot.verify.judge.evidence import gather
 from bot.verify.verifier import Verifier
 
@@ -96,7 +96,7 @@ class Change:
                     child = candidate.to(folder)
                     return frozenset().union(*(child.touched(c.criterion) for c in child.comparisons))
                 case Ask():
-                    before, after = (subject(criterion, scope) for scope in scopes)
+                    before, after = (asked_about(criterion, scope) for scope in scopes)
                     answers = self.named([paths.DECISIONS])
                 case _:
                     before, after = (gather(criterion, scope) for scope in scopes)

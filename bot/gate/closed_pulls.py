@@ -6,25 +6,25 @@ from datetime import timedelta
 from itertools import takewhile
 
 from bot.core import paths
-from bot.core.effects import Close, Note, Remember
+from bot.core.effects import ClosePull, EnsureComment, SetRow
 from bot.core.github import Comment, Pull, Review
 from bot.core.idyll import Idyll
-from bot.core.paths import BRANCHES
+from bot.core.paths import WORK_BRANCHES
 from bot.core.repository import Interrupted, Repository
 from bot.core.snapshot import Snapshot
 from bot.gate import pull_messages as words
 from bot.gate.findings import FindingKind
-from bot.gate.grading import graded
+from bot.gate.grading import grade_candidate
 from bot.gate.on_github import gate_commits
-from bot.gate.schedule import TABLE, Gated
+from bot.gate.schedule import TABLE, GateRow
 from bot.progress.aim import Aim
-from bot.progress.attempts import Attempt, Yield, read_attempts
+from bot.progress.attempts import Attempt, Grade, read_attempts
 from bot.progress.comparison import Comparison
-from bot.progress.trailers import dropped
+from bot.progress.trailers import dropped_tries
 from bot.sync.comments import commands_in
 from bot.sync.context import Context
 from bot.sync.markers import marker_of, trusted_marker
-from bot.sync.verified import Graded
+from bot.sync.verified import PendingAttempt
 
 PATIENCE = timedelta(days=2)
 """How long a grade waits for a measurement or the model, before it is recorded as unclear."""
@@ -55,16 +55,16 @@ def _settle(context: Context, pull: Pull, winner: int = 0) -> bool:
     if (grades := _grades_of_merge(context, pull, due) if pull.merge else _last_grades(context, pull, due)) is None:
         return False
     clock = replace(context.verifier.clock, now=pull.closed or context.now)
-    if pull.branch.startswith(BRANCHES) and not pull.fork:
-        fate = f"{dropped(context.repository, pull.head)} {fate}".strip()
-    vouched = bool(pull.merge) or pull.author.bot or context.hub.can_write(pull.author)  # its title goes into briefs
+    if pull.branch.startswith(WORK_BRANCHES) and not pull.fork:
+        fate = f"{dropped_tries(context.repository, pull.head)} {fate}".strip()
+    vouched = bool(pull.merge) or pull.author.bot or context.github.can_write(pull.author)  # its title goes into briefs
     for aim, (outcome, why) in zip(due, grades, strict=True):
         day = clock.local(_idyll(context, aim)).date()
         attempt = Attempt(day, words.what(pull, vouched), outcome, f"{why} {fate}", aim.id, key)
-        context.reconciler.apply(Remember("attempts", f"{aim.folder}:{key}", Graded(aim.folder, attempt)))
-    context.reconciler.apply(Remember(TABLE, str(pull.number), None))
+        context.reconciler.apply(SetRow("attempts", f"{aim.folder}:{key}", PendingAttempt(aim.folder, attempt)))
+    context.reconciler.apply(SetRow(TABLE, str(pull.number), None))
     if not pull.merge:
-        context.reconciler.apply(Remember(UNMERGED, str(pull.number), True))
+        context.reconciler.apply(SetRow(UNMERGED, str(pull.number), True))
     return True
 
 
@@ -77,7 +77,7 @@ def _was_closed_before(context: Context, pull: Pull, attempt: Attempt) -> bool:
 
 
 def _merged(context: Context, pull: Pull, aimed: Sequence[Aim]) -> str:
-    merger = whole.merged_by if (whole := context.hub.pull(pull.number)) else None
+    merger = whole.merged_by if (whole := context.github.pull(pull.number)) else None
     approver = None if merger and not merger.bot else _approver(context, pull)
     if (merger and not merger.bot) or approver:
         for rival in sorted(context.branches.pulls, key=lambda rival: rival.number):
@@ -90,17 +90,17 @@ def _merged(context: Context, pull: Pull, aimed: Sequence[Aim]) -> str:
 def _pass_over(context: Context, rival: Pull, winner: int) -> None:
     """The comment comes first: if the round is cut off, it tells the next one why the rival was closed."""
     graded = any(attempt.key == f"pr-{rival.number}" for _, attempt in _known(context, context.aims(rival)))
-    reopened = graded and _passed_over_for(context, context.hub.comments(None, rival.number)) == winner
+    reopened = graded and _passed_over_for(context, context.github.comments(None, rival.number)) == winner
     if not reopened:
-        context.reconciler.apply(Note(rival.number, f"{PASSED_OVER}{winner}", words.passed_over(winner)))
-        context.reconciler.apply(Close(rival.number))
+        context.reconciler.apply(EnsureComment(rival.number, f"{PASSED_OVER}{winner}", words.passed_over(winner)))
+        context.reconciler.apply(ClosePull(rival.number))
         _settle(context, replace(rival, closed=context.now), winner)
 
 
 def _passed_over_for(context: Context, comments: Sequence[Comment]) -> int:
     """Return the pull request for which this one was last passed over, by the bot's comment on it, or 0."""
     for comment in reversed(comments):
-        marker = trusted_marker(comment, context.hub)
+        marker = trusted_marker(comment, context.github)
         if marker and marker.key.startswith(PASSED_OVER):
             number = marker.key.removeprefix(PASSED_OVER)
             if number.isdecimal():
@@ -109,31 +109,34 @@ def _passed_over_for(context: Context, comments: Sequence[Comment]) -> int:
 
 
 def _approver(context: Context, pull: Pull) -> str | None:
-    verdicts = {r.author: r.state for r in context.hub.reviews(pull.number) if r.state != "COMMENTED"}
+    verdicts = {r.author: r.state for r in context.github.reviews(pull.number) if r.state != "COMMENTED"}
     people = (user for user, state in verdicts.items() if state == "APPROVED" and not user.bot)
-    return next((user.login for user in people if context.hub.can_write(user)), None)
+    return next((user.login for user in people if context.github.can_write(user)), None)
 
 
 def _closed(context: Context, pull: Pull, winner: int) -> str:
     if winner:
         return words.not_selected(winner)
-    comments = context.hub.comments(None, pull.number)
+    comments = context.github.comments(None, pull.number)
     if winner := _passed_over_for(context, comments):
         return words.not_selected(winner)
-    said: list[Comment | Review] = [*comments, *(r for r in context.hub.reviews(pull.number) if r.state != "APPROVED")]
+    said: list[Comment | Review] = [
+        *comments,
+        *(r for r in context.github.reviews(pull.number) if r.state != "APPROVED"),
+    ]
     said = [s for s in said if s.body.strip() and not (s.author.bot or marker_of(s.body) or commands_in(s.body))]
     said.sort(key=lambda one: (one.author != pull.author, one.created))  # a reviewer's word before the author's
-    reason = next((one for one in reversed(said[-10:]) if context.hub.can_write(one.author)), None)
+    reason = next((one for one in reversed(said[-10:]) if context.github.can_write(one.author)), None)
     return words.closed(reason.author.login, reason.body) if reason else words.closed()
 
 
-def _last_grades(context: Context, pull: Pull, due: Sequence[Aim]) -> list[tuple[Yield, str]]:
-    row = context.ledger.table(TABLE, Gated).get(str(pull.number))
+def _last_grades(context: Context, pull: Pull, due: Sequence[Aim]) -> list[tuple[Grade, str]]:
+    row = context.ledger.table(TABLE, GateRow).get(str(pull.number))
     grades = row.grades if row and row.head == pull.head else {}
-    return [grades.get(aim.task, (Yield.UNCLEAR, words.UNCHECKED)) for aim in due]
+    return [grades.get(aim.task, (Grade.UNCLEAR, words.UNCHECKED)) for aim in due]
 
 
-def _grades_of_merge(context: Context, pull: Pull, due: Sequence[Aim]) -> list[tuple[Yield, str]] | None:
+def _grades_of_merge(context: Context, pull: Pull, due: Sequence[Aim]) -> list[tuple[Grade, str]] | None:
     """From the default branch just before and just after. None while a result is still to come."""
     patient = bool(pull.closed and pull.closed > context.now - PATIENCE)
     try:
@@ -141,7 +144,7 @@ def _grades_of_merge(context: Context, pull: Pull, due: Sequence[Aim]) -> list[t
     except Interrupted:
         if patient:
             raise
-        return [(Yield.UNCLEAR, words.UNCHECKED)] * len(due)  # history was rewritten, and they are gone
+        return [(Grade.UNCLEAR, words.UNCHECKED)] * len(due)  # history was rewritten, and they are gone
     before = _before(context.repository, pull)
     found, base = gate_commits(context, before, pull.merge), context.repository.snapshot(before)
     start, grades = context.repository.snapshot(context.repository.merge_base(before, pull.head) or before), []
@@ -149,15 +152,15 @@ def _grades_of_merge(context: Context, pull: Pull, due: Sequence[Aim]) -> list[t
         then, criterion = _idyll(context, aim, base), _idyll(context, aim, base).get(aim.id)
         first = _idyll(context, aim, start).get(aim.id)
         if not criterion or (first and first.fingerprint != criterion.fingerprint):
-            grades.append((Yield.UNCLEAR, words.CHANGED))
+            grades.append((Grade.UNCLEAR, words.CHANGED))
             continue
         if not (compared := found.comparison(aim.folder, aim.id)):
             result = context.verifier.verify(then, base, [aim.id]).results[aim.id]
             compared = Comparison(criterion, result, result)
-        waiting = found.found(FindingKind.PENDING) or compared.before.transient or compared.after.transient
+        waiting = found.has(FindingKind.PENDING) or compared.before.transient or compared.after.transient
         if waiting and patient:
             return None
-        grades.append(graded(found, aim.folder, compared))
+        grades.append(grade_candidate(found, aim.folder, compared))
     return grades
 
 
@@ -169,7 +172,7 @@ def _idyll(context: Context, aim: Aim, snapshot: Snapshot | None = None) -> Idyl
 def _known(context: Context, aimed: Sequence[Aim]) -> list[tuple[str, Attempt]]:
     base, folders = context.repository.snapshot(context.branches.base), {aim.folder for aim in aimed}
     written = [(f, a) for f in folders for a in read_attempts(base.text(paths.resolve(f, paths.ATTEMPTS)))]
-    rows = context.ledger.table("attempts", Graded).values() if folders else ()
+    rows = context.ledger.table("attempts", PendingAttempt).values() if folders else ()
     return written + [(row.idyll, row.attempt) for row in rows]
 
 

@@ -9,7 +9,7 @@ from bot.core.result import Reason, Result
 from bot.progress.comparison import Comparison, Move
 
 
-class State(StrEnum):
+class GateState(StrEnum):
     PASS = "pass"
     FAIL = "fail"
     PENDING = "pending"
@@ -103,11 +103,11 @@ class Gate:
     overridden: bool = False
 
     @property
-    def state(self) -> State:
+    def state(self) -> GateState:
         if self.blocking:
-            return State.FAIL
+            return GateState.FAIL
         undecided = any(finding.kind in (FindingKind.CONFLICT, FindingKind.PENDING) for finding in self.findings)
-        return State.PENDING if undecided and not self.overridden else State.PASS
+        return GateState.PENDING if undecided and not self.overridden else GateState.PASS
 
     @property
     def blocking(self) -> list[Finding]:
@@ -117,9 +117,9 @@ class Gate:
     def waiting(self) -> bool:
         """Whether a command's outcome is still to come, even one that can't change the state."""
         reworded = (result for rows in self.rewordings.values() for row in rows for result in (row.old, row.new))
-        return self.found(FindingKind.PENDING) or any(result and result.reason is Reason.PENDING for result in reworded)
+        return self.has(FindingKind.PENDING) or any(result and result.reason is Reason.PENDING for result in reworded)
 
-    def found(self, kind: FindingKind, folder: str = "", id: str = "") -> bool:
+    def has(self, kind: FindingKind, folder: str = "", id: str = "") -> bool:
         return any(f.kind == kind and folder in ("", f.idyll) and id in ("", f.criterion) for f in self.findings)
 
     def comparison(self, folder: str, id: str) -> Comparison | None:

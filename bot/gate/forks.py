@@ -9,13 +9,13 @@ from io import BytesIO
 
 import msgspec
 
-from bot.core.effects import Remember
-from bot.core.github import Hub
+from bot.core.effects import SetRow
+from bot.core.github import GitHub
 from bot.core.process import Order, Outcome
 from bot.core.text import digest
-from bot.llm.client import Counsel
+from bot.llm.client import ModelClient
 from bot.sync.ledger import Ledger
-from bot.sync.measurements import trimmed
+from bot.sync.measurements import trimmed_outcome
 
 FILE = "outcomes.json"
 MAX_BYTES = 2**20
@@ -27,7 +27,7 @@ def artifact_name(head: str) -> str:
     return f"idyll-pr-{head}"
 
 
-class Recording:
+class RecordingRunner:
     """A Runner for the fork's own job, which uploads `outcomes`."""
 
     def __init__(self, run: Callable[[Order], Outcome]) -> None:
@@ -35,15 +35,15 @@ class Recording:
 
     def __call__(self, order: Order) -> Outcome:
         if _key(order) not in self.outcomes:
-            self.outcomes[_key(order)] = trimmed(self._run(order))
+            self.outcomes[_key(order)] = trimmed_outcome(self._run(order))
         return self.outcomes[_key(order)]
 
 
-class Reported:
+class ReportedRunner:
     """A Runner that orders nothing and keeps nothing: it serves one pull request, from that one's artifact."""
 
-    def __init__(self, hub: Hub, head: str) -> None:
-        self._hub, self._head = hub, head
+    def __init__(self, github: GitHub, head: str) -> None:
+        self._hub, self._head = github, head
         self._outcomes: dict[str, Outcome] = {}
         self.used = self.came = False
 
@@ -60,19 +60,19 @@ def read_artifact(archive: bytes) -> dict[str, Outcome]:
     with suppress(*unzipping, ValueError, msgspec.DecodeError), zipfile.ZipFile(BytesIO(archive)) as packed:
         if packed.getinfo(FILE).compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others ignore the limit
             outcomes = msgspec.json.decode(packed.open(FILE).read(MAX_BYTES), type=dict[str, Outcome])
-            return {key: trimmed(outcome) for key, outcome in outcomes.items()}
+            return {key: trimmed_outcome(outcome) for key, outcome in outcomes.items()}
     return {}
 
 
 @contextmanager
-def share_of(budget: int, counsel: Counsel, ledger: Ledger, day: date) -> Iterator[None]:
-    spent, start = ledger.table("fork-spend", int).get(str(day), 0), counsel.usage.total
+def share_of(budget: int, model_client: ModelClient, ledger: Ledger, day: date) -> Iterator[None]:
+    spent, start = ledger.table("fork-spend", int).get(str(day), 0), model_client.usage.total
     try:
-        with counsel.allowance(budget // SHARE - spent):
+        with model_client.allowance(budget // SHARE - spent):
             yield
     finally:
-        if used := counsel.usage.total - start:
-            ledger.note(Remember("fork-spend", str(day), spent + used))
+        if used := model_client.usage.total - start:
+            ledger.note(SetRow("fork-spend", str(day), spent + used))
 
 
 def _key(order: Order) -> str:

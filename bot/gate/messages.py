@@ -8,12 +8,16 @@ from bot.core.doc import Block, Doc, Group, Items, Line, Mark, Pre, Span, Strong
 from bot.core.idyll import Criterion
 from bot.core.result import Result
 from bot.core.text import one_line, plural
-from bot.gate.findings import Finding, FindingKind, Gate, State
+from bot.gate.findings import Finding, FindingKind, Gate, GateState
 from bot.progress.comparison import Comparison, Move
 from bot.render.report import evidence, headline, number
 
 MOST_FINDINGS = 20
-ANSWERS = {State.PASS: "The gate passes.", State.FAIL: "The gate fails.", State.PENDING: "The gate can't tell yet."}
+ANSWERS = {
+    GateState.PASS: "The gate passes.",
+    GateState.FAIL: "The gate fails.",
+    GateState.PENDING: "The gate can't tell yet.",
+}
 MOVES = {Move.BETTER: "better", Move.UNCLEAR: "newly verifiable", Move.WORSE: "worse"}
 
 
@@ -51,7 +55,7 @@ def summary(gate: Gate) -> str:
 def _deciding(gate: Gate) -> list[Finding]:
     """What explains the state where nothing blocks, the most telling first."""
     kinds = [FindingKind.OVERRIDE, FindingKind.CONFLICT]
-    if gate.state is State.PENDING:
+    if gate.state is GateState.PENDING:
         kinds += [FindingKind.UNREPORTED, FindingKind.FORK, FindingKind.PENDING]
     return [finding for kind in kinds for finding in gate.findings if finding.kind == kind]
 
@@ -62,7 +66,7 @@ def cell(result: Result | None) -> Line:
 
 def gate_data(gate: Gate) -> dict[str, Any]:
     return {
-        "pass": gate.state is State.PASS,
+        "pass": gate.state is GateState.PASS,
         "state": gate.state,
         "findings": [
             {
@@ -89,7 +93,7 @@ def _row(folder: str, criterion: Criterion, before: Result | None, after: Result
 def _moves(gate: Gate) -> str:
     counts = Counter(comparison.move for _, comparison in gate.moves())
     if not counts:
-        return "No verdict moves." if gate.state is State.PASS else ""
+        return "No verdict moves." if gate.state is GateState.PASS else ""
     (move, count), *rest = sorted(counts.items())
     lead = f"{plural(count, 'criterion is', 'criteria are')} {MOVES[move]}"
     return ", ".join([lead, *(f"{count} {MOVES[move]}" for move, count in rest)]) + "."

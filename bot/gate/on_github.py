@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from bot.core.errors import IdyllError
-from bot.core.github import Hub, Pull
+from bot.core.github import GitHub, Pull
 from bot.core.idyll import Settings
 from bot.core.repository import Interrupted, Revision
 from bot.gate import forks
 from bot.gate.checks.records import own_entry
 from bot.gate.findings import Finding, FindingKind, Gate
 from bot.gate.pull_messages import from_fork
-from bot.gate.run import CHECKS, gate
+from bot.gate.run import CHECKS, run_gate
 from bot.sync.context import Context
 
 _MERGED_PULL = re.compile(r"^Merge pull request #(\d+)|\(#(\d+)\)\n")
@@ -24,23 +24,23 @@ def gate_commits(context: Context, base: str, head: str, pull: Pull | None = Non
     checks = list(CHECKS)
     if pull:
         checks.append(partial(own_entry, f"pr-{pull.number}"))
-    run_gate = partial(
-        gate,
+    run_with = partial(
+        run_gate,
         repository=context.repository,
         base=base,
         head=head,
         find=context.find_idylls,
         checks=checks,
-        merger=partial(_who_merged, context.hub),
+        merger=partial(_who_merged, context.github),
         known_as=stands_for,
     )
     try:
         if not (pull and pull.fork):
-            return run_gate(context.verifier)
+            return run_with(context.verifier)
         budget = min((idyll.settings.budget for idyll in context.idylls), default=Settings().budget)
-        reported = forks.Reported(context.hub, head)
-        with forks.share_of(budget, context.verifier.judge.counsel, context.ledger, context.now.date()):
-            result = run_gate(replace(context.verifier, runner=reported))
+        reported = forks.ReportedRunner(context.github, head)
+        with forks.share_of(budget, context.verifier.judge.model_client, context.ledger, context.now.date()):
+            result = run_with(replace(context.verifier, runner=reported))
         return replace(result, findings=(*from_fork(result, reported.used, reported.came), *result.findings))
     except Interrupted:
         raise
@@ -48,15 +48,15 @@ def gate_commits(context: Context, base: str, head: str, pull: Pull | None = Non
         return Gate((Finding(FindingKind.CONFLICT, f"This can't be checked. {error}"),))
 
 
-def _who_merged(hub: Hub, landing: Revision) -> str:
+def _who_merged(github: GitHub, landing: Revision) -> str:
     """Return the login of whoever merged a commit. Git names only the author of a squashed or rebased one."""
     if match := _MERGED_PULL.search(landing.message + "\n"):
         number = int(match[1] or match[2])
     else:
-        number = next((pull.number for pull in hub.closed_pulls() if pull.merge == landing.sha), 0)
+        number = next((pull.number for pull in github.closed_pulls() if pull.merge == landing.sha), 0)
     if not number:
         return ""
-    pull = hub.pull(number)
+    pull = github.pull(number)
     if pull and pull.merged_by and pull.merge == landing.sha:
         return pull.merged_by.login
     return ""

@@ -20,11 +20,11 @@ from bot.gate.findings import Finding, FindingKind, Gate
 from bot.goal.find import find_idylls, idyll_folders
 from bot.verify.verifier import Verifier
 
-Check = Callable[[Change], Iterable[Finding]]
+GateCheck = Callable[[Change], Iterable[Finding]]
 Finder = Callable[[Snapshot], Iterable[Idyll | Broken]]
 """The idylls in scope. It is asked about both sides, since a candidate can add one."""
 
-CHECKS: tuple[Check, ...] = (
+CHECKS: tuple[GateCheck, ...] = (
     regressions,
     settled.locks,
     records.history,
@@ -40,13 +40,13 @@ CONFLICT = Finding(
 )
 
 
-def gate(
+def run_gate(
     verifier: Verifier,
     repository: Repository,
     base: str,
     head: str,
     find: Finder = find_idylls,
-    checks: Sequence[Check] = CHECKS,
+    checks: Sequence[GateCheck] = CHECKS,
     merger: Callable[[Revision], str] = lambda landing: "",
     known_as: str = "",
 ) -> Gate:
@@ -57,7 +57,7 @@ def gate(
     snapshot, merged = repository.snapshot(base), repository.merge(base, head)
     checks = [*checks, partial(contract, patches(repository, base, head))]
     settled = partial(_settled, repository, base, merger)
-    found = check(verifier, snapshot, merged, find, checks, settled) if merged else Gate((CONFLICT,))
+    found = gate_snapshots(verifier, snapshot, merged, find, checks, settled) if merged else Gate((CONFLICT,))
     if not (record := override_of(known_as or head, overrides(snapshot))):
         return found
     said = f"{record.by or 'Someone'} overrode the gate on {day_name(record.day)}: “{one_line(record.note, 300)}”"
@@ -65,12 +65,12 @@ def gate(
     return replace(found, findings=(Finding(FindingKind.OVERRIDE, said, record.path), *waived), overridden=True)
 
 
-def check(
+def gate_snapshots(
     verifier: Verifier,
     base: Snapshot,
     merged: Snapshot,
     find: Finder = find_idylls,
-    checks: Sequence[Check] = CHECKS,
+    checks: Sequence[GateCheck] = CHECKS,
     settled: Callable[[str], str] = lambda path: "",
 ) -> Gate:
     """The gate on two snapshots, which may exist only in memory."""

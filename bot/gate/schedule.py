@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from bot.core.github import Pull
 from bot.gate.forks import artifact_name
 from bot.progress.aim import Aim
-from bot.progress.attempts import Yield
+from bot.progress.attempts import Grade
 
 TABLE = "gates"
 NEW_A_ROUND, REFRESHED_A_ROUND = 15, 3
@@ -16,7 +16,7 @@ DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
-class Gated:
+class GateRow:
     """A row of the ledger's `gates` table. A stored format."""
 
     head: str
@@ -31,12 +31,12 @@ class Gated:
     outages: int = 0
     commented: bool = False
     checked: bool = False
-    grades: dict[str, tuple[Yield, str]] = field(default_factory=dict)
+    grades: dict[str, tuple[Grade, str]] = field(default_factory=dict)
     """By task key: what to record if it is closed unmerged, by when it may no longer merge."""
 
 
 @dataclass(frozen=True)
-class Entrant:
+class GateSubject:
     """A pull request, or an entry in the merge queue, and what it is compared with."""
 
     key: str
@@ -58,15 +58,15 @@ class Entrant:
         return self.pull.branch if self.pull and not self.fork else ""
 
 
-def unseen(entrants: Iterable[Entrant], rows: Mapping[str, Gated]) -> list[Entrant]:
+def unseen(entrants: Iterable[GateSubject], rows: Mapping[str, GateRow]) -> list[GateSubject]:
     """The new heads: the merge queue's first, and forks' last."""
     new = (entrant for entrant in entrants if entrant.key not in rows or rows[entrant.key].asked != entrant.asked)
     return sorted(new, key=lambda entrant: (bool(entrant.pull), entrant.fork))
 
 
 def awaited(
-    entrants: Iterable[Entrant], rows: Mapping[str, Gated], uploaded: Callable[[], Collection[str]]
-) -> list[Entrant]:
+    entrants: Iterable[GateSubject], rows: Mapping[str, GateRow], uploaded: Callable[[], Collection[str]]
+) -> list[GateSubject]:
     """Those whose measurements may be back, the latest ordered first."""
     due = [
         entrant
@@ -77,7 +77,7 @@ def awaited(
     return sorted(due, key=lambda entrant: rows[entrant.key].when, reverse=True)
 
 
-def stale(entrants: Iterable[Entrant], rows: Mapping[str, Gated], now: datetime) -> list[Entrant]:
+def stale(entrants: Iterable[GateSubject], rows: Mapping[str, GateRow], now: datetime) -> list[GateSubject]:
     """A few that are held up and a few that pass, the longest unseen first, so that neither kind starves the other."""
     due = [
         (row, entrant)

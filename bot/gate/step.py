@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
-from bot.core.effects import Remember
+from bot.core.effects import SetRow
 from bot.core.paths import STATE_BRANCH
 from bot.core.repository import Interrupted
 from bot.core.text import digest
 from bot.gate.on_github import gate_commits
 from bot.gate.publish import candidate
 from bot.gate.run import override_of, overrides
-from bot.gate.schedule import NEW_A_ROUND, TABLE, Entrant, Gated, awaited, stale, unseen
+from bot.gate.schedule import NEW_A_ROUND, TABLE, GateRow, GateSubject, awaited, stale, unseen
 from bot.sync.context import Context
 
 QUEUE = "gh-readonly-queue"
@@ -20,24 +20,24 @@ QUEUE = "gh-readonly-queue"
 
 def gate_peoples_pulls(context: Context) -> None:
     """Gate everything that is due but the standing pull request, which this round may yet rebuild."""
-    with context.writer.job():
+    with context.writer.recording_failures():
         entrants = [*_merge_queue(context), *_open_pulls(context)]
         rows = _rows(context)
         _forget_gone(context, rows, entrants)
         entrants = [entrant for entrant in entrants if entrant.branch != STATE_BRANCH]
         new = unseen(entrants, rows)
-        measured = awaited(entrants, rows, cache(context.hub.artifact_names))
+        measured = awaited(entrants, rows, cache(context.github.artifact_names))
         due = [*measured[:NEW_A_ROUND], *new[:NEW_A_ROUND]]
         if len(new) > NEW_A_ROUND:
             context.left_work = True
-        elif not context.orders.answering:
+        elif not context.measurements.answering:
             due += stale(entrants, rows, context.now)
         _gate_all(context, due)
 
 
 def gate_own_pulls(context: Context) -> None:
     """Gate the pull requests that the bot has just written, since they start no workflow."""
-    with context.writer.job():
+    with context.writer.recording_failures():
         rows = _rows(context)
         ours = [entrant for entrant in _open_pulls(context) if entrant.branch.startswith("idyll/")]
         standing = [entrant for entrant in ours if entrant.branch == STATE_BRANCH]
@@ -45,22 +45,22 @@ def gate_own_pulls(context: Context) -> None:
         _gate_all(context, [*unseen(ours, rows)[:NEW_A_ROUND], *again])
 
 
-def _rows(context: Context) -> dict[str, Gated]:
-    return context.ledger.table(TABLE, Gated)
+def _rows(context: Context) -> dict[str, GateRow]:
+    return context.ledger.table(TABLE, GateRow)
 
 
-def _forget_gone(context: Context, rows: dict[str, Gated], entrants: Sequence[Entrant]) -> None:
+def _forget_gone(context: Context, rows: dict[str, GateRow], entrants: Sequence[GateSubject]) -> None:
     """Drop the rows of what is no longer open. One that holds grades stays until they are recorded."""
     for key in rows.keys() - {entrant.key for entrant in entrants}:
         if not rows[key].grades:
-            context.ledger.note(Remember(TABLE, key, None, lazy=True))
+            context.ledger.note(SetRow(TABLE, key, None, lazy=True))
 
 
-def _gate_all(context: Context, due: Sequence[Entrant]) -> None:
+def _gate_all(context: Context, due: Sequence[GateSubject]) -> None:
     with suppress(Interrupted):  # then each is fetched alone, and only the one at fault waits
         context.repository.fetch(commits=[entrant.head for entrant in due])
     for entrant in dict.fromkeys(due):
-        with context.writer.job():
+        with context.writer.recording_failures():
             context.writer.check_allowance()
             context.repository.fetch(commits=[entrant.head])
             gate = gate_commits(context, entrant.base, entrant.head, entrant.pull, entrant.stands_for)
@@ -68,7 +68,7 @@ def _gate_all(context: Context, due: Sequence[Entrant]) -> None:
                 context.reconciler.apply(effect)
 
 
-def _open_pulls(context: Context) -> Iterator[Entrant]:
+def _open_pulls(context: Context) -> Iterator[GateSubject]:
     """Yield the pull requests into the default branch.
 
     A status belongs to a commit, so a fork that offers one of our own heads is left out: it has no say in it.
@@ -82,14 +82,14 @@ def _open_pulls(context: Context) -> Iterator[Entrant]:
         aims = tuple(context.aims(pull))
         overridden = bool(override_of(pull.head, records))
         asked = digest(pull.head, overridden, *(aim.task for aim in aims))
-        yield Entrant(str(pull.number), context.branches.base, pull.head, asked, pull, aims)
+        yield GateSubject(str(pull.number), context.branches.base, pull.head, asked, pull, aims)
 
 
-def _merge_queue(context: Context) -> Iterator[Entrant]:
+def _merge_queue(context: Context) -> Iterator[GateSubject]:
     """Yield the queue's branches. Each is named for its pull request and for the commit that it would follow."""
     prefix = f"{QUEUE}/{context.site.default_branch}/"
     heads = {pull.number: pull.head for pull in context.branches.pulls}
     for name, tip in context.repository.branches(prefix).items():
         match = re.fullmatch(r"pr-(?P<number>\d+)-(?P<base>[0-9a-f]{40})", name.removeprefix(prefix))
         if match and int(match["number"]) in heads:
-            yield Entrant(name, match["base"], tip, tip, stands_for=heads[int(match["number"])])
+            yield GateSubject(name, match["base"], tip, tip, stands_for=heads[int(match["number"])])

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from bot.core.github import GATE, Rules
+from bot.core.github import GATE, RepositorySettings
 from bot.sync.messages import IDYLL_BRANCH, ISSUES_OFF, NO_PULLS
 
 NO_TOKEN = "The repository's settings weren't checked. For that, set GITHUB_TOKEN and run this again."
 
 
-def problems(rules: Rules) -> Iterator[str]:
+def problems(rules: RepositorySettings) -> Iterator[str]:
     if not rules.has_issues:
         yield ISSUES_OFF
     if rules.may_open_pulls is False:
@@ -20,7 +20,7 @@ def problems(rules: Rules) -> Iterator[str]:
             yield f"`{name}` is a required check, and can hang at “Expected”. Require `{GATE}` in its place."
 
 
-def notes(rules: Rules) -> Iterator[str]:
+def notes(rules: RepositorySettings) -> Iterator[str]:
     if rules.may_open_pulls is None:
         yield "Only an admin's token can see whether Actions may open pull requests, so that wasn't checked."
     if GATE not in rules.required:

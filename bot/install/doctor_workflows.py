@@ -13,25 +13,25 @@ from bot.core.snapshot import Snapshot
 MAX_WORKFLOW_CHARS = 200_000
 
 
-class Step(msgspec.Struct):
+class WorkflowStep(msgspec.Struct):
     uses: str = ""
     inputs: dict[str, str] = msgspec.field(name="with", default_factory=dict)
     env: dict[str, str] = {}
 
 
-class Job(msgspec.Struct):
+class WorkflowJob(msgspec.Struct):
     permissions: dict[str, str] | str | None = None
     env: dict[str, str] = {}
-    steps: list[Step] = []
+    steps: list[WorkflowStep] = []
 
 
 class Workflow(msgspec.Struct):
     name: str = ""
     on: dict[str, Any] | list[str] | str = ""
     permissions: dict[str, str] | str = "write-all"
-    jobs: dict[str, Job] = {}
+    jobs: dict[str, WorkflowJob] = {}
 
-    def granted(self, job: Job, scope: str) -> str:
+    def granted(self, job: WorkflowJob, scope: str) -> str:
         given = self.permissions if job.permissions is None else job.permissions
         return given.removesuffix("-all") if isinstance(given, str) else given.get(scope, "none")
 
@@ -86,7 +86,7 @@ def _jobs(found: Workflow, model: Workflow) -> Iterator[str]:
         yield "`round` and `publish` look at different idylls. Give both the same `path` and `exclude`."
 
 
-def _least_privilege(name: str, job: Job, workflow: Workflow) -> Iterator[str]:
+def _least_privilege(name: str, job: WorkflowJob, workflow: Workflow) -> Iterator[str]:
     given = workflow.permissions if job.permissions is None else job.permissions
     if "write" in str(given):
         yield f"The job `{name}` runs your code with a token that can write. Leave only `contents: read`."
@@ -96,7 +96,7 @@ def _least_privilege(name: str, job: Job, workflow: Workflow) -> Iterator[str]:
         yield f"The job `{name}` leaves its token in the checkout. Add `persist-credentials: false`."
 
 
-def _ours(step: Step) -> bool:
+def _ours(step: WorkflowStep) -> bool:
     return bool(step.uses) and not step.uses.startswith("actions/")
 
 

@@ -8,7 +8,7 @@ from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll
 from bot.core.markdown import find_sections, lines_of, read_page, sections
-from bot.core.saving import rewritten
+from bot.core.saving import saved_as_before
 from bot.core.snapshot import Blob, Snapshot
 from bot.core.text import decode, slug
 from bot.goal.find import read_idyll
@@ -57,7 +57,7 @@ def install(name: str, module: Snapshot, snapshot: Snapshot, folder: str) -> Add
     kept += [c.id for c in theirs.criteria if c not in new and c.wording not in {o.wording for o in ours.criteria}]
     if new:
         text = _extended(snapshot.text(goal), ours, name, module.text(paths.IDEAL), theirs, new)
-        files[goal] = saved = rewritten(snapshot, goal, text)
+        files[goal] = saved = saved_as_before(snapshot, goal, text)
         _same_as_written(parse_idyll(decode(saved), folder), [*ours.criteria, *new], name)
     return Added(files, new, kept)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from threading import Condition
 
 from bot.core.result import Reason
-from bot.llm.messages import Answer, Cached, ModelError, Request, Usage
+from bot.llm.messages import Cached, ModelError, ModelReply, ModelRequest, Usage
 
 BYTES_PER_TOKEN = 3
 """Nearer 4 in English prose. Guessing high errs toward sending less."""
@@ -18,7 +18,7 @@ def tokens_in(*texts: str) -> int:
     return sum(len(text.encode(errors="replace")) for text in texts) // BYTES_PER_TOKEN
 
 
-def _input_tokens(request: Request) -> int:
+def _input_tokens(request: ModelRequest) -> int:
     return tokens_in(
         request.system,
         json.dumps([request.schema, [(tool.description, tool.schema) for tool in request.tools]]),
@@ -27,7 +27,7 @@ def _input_tokens(request: Request) -> int:
     )
 
 
-class Purse:
+class TokenBudget:
     def __init__(self, spent: int) -> None:
         self.usage = Usage()
         self._earlier, self._held = spent, 0
@@ -45,7 +45,7 @@ class Purse:
     def left(self, budget: int) -> int:
         return min([budget - self._earlier, *self._ceilings]) - self.usage.total
 
-    def pay(self, budget: int, request: Request, send: Callable[[Request], Answer]) -> Answer:
+    def pay(self, budget: int, request: ModelRequest, send: Callable[[ModelRequest], ModelReply]) -> ModelReply:
         """Near the end of the budget, calls go one at a time and the reply gets only the room that is left."""
         needed = _input_tokens(request)
         with self._changed:

@@ -11,8 +11,8 @@ from bot.core.errors import IdyllError
 from bot.core.idyll import Settings
 from bot.core.result import Reason
 from bot.core.text import digest
-from bot.llm.budget import Purse, tokens_in
-from bot.llm.messages import Answer, Cached, Model, ModelError, Request, Schema, Tool, ToolCall, Turn, Usage
+from bot.llm.budget import TokenBudget, tokens_in
+from bot.llm.messages import Cached, Model, ModelError, ModelReply, ModelRequest, Schema, Tool, ToolCall, Turn, Usage
 from bot.llm.schema import conform
 
 CALLS_PER_TURN = 6
@@ -25,11 +25,11 @@ STOPS = {
 }
 
 
-class Counsel:
+class ModelClient:
     """Safe to use from several threads. `spent` is what earlier runs took from the same budget."""
 
     def __init__(self, model: Model | None, spent: int = 0) -> None:
-        self._model, self._purse = model, Purse(spent)
+        self._model, self._purse = model, TokenBudget(spent)
         self._down: dict[str, ModelError] = {}
         self._prefixes: dict[str, Event] = {}
         self._lock = Lock()
@@ -61,7 +61,7 @@ class Counsel:
         if not self.available:
             raise ModelError(Reason.NO_KEY, NO_KEY)
         said = tuple(filter(None, blocks))
-        request = Request(model or settings.model, system, said, schema, max_tokens, tuple(tools))
+        request = ModelRequest(model or settings.model, system, said, schema, max_tokens, tuple(tools))
         retried = False
         while True:
             request = replace(request, last=len(request.turns) >= turns)
@@ -78,7 +78,7 @@ class Counsel:
                     raise
                 retried = True
 
-    def _send(self, request: Request) -> Answer:
+    def _send(self, request: ModelRequest) -> ModelReply:
         assert self._model
         if down := self._down.get(request.model):
             raise ModelError(down.reason, down.message, down.advice, lasting=True)
@@ -90,7 +90,7 @@ class Counsel:
             raise
 
     @contextmanager
-    def _after_prefix(self, request: Request) -> Iterator[None]:
+    def _after_prefix(self, request: ModelRequest) -> Iterator[None]:
         """The API caches a prefix only once it has begun a reply, so the first request that has it goes alone."""
         prefix = [request.system, *(block.text for block in request.blocks if isinstance(block, Cached))]
         mine = Event()
@@ -117,7 +117,7 @@ def _run(call: ToolCall, tools: Sequence[Tool], position: int) -> str:
         return f"Error: {error}"
 
 
-def _reply(answer: Answer, schema: Schema) -> dict[str, Any]:
+def _reply(answer: ModelReply, schema: Schema) -> dict[str, Any]:
     if answer.stop != "end_turn":
         raise ModelError(Reason.OUTAGE, STOPS.get(answer.stop, "The model stopped before it had a whole reply."))
     try:

@@ -33,10 +33,10 @@ def text_of(snapshot: Snapshot, path: str) -> str:
 
 def reading_tools(snapshot: Snapshot, paths: Iterable[str]) -> tuple[Tool, ...]:
     """List, search and read, over these files and no others."""
-    return Reader(sorted(paths), lambda path: text_of(snapshot, path)).tools
+    return FileReader(sorted(paths), lambda path: text_of(snapshot, path)).tools
 
 
-class Reader:
+class FileReader:
     """It keeps count of what was read, so that a verdict can say so."""
 
     def __init__(self, paths: Sequence[str], text: Callable[[str], str]) -> None:

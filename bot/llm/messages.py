@@ -63,7 +63,7 @@ class ToolCall:
 
 
 @dataclass(frozen=True)
-class Answer:
+class ModelReply:
     stop: str
     text: str
     usage: Usage
@@ -76,12 +76,12 @@ class Answer:
 class Turn:
     """An answer that called tools, and what each of them returned."""
 
-    answer: Answer
+    answer: ModelReply
     results: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     model: str
     system: str
     blocks: tuple[str | Cached, ...]
@@ -94,5 +94,5 @@ class Request:
 
 
 class Model(Protocol):
-    def send(self, request: Request) -> Answer:
+    def send(self, request: ModelRequest) -> ModelReply:
         """Safe to call from several threads. Raises ModelError, after a bounded wait."""

@@ -20,13 +20,13 @@ PIECE = re.compile(rf"{LETTER.pattern}+(?:(?<=\d)[.,]\d+)*|\S")
 LONGEST_QUOTE = 10_000
 
 
-def locate(text: str, quote: str) -> int | None:
+def locate_quote(text: str, quote: str) -> int | None:
     """The line on which the quote starts. None if it isn't there, or is too slight to prove anything."""
-    found = span(text, quote)
+    found = quoted_lines(text, quote)
     return found[0] if found else None
 
 
-def span(text: str, quote: str) -> tuple[int, int] | None:
+def quoted_lines(text: str, quote: str) -> tuple[int, int] | None:
     """The first and last line of the quote."""
     wanted = _plain(quote).strip()
     if not wanted or len(wanted) > LONGEST_QUOTE:

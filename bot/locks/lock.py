@@ -105,14 +105,14 @@ def find_lock(snapshot: Snapshot, folder: str, part: str) -> Lock:
     raise IdyllError(f"No lock is called `{part}`.{did_you_mean(wanted, named) or known}")
 
 
-def free_path(snapshots: Sequence[Snapshot], folder: str, words: str) -> str:
+def free_lock_path(snapshots: Sequence[Snapshot], folder: str, words: str) -> str:
     """Where a new lock goes, so that it replaces none in any of the snapshots."""
     stem = paths.resolve(folder, f"{paths.LOCKS}/{slug(words, 40) or 'decision'}")
     names = (f"{stem}{f'-{n}' if n > 1 else ''}.md" for n in range(1, 10**6))
     return next(name for name in names if not any(name in snapshot for snapshot in snapshots))
 
 
-def reopened(snapshot: Snapshot, lock: Lock) -> bool:
+def is_reopened(snapshot: Snapshot, lock: Lock) -> bool:
     """Whether a `reopen` record names this lock, and not an earlier one of the same name."""
     for record in read_decisions(snapshot, lock.folder, "reopen"):
         if "was" in record.fields:

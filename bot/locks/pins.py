@@ -19,7 +19,7 @@ from bot.verify.judge.excluded import OF_AN_IDYLL
 PROSE = (".md", ".markdown", ".txt")
 
 
-def breaches(lock: Lock, base: Snapshot, merged: Snapshot, changed: Collection[str]) -> Iterator[tuple[str, str]]:
+def broken_pins(lock: Lock, base: Snapshot, merged: Snapshot, changed: Collection[str]) -> Iterator[tuple[str, str]]:
     """The path, and what was done to it, for each pin that held on the base and no longer does."""
     for pin in lock.pins:
         pattern, heading = paths.split_section(pin)
@@ -37,7 +37,7 @@ def breaches(lock: Lock, base: Snapshot, merged: Snapshot, changed: Collection[s
             yield path, f"changes the passage “{one_line(passage.text, 80)}”"
 
 
-def loose(lock: Lock, snapshot: Snapshot) -> list[str]:
+def missing_pins(lock: Lock, snapshot: Snapshot) -> list[str]:
     """The pins and passages that hold nothing in this snapshot, as a message would name them."""
     found = []
     for pin in lock.pins:

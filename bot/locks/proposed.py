@@ -7,7 +7,7 @@ from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.markdown import read_page
 from bot.core.snapshot import Snapshot
-from bot.locks.lock import Lock, Passage, free_path
+from bot.locks.lock import Lock, Passage, free_lock_path
 from bot.locks.pins import PROSE, holds
 from bot.locks.splice import paragraphs
 from bot.progress.aim import Aim
@@ -29,7 +29,7 @@ def proposed_lock(aim: Aim, decision: str, base: Snapshot, candidate: Snapshot, 
         for text in _prose(candidate, path)
         if not holds(base, path, text) and holds(candidate, path, text)
     ]
-    path = free_path([base], aim.folder, aim.id)
+    path = free_lock_path([base], aim.folder, aim.id)
     if 0 < len(passages) <= MOST_PASSAGES:
         return Lock(aim.folder, path, decision, day, passages=tuple(passages))
     return Lock(aim.folder, path, decision, day, about=tuple(paths.relative(aim.folder, file) for file in work))

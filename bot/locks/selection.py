@@ -8,7 +8,7 @@ from itertools import combinations
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
 from bot.core.markdown import Section, find_sections, read_page, sections
-from bot.core.saving import rewritten
+from bot.core.saving import saved_as_before
 from bot.core.snapshot import Blob, Snapshot
 from bot.llm.file_tools import text_of
 from bot.locks.lock import Lock, Passage
@@ -57,13 +57,13 @@ def combine(base: Snapshot, picks: Sequence[tuple[Pick, Snapshot]]) -> dict[str,
             lines = base.text(path).split("\n")
             for part in sorted(parts, key=lambda part: (part.start, part.end))[::-1]:
                 lines[part.start : part.end] = part.lines
-            changes[path] = rewritten(base, path, "\n".join(lines))
+            changes[path] = saved_as_before(base, path, "\n".join(lines))
         else:
             changes[path] = here[0][1].files.get(path)
     return changes
 
 
-def pinned(lock: Lock, picks: Sequence[tuple[Pick, Snapshot]]) -> Lock:
+def with_pins(lock: Lock, picks: Sequence[tuple[Pick, Snapshot]]) -> Lock:
     """The lock, holding these parts. Lines are held as their words, since their numbers will change."""
     pins, passages = [], []
     for pick, draft in picks:

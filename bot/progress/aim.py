@@ -28,7 +28,7 @@ class Aim:
         return f"Criterion: `{self.id if self.folder == '.' else f'{self.folder}:{self.id}'}`"
 
 
-def aims(description: str, idylls: Iterable[Idyll], tasks: Mapping[int, str]) -> list[Aim]:
+def read_aims(description: str, idylls: Iterable[Idyll], tasks: Mapping[int, str]) -> list[Aim]:
     """The criteria that `Criterion: ID`, `Task: #N` and `Closes #N` name. `tasks` has our issues' keys by number."""
     known = [Aim(idyll.folder, criterion.id) for idyll in idylls for criterion in idyll.criteria]
     found: list[Aim] = []

@@ -17,7 +17,7 @@ OUTSIDERS = "An outsider's change"
 stored format, like the three grades, and can't be reworded."""
 
 
-class Yield(StrEnum):
+class Grade(StrEnum):
     WORKED = "worked"
     FAILED = "did not work"
     UNCLEAR = "unclear"
@@ -27,7 +27,7 @@ class Yield(StrEnum):
 class Attempt:
     day: date
     what: str
-    outcome: Yield
+    outcome: Grade
     note: str = ""
     criterion: str = ""
     key: str = ""
@@ -39,7 +39,7 @@ class Attempt:
         return not self.key.startswith("try-")
 
     @property
-    def telling(self) -> bool:
+    def informative(self) -> bool:
         """Whether briefs, stalls and rules go by it."""
         return self.graded and not self.what.startswith(OUTSIDERS)
 
@@ -65,7 +65,7 @@ def read_attempts(text: str) -> list[Attempt]:
             tag = _TAG.search(note)
             note, criterion, key = (note[: tag.start()].strip(), tag[1], tag[2] or "") if tag else (note, "", "")
             with suppress(ValueError):
-                kind = Yield.FAILED if outcome.lower().startswith("did") else Yield(outcome.lower())
+                kind = Grade.FAILED if outcome.lower().startswith("did") else Grade(outcome.lower())
                 found.append(Attempt(date.fromisoformat(day), _plain(what), kind, _plain(note), criterion, key))
     return found
 
@@ -83,19 +83,19 @@ def joined(written: Sequence[Attempt], found: Iterable[Attempt]) -> list[Attempt
     return [*written, *sorted(new.values(), key=lambda attempt: attempt.day)]
 
 
-def grade(aim: Comparison, others: Iterable[Comparison] = (), doubt: str = "") -> tuple[Yield, str]:
+def grade_attempt(aim: Comparison, others: Iterable[Comparison] = (), doubt: str = "") -> tuple[Grade, str]:
     """An attempt's outcome, and the sentence that supports it. `doubt` says why a gain wouldn't prove anything."""
     fact = aim.words[0].upper() + aim.words[1:]
     if broken := [other.criterion.id for other in others if other.regressed and other.criterion != aim.criterion]:
-        return Yield.FAILED, f"{fact}, and `{broken[0]}` regressed."
+        return Grade.FAILED, f"{fact}, and `{broken[0]}` regressed."
     if aim.after.verdict is Verdict.NOT_VERIFIABLE or aim.move is Move.UNCLEAR:
-        return Yield.UNCLEAR, f"{fact}."
+        return Grade.UNCLEAR, f"{fact}."
     if doubt or (aim.before.satisfied and aim.after.satisfied):
-        return Yield.UNCLEAR, f"{fact}, but {doubt or 'there was no gap to close'}."
-    return Yield.WORKED if aim.move is Move.BETTER else Yield.FAILED, f"{fact}."
+        return Grade.UNCLEAR, f"{fact}, but {doubt or 'there was no gap to close'}."
+    return Grade.WORKED if aim.move is Move.BETTER else Grade.FAILED, f"{fact}."
 
 
 def stalled(attempts: Iterable[Attempt], criterion: str) -> bool:
     """Whether the last three attempts at a criterion had the same result, and it wasn't progress."""
-    last = [a.outcome for a in attempts if a.criterion == criterion and a.telling][-STALL:]
-    return len(last) == STALL and len(set(last)) == 1 and last[0] is not Yield.WORKED
+    last = [a.outcome for a in attempts if a.criterion == criterion and a.informative][-STALL:]
+    return len(last) == STALL and len(set(last)) == 1 and last[0] is not Grade.WORKED

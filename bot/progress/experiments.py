@@ -14,7 +14,7 @@ from bot.core.quantity import show
 from bot.core.result import Reading, Reason, Result
 from bot.core.scope import Scope
 from bot.core.text import day_name, digest, plural
-from bot.progress.attempts import Attempt, Yield, grade
+from bot.progress.attempts import Attempt, Grade, grade_attempt
 from bot.progress.comparison import Comparison
 from bot.progress.history import History
 from bot.records.library import Library
@@ -24,7 +24,7 @@ UNKNOWN = Result(Reason.NO_EVIDENCE, "")
 
 
 @dataclass(frozen=True)
-class Trial:
+class Experiment:
     what: str
     criterion: str
     wording: str
@@ -33,44 +33,50 @@ class Trial:
     key: str
 
 
-def read_trials(scope: Scope) -> list[Trial]:
+def read_experiments(scope: Scope) -> list[Experiment]:
     found = []
     for d in read_decisions(scope.snapshot, scope.idyll.folder, "try"):
         with suppress(KeyError, ValueError):
             until, key = date.fromisoformat(d.fields["until"]), digest(d.path.rpartition("/")[2])[:8]
-            found.append(Trial(d.note, d.fields["for"], d.fields.get("wording", ""), d.day, until, key))
-    return [trial for trial in found if trial.start <= scope.today]
+            found.append(Experiment(d.note, d.fields["for"], d.fields.get("wording", ""), d.day, until, key))
+    return [experiment for experiment in found if experiment.start <= scope.today]
 
 
 def entries(
-    trials: Sequence[Trial], written: Sequence[Attempt], scope: Scope, history: History, library: Library
+    experiments: Sequence[Experiment], written: Sequence[Attempt], scope: Scope, history: History, library: Library
 ) -> Iterator[Attempt]:
-    """Each trial's opening entry and, once its date has come, its result, unless that is written already."""
+    """Each experiment's opening entry and, once its date has come, its result, unless that is written already."""
     known = {attempt.key for attempt in written}
-    for trial in trials:
-        note = f"Open until {day_name(trial.until)}."
-        yield Attempt(trial.start, trial.what, Yield.UNCLEAR, note, trial.criterion, f"try-{trial.key}")
-        if trial.until <= scope.today and f"result-{trial.key}" not in known:
-            outcome, note = _result(trial, trials, scope, history, library)
-            yield Attempt(trial.until, trial.what, outcome, note, trial.criterion, f"result-{trial.key}")
+    for experiment in experiments:
+        note = f"Open until {day_name(experiment.until)}."
+        yield Attempt(
+            experiment.start, experiment.what, Grade.UNCLEAR, note, experiment.criterion, f"try-{experiment.key}"
+        )
+        if experiment.until <= scope.today and f"result-{experiment.key}" not in known:
+            outcome, note = _result(experiment, experiments, scope, history, library)
+            yield Attempt(
+                experiment.until, experiment.what, outcome, note, experiment.criterion, f"result-{experiment.key}"
+            )
 
 
 def _result(
-    trial: Trial, trials: Sequence[Trial], scope: Scope, history: History, library: Library
-) -> tuple[Yield, str]:
-    criterion = scope.idyll.get(trial.criterion)
-    if not criterion or trial.wording not in ("", criterion.fingerprint):
-        return Yield.UNCLEAR, "The criterion changed meanwhile."
-    aim = Comparison(criterion, *(_on(day, criterion, scope, history, library) for day in (trial.start, trial.until)))
-    rivals = (t for t in trials if t != trial and t.criterion == trial.criterion)
-    if any(rival.start < trial.until and trial.start < rival.until for rival in rivals):
-        return grade(aim, doubt="another attempt overlapped it")
-    days = (trial.until - trial.start).days
+    experiment: Experiment, experiments: Sequence[Experiment], scope: Scope, history: History, library: Library
+) -> tuple[Grade, str]:
+    criterion = scope.idyll.get(experiment.criterion)
+    if not criterion or experiment.wording not in ("", criterion.fingerprint):
+        return Grade.UNCLEAR, "The criterion changed meanwhile."
+    aim = Comparison(
+        criterion, *(_on(day, criterion, scope, history, library) for day in (experiment.start, experiment.until))
+    )
+    rivals = (t for t in experiments if t != experiment and t.criterion == experiment.criterion)
+    if any(rival.start < experiment.until and experiment.start < rival.until for rival in rivals):
+        return grade_attempt(aim, doubt="another attempt overlapped it")
+    days = (experiment.until - experiment.start).days
     swing = usual_swing(aim.before.series, days)
     if swing and aim.before.value is not None and aim.after.value is not None:
         within = f"that is within the usual swing of {show(swing, aim.after.unit)} over {plural(days, 'day')}"
-        return grade(aim, doubt=within * (abs(aim.after.value - aim.before.value) <= swing))
-    return grade(aim)
+        return grade_attempt(aim, doubt=within * (abs(aim.after.value - aim.before.value) <= swing))
+    return grade_attempt(aim)
 
 
 def _on(day: date, criterion: Criterion, scope: Scope, history: History, library: Library) -> Result:

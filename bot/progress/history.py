@@ -15,7 +15,7 @@ KEPT_CITATIONS = 3
 
 
 @dataclass(frozen=True)
-class Entry:
+class PastVerdict:
     """A criterion's result from `day` until the next entry."""
 
     day: date
@@ -40,7 +40,7 @@ class Entry:
         citations = tuple(Citation(path, line, end=end) for path, line, end in self.evidence)
         return Result(self.reason, self.explanation, self.next, self.value, self.unit, self.gap, citations)
 
-    def says_the_same(self, other: "Entry") -> bool:
+    def same_result_as(self, other: "PastVerdict") -> bool:
         return all(getattr(self, name) == getattr(other, name) for name in ("wording", "reason", "value", "gap"))
 
 
@@ -57,16 +57,16 @@ def scale(criterion: Criterion) -> str:
 class History:
     """One idyll's entries, oldest first."""
 
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, entries: Iterable[PastVerdict] = ()) -> None:
         self.entries = list(entries)
-        self._by_id: dict[str, list[Entry]] = {}
+        self._by_id: dict[str, list[PastVerdict]] = {}
         for entry in self.entries:
             self._by_id.setdefault(entry.id, []).append(entry)
 
-    def of(self, id: str) -> list[Entry]:
+    def of(self, id: str) -> list[PastVerdict]:
         return self._by_id.get(id, [])
 
-    def on(self, id: str, day: date) -> Entry | None:
+    def on(self, id: str, day: date) -> PastVerdict | None:
         return next((entry for entry in reversed(self.of(id)) if entry.day <= day), None)
 
     def settled(self, report: Report) -> Report:
@@ -77,12 +77,12 @@ class History:
                 results[criterion.id] = past[-1].result
         return replace(report, results=results)
 
-    def news(self, report: Report, sha: str) -> list[Entry]:
+    def news(self, report: Report, sha: str) -> list[PastVerdict]:
         """An entry for each result that says something new."""
         found = []
         for criterion, result in report:
             entry, last = _entry(report, criterion, result), next(reversed(self.of(criterion.id)), None)
-            if result.transient or (last and last.says_the_same(entry)):
+            if result.transient or (last and last.same_result_as(entry)):
                 continue
             fell = last and last.wording == entry.wording and Comparison(criterion, last.result, result).regressed
             broke = fell and result.reason is Reason.GAP and not is_news(report.idyll, criterion, result)
@@ -102,8 +102,8 @@ def is_news(idyll: Idyll, criterion: Criterion, result: Result) -> bool:
     return recorded or disputed or criterion.procedure.method in ("ask", "idyll")
 
 
-def _entry(report: Report, criterion: Criterion, result: Result) -> Entry:
-    return Entry(
+def _entry(report: Report, criterion: Criterion, result: Result) -> PastVerdict:
+    return PastVerdict(
         report.today,
         report.idyll.folder,
         criterion.id,

@@ -31,19 +31,19 @@ from bot.verify.question import next_step
 RECENT_ATTEMPTS = 5
 
 
-def title(idyll: Idyll) -> str:
+def status_title(idyll: Idyll) -> str:
     return f"Status: {idyll.title}" + (f" ({idyll.folder})" if idyll.folder != "." else "")
 
 
-def issue(
+def status_issue(
     progress: Progress, charts: Sequence[Chart], refusals: Sequence[str], standing: int | None, grown: Doc = ()
 ) -> Doc:
     waiting: tuple[Span, ...] = ("Merge ", Ref(standing), " to record this in STATE.md. ") if standing else ()
     verbs = ("Comment here with ", Command("log"), ", ", Command("try"), ", ", Command("why"), " or ", Command("help"))
-    return [*page(progress, charts, refusals, grown), (*waiting, *verbs, ".")]
+    return [*status_page(progress, charts, refusals, grown), (*waiting, *verbs, ".")]
 
 
-def page(progress: Progress, charts: Sequence[Chart], refusals: Sequence[str] = (), grown: Doc = ()) -> Doc:
+def status_page(progress: Progress, charts: Sequence[Chart], refusals: Sequence[str] = (), grown: Doc = ()) -> Doc:
     today, until = progress.report.today, progress.valid_until
     valid = f" Valid until {day_name(until, today)}, unless new evidence comes." if until else ""
     rows: list[Sequence[Line]] = [
@@ -61,7 +61,7 @@ def page(progress: Progress, charts: Sequence[Chart], refusals: Sequence[str] = 
         (Strong(f"{report.tally(progress.report)}."), valid),
         Table(["", "Criterion", "Verdict"], rows),
         question(progress),
-        *map(stall, progress.stalls),
+        *map(stall_notice, progress.stalls),
         *titled("Needs your attention", notes),
         *grown,
         *trends.section(progress),
@@ -79,7 +79,7 @@ def question(progress: Progress) -> Line:
     return Strong("Next question,"), " for ", Code(asked.criterion.id), f": {said}"
 
 
-def stall(id: str) -> Line:
+def stall_notice(id: str) -> Line:
     paused = f" The last three attempts at `{id}` had the same result, so work on it is paused. Try other ways: "
     return Strong("Stalled."), paused, Command(f"diverge 3 --for {id}")
 
@@ -88,7 +88,7 @@ def open_attempts(progress: Progress) -> Doc:
     today = progress.report.today
     lines = [
         f"{t.what} (for `{t.criterion}`), from {day_name(t.start, today)} until {day_name(t.until, today)}"
-        for t in progress.open_trials
+        for t in progress.open_experiments
     ]
     return titled("Open attempts", lines)
 
@@ -101,7 +101,7 @@ def attempt_line(attempt: Attempt, today: date) -> Line:
     )
 
 
-def trial_opened(what: str, id: str, until: str, rivals: Sequence[str]) -> Doc:
+def experiment_opened(what: str, id: str, until: str, rivals: Sequence[str]) -> Doc:
     overlap = f"It overlaps “{rivals[0]}”, so both will be unclear: either could be the cause." if rivals else ""
     return [f"Trying “{what}” for `{id}` until {until}. Its result then goes into ATTEMPTS.md.", overlap]
 

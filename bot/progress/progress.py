@@ -10,10 +10,10 @@ from bot.core.repository import Edit
 from bot.core.result import Reason, Report
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
-from bot.progress import experiments as trials
+from bot.progress import experiments as experiments
 from bot.progress.attempts import Attempt, joined, read_attempts, stalled
-from bot.progress.experiments import Trial
-from bot.progress.history import Entry, History
+from bot.progress.experiments import Experiment
+from bot.progress.history import History, PastVerdict
 from bot.progress.trends import Trends, trends
 from bot.records.library import Library
 from bot.verify.question import Question, questions
@@ -25,12 +25,12 @@ class Progress:
     """This round's results, transient ones included."""
     report: Report
     """The same, with the last real result in place of each transient one."""
-    news: Sequence[Entry]
+    news: Sequence[PastVerdict]
     history: History
     """With the news."""
     attempts: Sequence[Attempt]
     """Those in ATTEMPTS.md, then those on their way there."""
-    trials: Sequence[Trial]
+    experiments: Sequence[Experiment]
     trends: Trends
 
     @property
@@ -47,8 +47,8 @@ class Progress:
         return next(iter(questions(self.report)), None)
 
     @property
-    def open_trials(self) -> list[Trial]:
-        return [trial for trial in self.trials if trial.until > self.report.today]
+    def open_experiments(self) -> list[Experiment]:
+        return [experiment for experiment in self.experiments if experiment.until > self.report.today]
 
     @property
     def stalls(self) -> list[str]:
@@ -64,14 +64,14 @@ def assess(
     checked: Report,
     snapshot: Snapshot,
     library: Library,
-    past: Iterable[Entry] = (),
+    past: Iterable[PastVerdict] = (),
     edits: Sequence[Edit] = (),
     pending: Iterable[Attempt] = (),
 ) -> Progress:
     """`edits` are IDEAL.md's, and `pending` the attempts that were graded but haven't reached ATTEMPTS.md."""
     before, scope = History(past), Scope(checked.idyll, snapshot, checked.today)
     news, report = before.news(checked, "".join(snapshot.commits[:1])), before.settled(checked)
-    history, tried = History([*before.entries, *news]), trials.read_trials(scope)
+    history, tried = History([*before.entries, *news]), experiments.read_experiments(scope)
     written = read_attempts(snapshot.text(checked.idyll.path(paths.ATTEMPTS)))
-    attempts = joined(written, [*trials.entries(tried, written, scope, history, library), *pending])
+    attempts = joined(written, [*experiments.entries(tried, written, scope, history, library), *pending])
     return Progress(checked, report, news, history, attempts, tried, trends(report, history, edits))

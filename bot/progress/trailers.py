@@ -20,7 +20,7 @@ LOCK = "Idyll-Lock"
 _WORKER_FILE = re.compile(rf"(?:(.+)/)?{paths.WORKERS}/([^/]+)\.md")
 
 
-def trailer(revision: Revision, name: str) -> str:
+def read_trailer(revision: Revision, name: str) -> str:
     """The subject is the worker's own words, so it never counts. `git merge --squash` indents what it copies."""
     found = re.findall(rf"(?m)^ *{name}: (.*)$", revision.message.partition("\n")[2])
     return found[-1] if found else ""
@@ -28,7 +28,7 @@ def trailer(revision: Revision, name: str) -> str:
 
 def author_of(revision: Revision) -> tuple[str, str] | None:
     """The folder and the name of the worker that made a commit."""
-    found = _WORKER_FILE.fullmatch(trailer(revision, WORKER))
+    found = _WORKER_FILE.fullmatch(read_trailer(revision, WORKER))
     return (found[1] or ".", found[2]) if found else None
 
 
@@ -36,14 +36,14 @@ def merged_attempts(repository: Repository, head: str) -> Iterator[tuple[str, At
     """Each candidate from a shell that a person has merged, oldest first, with its idyll's folder."""
     for revision in reversed(repository.log(head, grep=f"{ATTEMPT}: ")):
         if author := author_of(revision):
-            for attempt in read_attempts(f"- {trailer(revision, ATTEMPT)}"):
+            for attempt in read_attempts(f"- {read_trailer(revision, ATTEMPT)}"):
                 yield author[0], attempt
 
 
-def dropped(repository: Repository, head: str) -> str:
+def dropped_tries(repository: Repository, head: str) -> str:
     """What the loop that made this candidate dropped, if a loop did."""
     try:
         repository.fetch(commits=[head])
     except Interrupted:  # the attempt is worth recording without it
         return ""
-    return "".join(trailer(revision, DROPPED) for revision in repository.log(head, grep=f"{JOB}: ", limit=1))
+    return "".join(read_trailer(revision, DROPPED) for revision in repository.log(head, grep=f"{JOB}: ", limit=1))

@@ -12,8 +12,8 @@ from bot.core.result import Reason, Report, Result, Verdict
 from bot.core.text import decode
 from bot.goal.parse import parse_idyll
 from bot.progress.comparison import Comparison
-from bot.progress.history import Entry, History, scale
-from bot.verify.question import Question, questions, rung
+from bot.progress.history import History, PastVerdict, scale
+from bot.verify.question import Question, question_level, questions
 
 WINDOW = timedelta(days=30)
 GOAL_WINDOW = timedelta(days=365)
@@ -70,7 +70,7 @@ def _then(criterion: Criterion, now: Result, history: History, start: date) -> R
     return next(filter(None, (_restated(entry, criterion, now) for entry in past[first:])), now)
 
 
-def _restated(entry: Entry, criterion: Criterion, now: Result) -> Result | None:
+def _restated(entry: PastVerdict, criterion: Criterion, now: Result) -> Result | None:
     if entry.wording == criterion.fingerprint:
         return entry.result
     target, value = criterion.target, entry.value
@@ -83,7 +83,7 @@ def _restated(entry: Entry, criterion: Criterion, now: Result) -> Result | None:
 def _since(question: Question, history: History) -> date | None:
     since = None
     for entry in reversed(history.of(question.criterion.id)):
-        if entry.result.satisfied or rung(question.criterion, entry.result) != question.rung:
+        if entry.result.satisfied or question_level(question.criterion, entry.result) != question.rung:
             break
         since = entry.day
     return since

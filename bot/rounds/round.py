@@ -12,7 +12,7 @@ from bot.rounds.status_issue import update_status_issues
 from bot.sync.checks import post_checks
 from bot.sync.commands import answer_commands
 from bot.sync.context import Context
-from bot.sync.verified import Verified, progress_of, writable
+from bot.sync.verified import Verified, checked_for_writing, progress_of
 from bot.sync.writer import count_writes
 from bot.threads.step import follow_failed_checks, follow_threads
 from bot.work.closed_tasks import mark_closed_tasks_done
@@ -21,21 +21,21 @@ from bot.work.task_issues import update_task_issues
 
 
 def close_duplicate_issues(context: Context) -> None:
-    with context.writer.job():
-        context.topics.close_doubles(context.writer)
+    with context.writer.recording_failures():
+        context.issues.close_doubles(context.writer)
 
 
 def verify_default_branch(context: Context) -> None:
     """Check every criterion, and add the verdicts that changed to the ledger."""
     base = context.base
-    state = context.branches.draft(paths.STATE_BRANCH)
-    idylls = [writable(idyll, base, state) for idyll in context.find_idylls(base)]
+    state = context.branches.state_of(paths.STATE_BRANCH)
+    idylls = [checked_for_writing(idyll, base, state) for idyll in context.find_idylls(base)]
     checked = context.verifier.verify_all(idylls, base)
     reports = [report for report in checked if isinstance(report, Report)]
     broken = [report for report in checked if isinstance(report, Broken)]
     library = context.verifier.library
     every = progress_of(
-        reports, base, library, context.ledger, context.repository, state.pending, context.hub.connected
+        reports, base, library, context.ledger, context.repository, state.pending, context.github.connected
     )
     for progress in every:
         context.ledger.append(progress.news)
@@ -44,9 +44,9 @@ def verify_default_branch(context: Context) -> None:
 
 def advance_cursor(context: Context) -> None:
     """Note how far this round has read. Only a round that reaches this step may skip anything for the next."""
-    if context.hub.connected:
+    if context.github.connected:
         context.cursor.advance()
-        context.ledger.note(*context.topics.notes())
+        context.ledger.note(*context.issues.notes())
 
 
 # GitHub limits a round's writes, so they go to commands first, then to gates, then to the rest.
@@ -81,9 +81,9 @@ def run_round(context: Context) -> None:
 
 
 def _save_ledger(context: Context) -> None:
-    if context.hub.connected:
-        context.ledger.note(*context.orders.notes())
-        context.ledger.spend(context.now.date(), context.verifier.judge.counsel.usage.total)
+    if context.github.connected:
+        context.ledger.note(*context.measurements.notes())
+        context.ledger.spend(context.now.date(), context.verifier.judge.model_client.usage.total)
         count_writes(context.writer, context.ledger, context.now)
-    with context.writer.job():
+    with context.writer.recording_failures():
         context.reconciler.save_ledger()

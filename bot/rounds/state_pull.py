@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from bot.core import paths
-from bot.core.effects import Proposal, Remember
-from bot.core.saving import rewritten
+from bot.core.effects import Proposal, SetRow
+from bot.core.saving import saved_as_before
 from bot.core.snapshot import Snapshot
 from bot.core.text import Plain, digest
 from bot.progress import state_file as words
@@ -15,7 +15,7 @@ from bot.progress.attempts import Attempt, read_attempts
 from bot.progress.progress import Progress
 from bot.sync.context import Context
 from bot.sync.reconciler import Plan
-from bot.sync.verified import Graded
+from bot.sync.verified import PendingAttempt
 
 REFRESH = timedelta(days=7)
 _START, _END = "<!-- idyll:state:1 ", "<!-- /idyll:state -->"
@@ -34,7 +34,7 @@ class Region:
 
 def propose_state(context: Context) -> None:
     """Bring the standing pull request up to date."""
-    context.reconciler.carry_out(_plan(context))
+    context.reconciler.apply_plan(_plan(context))
 
 
 def _plan(context: Context) -> Plan:
@@ -82,8 +82,8 @@ def _region(snapshot: Snapshot | None, path: str) -> Region | None:
 def _with_region(snapshot: Snapshot, path: str, region: Region) -> bytes:
     text = snapshot.text(path)
     if old := _region(snapshot, path):
-        return rewritten(snapshot, path, text.replace(old.text, region.text, 1), references=True)
-    return rewritten(snapshot, path, f"{text.rstrip() or '# State'}\n\n{region.text}\n", references=True)
+        return saved_as_before(snapshot, path, text.replace(old.text, region.text, 1), references=True)
+    return saved_as_before(snapshot, path, f"{text.rstrip() or '# State'}\n\n{region.text}\n", references=True)
 
 
 def _missing(progress: Progress, snapshot: Snapshot) -> list[Attempt]:
@@ -93,14 +93,14 @@ def _missing(progress: Progress, snapshot: Snapshot) -> list[Attempt]:
 
 def _appended(snapshot: Snapshot, path: str, lines: str) -> bytes:
     text = snapshot.text(path) or "# Attempts\n\n"
-    return rewritten(snapshot, path, text.removesuffix("\n") + f"\n{lines}\n", references=True)
+    return saved_as_before(snapshot, path, text.removesuffix("\n") + f"\n{lines}\n", references=True)
 
 
-def _arrived(context: Context) -> Iterator[Remember]:
+def _arrived(context: Context) -> Iterator[SetRow]:
     """The ledger can forget the attempts that have reached the default branch."""
-    rows = context.ledger.table("attempts", Graded)
+    rows = context.ledger.table("attempts", PendingAttempt)
     for progress in context.verified.progress:
         missing = {attempt.key for attempt in _missing(progress, context.verified.base)}
         for key, row in rows.items():
             if row.idyll == progress.idyll.folder and row.attempt.key not in missing:
-                yield Remember("attempts", key, None, lazy=True)
+                yield SetRow("attempts", key, None, lazy=True)

@@ -9,13 +9,13 @@ from bot.core.paths import STATE_BRANCH
 from bot.progress.progress import Progress
 from bot.render.report import tally
 from bot.render.terminal import terminal
-from bot.sync.writer import Step
+from bot.sync.writer import LoggedWrite
 
 
 def plan(
     progress: Sequence[Progress],
     broken: Sequence[Broken],
-    steps: Sequence[Step],
+    steps: Sequence[LoggedWrite],
     problems: Sequence[str],
     local: bool = False,
     proposed: bool = False,
@@ -25,7 +25,7 @@ def plan(
     return [*lines, *(str(one.error) for one in broken), *steps_doc(steps, problems, local), accept]
 
 
-def steps_doc(steps: Sequence[Step], problems: Sequence[str], local: bool = False) -> Doc:
+def steps_doc(steps: Sequence[LoggedWrite], problems: Sequence[str], local: bool = False) -> Doc:
     would = "With a GitHub token, a round would also" if local else "Would do"
     return [
         *titled("Done", [step.what for step in steps if step.done]),
@@ -34,7 +34,7 @@ def steps_doc(steps: Sequence[Step], problems: Sequence[str], local: bool = Fals
     ] or ["Nothing had changed, so nothing was written."]
 
 
-def plan_data(steps: Sequence[Step], problems: Sequence[str]) -> dict[str, Any]:
+def plan_data(steps: Sequence[LoggedWrite], problems: Sequence[str]) -> dict[str, Any]:
     return {
         "plan": [{"where": step.where, "what": terminal([step.what]), "done": step.done} for step in steps],
         "problems": list(problems),

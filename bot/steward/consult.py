@@ -8,10 +8,10 @@ from bot.core.errors import IdyllError
 from bot.core.result import Citation
 from bot.core.scope import Scope
 from bot.goal.find import own_files
-from bot.llm.client import Counsel
+from bot.llm.client import ModelClient
 from bot.llm.file_tools import as_data, reading_tools, text_of
 from bot.llm.messages import Cached
-from bot.llm.quotes import span
+from bot.llm.quotes import quoted_lines
 from bot.llm.schema import TEXT, array, record
 from bot.verify.judge.evidence import NOT_TEXT
 from bot.verify.judge.excluded import dotted
@@ -30,14 +30,14 @@ SCHEMA = record(answer=TEXT, evidence=array(record(path=TEXT, quote=TEXT)))
 
 
 @dataclass(frozen=True)
-class Answer:
+class CitedAnswer:
     text: str
     citations: tuple[Citation, ...]
     unfound: int
     """How many of the model's quotes aren't in the files."""
 
 
-def consult(question: str, about: str, scope: Scope, counsel: Counsel) -> Answer:
+def consult(question: str, about: str, scope: Scope, model_client: ModelClient) -> CitedAnswer:
     """`about` is the note of the entry in whose thread it was asked. Raises ModelError."""
     snapshot, folder = scope.snapshot, scope.idyll.folder
     own = (path for path in own_files(snapshot, folder) if not dotted(paths.relative(folder, path)))
@@ -51,15 +51,15 @@ def consult(question: str, about: str, scope: Scope, counsel: Counsel) -> Answer
     context = f"Today is {scope.today}." + (f" The question is asked about {about}." if about else "")
     blocks = [opening, context, f"<question>\n{question}\n</question>"]
     tools = () if fits else reading_tools(snapshot, files)
-    reply = counsel.ask(scope.idyll.settings, SYSTEM, blocks, SCHEMA, tools)
+    reply = model_client.ask(scope.idyll.settings, SYSTEM, blocks, SCHEMA, tools)
     found = [_cite(each["path"], each["quote"], files, scope) for each in reply["evidence"][:MAX_QUOTES]]
     citations = tuple(dict.fromkeys(filter(None, found)))
-    return Answer(reply["answer"] if citations else "", citations, found.count(None))
+    return CitedAnswer(reply["answer"] if citations else "", citations, found.count(None))
 
 
 def _cite(written: str, quote: str, files: list[str], scope: Scope) -> Citation | None:
     with suppress(IdyllError):
         path = written if written in files else scope.idyll.path(written)
-        if path in files and (lines := span(text_of(scope.snapshot, path), quote)):
+        if path in files and (lines := quoted_lines(text_of(scope.snapshot, path), quote)):
             return Citation(path, lines[0], quote, lines[1])
     return None

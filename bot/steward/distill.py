@@ -8,12 +8,12 @@ from bot.core import paths
 from bot.core.markdown import write_page
 from bot.core.scope import Scope
 from bot.core.text import digest, one_line, slug
-from bot.llm.client import Counsel
+from bot.llm.client import ModelClient
 from bot.llm.file_tools import as_data
 from bot.llm.schema import TEXT, array, record
-from bot.progress.attempts import Attempt, Yield
+from bot.progress.attempts import Attempt, Grade
 from bot.verify.judge.corrections import read_corrections
-from bot.work.brief import RULE_SOURCES, rules, unnamed
+from bot.work.brief import RULE_SOURCES, rules, without_hidden_ids
 
 TIMES, MOST_SEEN, MOST_RULES = 3, 300, 5
 ALIKE = 0.6
@@ -26,7 +26,7 @@ you."""
 
 
 @dataclass(frozen=True)
-class Seen:
+class Observation:
     kind: Literal["worked", "did not work", "review", "dispute"]
     said: str
     source: str
@@ -41,7 +41,7 @@ class Seen:
 @dataclass(frozen=True)
 class Rule:
     words: str
-    seen: tuple[Seen, ...]
+    seen: tuple[Observation, ...]
 
     @property
     def name(self) -> str:
@@ -53,44 +53,44 @@ class Rule:
         return write_page({"date": str(scope.today)}, f"{self.words}\n\n{RULE_SOURCES}\n\n{cited}")
 
 
-def results(scope: Scope, attempts: Iterable[Attempt], reviews: Iterable[Seen]) -> list[Seen]:
+def observations(scope: Scope, attempts: Iterable[Attempt], reviews: Iterable[Observation]) -> list[Observation]:
     """Those that no rule cites yet. Rules go into every brief, so none comes from a hidden criterion."""
     idyll, snapshot = scope.idyll, scope.snapshot
     hidden = {criterion.id for criterion in idyll.criteria if criterion.hidden}
     tried = [
-        Seen("worked" if a.outcome is Yield.WORKED else "did not work", _bare(a.what), _source(at, a), a.note)
+        Observation("worked" if a.outcome is Grade.WORKED else "did not work", _bare(a.what), _source(at, a), a.note)
         for at, a in enumerate(attempts, 1)
-        if a.telling and a.outcome is not Yield.UNCLEAR and a.criterion not in hidden
+        if a.informative and a.outcome is not Grade.UNCLEAR and a.criterion not in hidden
     ]
     corrections = (c for c in read_corrections(scope)[0] if c.id not in hidden)
-    disputes = [Seen("dispute", c.why, paths.relative(idyll.folder, c.path)) for c in corrections]
+    disputes = [Observation("dispute", c.why, paths.relative(idyll.folder, c.path)) for c in corrections]
     cited = "\n".join(snapshot.text(p) for p in snapshot.under(idyll.path(paths.RULES)) if snapshot.files[p].regular)
     fresh = [seen for seen in (*tried, *reviews, *disputes) if seen.said and f"- {seen.source}: " not in cited]
 
     def told(text: str) -> str:
-        return one_line(unnamed(idyll, text), 300)
+        return one_line(without_hidden_ids(idyll, text), 300)
 
-    return [Seen(seen.kind, told(seen.said), told(seen.source), told(seen.note)) for seen in fresh[-MOST_SEEN:]]
+    return [Observation(seen.kind, told(seen.said), told(seen.source), told(seen.note)) for seen in fresh[-MOST_SEEN:]]
 
 
-def distill(seen: Sequence[Seen], scope: Scope, counsel: Counsel) -> list[Rule]:
+def distill(seen: Sequence[Observation], scope: Scope, model_client: ModelClient) -> list[Rule]:
     """Raises ModelError."""
     if len(seen) < TIMES:
         return []
-    found = _asked(seen, scope, counsel) if counsel.available else _counted(seen)
+    found = _asked(seen, scope, model_client) if model_client.available else _counted(seen)
     return list({rule.name: rule for rule in found if len(rule.seen) >= TIMES and rule.words}.values())[:MOST_RULES]
 
 
-def _asked(seen: Sequence[Seen], scope: Scope, counsel: Counsel) -> Iterator[Rule]:
+def _asked(seen: Sequence[Observation], scope: Scope, model_client: ModelClient) -> Iterator[Rule]:
     listed = "\n".join(f"{at}. [{one.kind}] {one.said} {one.note}".rstrip() for at, one in enumerate(seen, 1))
     blocks = [as_data("(existing rules)", "\n".join(rules(scope.snapshot, scope.idyll))), as_data("(results)", listed)]
     schema = record(rules=array(record(rule=TEXT, numbers=array({"type": "integer"}))))
-    for found in counsel.ask(scope.idyll.settings, SYSTEM, blocks, schema)["rules"]:
+    for found in model_client.ask(scope.idyll.settings, SYSTEM, blocks, schema)["rules"]:
         yield Rule(one_line(found["rule"], 500), tuple(one for at, one in enumerate(seen, 1) if at in found["numbers"]))
 
 
-def _counted(seen: Sequence[Seen]) -> Iterator[Rule]:
-    groups: list[list[Seen]] = []
+def _counted(seen: Sequence[Observation]) -> Iterator[Rule]:
+    groups: list[list[Observation]] = []
     for one in seen:
         if group := next((g for g in groups if g[0].kind == one.kind and _alike(g[0], one)), None):
             group.append(one)
@@ -110,7 +110,7 @@ def _counted(seen: Sequence[Seen]) -> Iterator[Rule]:
             yield Rule(words[first.kind], tuple(group))
 
 
-def _alike(one: Seen, other: Seen) -> bool:
+def _alike(one: Observation, other: Observation) -> bool:
     first, second = (set(slug(seen.said, 500).split("-")) - {"a", "an", "the", "again"} for seen in (one, other))
     return len(first & second) >= ALIKE * len(first | second) > 0
 

@@ -15,7 +15,7 @@ from bot.records.library import Library
 from bot.records.sources import record_files
 from bot.records.summary import Summary, summarize
 from bot.steward import sharpen_prompt as prompt
-from bot.verify.judge.excluded import walled
+from bot.verify.judge.excluded import is_excluded
 from bot.verify.verifier import Verifier
 
 _PROBE = NewCriterion("A criterion", [ProcedureLine("ask", "Is there room for a line here?")])
@@ -39,7 +39,7 @@ def records_of(scope: Scope, library: Library) -> Summary:
     idyll, snapshot = scope.idyll, scope.snapshot
     named = [paths.split_section(source)[0] for c in idyll.criteria if not c.hidden for source in c.sources]
     found = paths.select(snapshot, idyll.folder, [paths.CONTACT, paths.REGISTERS, "*.{csv,tsv}", *named])
-    files = [path for path in record_files(snapshot, idyll.folder, found) if not walled(path, scope)]
+    files = [path for path in record_files(snapshot, idyll.folder, found) if not is_excluded(path, scope)]
     return summarize(snapshot, files, library, scope.today, idyll.settings.timezone)
 
 
@@ -51,7 +51,7 @@ def sharpen(criterion: Criterion | None, data: bytes, scope: Scope, verifier: Ve
 
     def ask(*more: str) -> dict[str, Any]:
         schema = prompt.ONE if criterion else prompt.SEVERAL
-        return verifier.judge.counsel.ask(scope.idyll.settings, prompt.SYSTEM, [*blocks, *more], schema)
+        return verifier.judge.model_client.ask(scope.idyll.settings, prompt.SYSTEM, [*blocks, *more], schema)
 
     first = _try(answer := ask(), criterion, data, scope, verifier)
     if not first.problem or (first.edited and not summary.records):

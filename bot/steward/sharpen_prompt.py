@@ -8,7 +8,7 @@ from bot.core.scope import Scope
 from bot.goal.find import own_files
 from bot.llm.schema import TEXT, array, record
 from bot.records.summary import Field, Summary
-from bot.verify.judge.excluded import dotted, walled
+from bot.verify.judge.excluded import dotted, is_excluded
 
 MOST_CRITERIA, MOST_LINES, LONGEST_VALUE = 7, 12, 500
 SHOWN_FIELDS, SHOWN_FILES, SHOWN_WARNINGS, SHOWN_PROSE = 150, 200, 10, 20_000
@@ -54,7 +54,7 @@ def material(scope: Scope, summary: Summary) -> str:
     """The goal, and what the records hold. No row of them, and no hidden criterion."""
     idyll = scope.idyll
     own = ((path, paths.relative(idyll.folder, path)) for path in own_files(scope.snapshot, idyll.folder))
-    files = [name for path, name in own if not dotted(name) and not walled(path, scope)]
+    files = [name for path, name in own if not dotted(name) and not is_excluded(path, scope)]
     fields = sorted(summary.fields, key=lambda field: -field.values)[:SHOWN_FIELDS]
     described = {
         "today": scope.today,

@@ -9,7 +9,7 @@ from bot.core.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
-class Draft:
+class BranchState:
     tip: str | None
     parents: tuple[str, ...]
     start: Snapshot
@@ -26,17 +26,17 @@ def started_on(base: str) -> str:
     return f"Idyll-Base: {base}"
 
 
-def draft(repository: Repository, base: str, branch: str, closed: Sequence[Pull]) -> Draft:
+def branch_state(repository: Repository, base: str, branch: str, closed: Sequence[Pull]) -> BranchState:
     """`closed` are the branch's closed pull requests, if none is open."""
     tip, fresh = repository.tip(branch), repository.snapshot(base)
     # A squash leaves the branch's commits unmerged as far as Git can tell. The closed pull request knows better.
     commits = repository.log(tip, exclude=base) if tip and all(pull.head != tip for pull in closed) else []
     if not tip or not commits:
-        return Draft(tip, (base,), fresh)
+        return BranchState(tip, (base,), fresh)
     pending = repository.snapshot(tip)
     # After the base's history is rewritten, its old commits look like a person's. The bot's own says that they aren't.
     alone = any(started_on(parent) in commits[0].message for parent in commits[0].parents)
     if all(map(repository.sealed, commits[:1] if alone else commits)):
-        return Draft(tip, (base,), fresh, pending, adrift=alone and len(commits) > 1)
+        return BranchState(tip, (base,), fresh, pending, adrift=alone and len(commits) > 1)
     merged = repository.merge(tip, base) if repository.merge_base(tip, base) != base else None
-    return Draft(tip, (tip, base) if merged else (tip,), merged or pending, pending, touched=True)
+    return BranchState(tip, (tip, base) if merged else (tip,), merged or pending, pending, touched=True)

@@ -19,7 +19,7 @@ MAX_ANNOTATIONS = 10
 
 def post_checks(context: Context) -> None:
     """Post a check run for each criterion on the default branch's tip."""
-    context.reconciler.carry_out(_plan(context))
+    context.reconciler.apply_plan(_plan(context))
 
 
 def _plan(context: Context) -> Plan:
@@ -29,12 +29,12 @@ def _plan(context: Context) -> Plan:
                 regressed = any(
                     entry.broke_at == context.verified.sha for entry in progress.history.of(criterion.id)[-1:]
                 )
-                yield [check(context.verified.sha, progress.idyll, criterion, result, regressed)]
+                yield [criterion_check(context.verified.sha, progress.idyll, criterion, result, regressed)]
     for broken in context.verified.broken:
         yield [broken_check(context.verified.sha, broken)]
 
 
-def check(sha: str, idyll: Idyll, criterion: Criterion, result: Result, regressed: bool = False) -> Check:
+def criterion_check(sha: str, idyll: Idyll, criterion: Criterion, result: Result, regressed: bool = False) -> Check:
     conclusions = STRICT if idyll.settings.checks == "strict" else QUIET
     message = one_line(printable(f"{criterion.title}: {result.verdict.words}. {result.explanation}"), 1000)
     return Check(

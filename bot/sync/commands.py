@@ -4,27 +4,27 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from bot.core.doc import Block, Line
-from bot.core.effects import Note, Remember
+from bot.core.effects import EnsureComment, SetRow
 from bot.core.errors import IdyllError
-from bot.core.github import Comment, Hub
+from bot.core.github import Comment, GitHub
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import RECORDER, Interrupted, Person, Refused
 from bot.core.snapshot import Snapshot
-from bot.sync.branches import Signature
-from bot.sync.comments import MAX_COMMANDS, Typed, commands_in
+from bot.sync.branches import CommitSignature
+from bot.sync.comments import MAX_COMMANDS, TypedCommand, commands_in
 from bot.sync.context import Context
 from bot.sync.markers import Marker, marker_of, trusted_marker
-from bot.sync.request import Request
+from bot.sync.request import CommandRequest
 
 ANSWERED = "answered"
 """The ledger's second receipt, for a reply that a person deleted or that a locked conversation didn't take."""
 
 
 @dataclass(frozen=True)
-class Cue:
+class TriggeredCommand:
     """A verb that an event runs, where nobody typed one."""
 
-    typed: Typed
+    typed: TypedCommand
     receipt: str
     opening: Line
 
@@ -32,15 +32,15 @@ class Cue:
 def answer_commands(context: Context) -> None:
     """Run and answer each new command from someone with write permission."""
     recent = [comment for comment in context.comments if comment.created >= context.cursor.since]
-    for comment in _unanswered(recent, context.hub, context.ledger.table(ANSWERED, bool)):
+    for comment in _unanswered(recent, context.github, context.ledger.table(ANSWERED, bool)):
         with context.retrying_from(comment.created):
-            if not context.hub.can_write(comment.author):
+            if not context.github.can_write(comment.author):
                 context.cursor.count_request()
             elif not answer_comment(context, comment):
                 context.cursor.hold(comment.created)
 
 
-def _unanswered(comments: Sequence[Comment], hub: Hub, answered: Container[str]) -> list[Comment]:
+def _unanswered(comments: Sequence[Comment], github: GitHub, answered: Container[str]) -> list[Comment]:
     receipts: dict[Marker | None, list[Comment]] = {}
     for comment in comments:
         receipts.setdefault(marker_of(comment.body), []).append(comment)
@@ -49,14 +49,14 @@ def _unanswered(comments: Sequence[Comment], hub: Hub, answered: Container[str])
         for comment in comments
         if _receipt(comment).key not in answered
         and commands_in(comment.body)
-        and not any(trusted_marker(reply, hub) for reply in receipts.get(_receipt(comment), ()))
+        and not any(trusted_marker(reply, github) for reply in receipts.get(_receipt(comment), ()))
     ]
 
 
-def answer_comment(context: Context, comment: Comment, cue: Cue | None = None) -> bool:
+def answer_comment(context: Context, comment: Comment, cue: TriggeredCommand | None = None) -> bool:
     """Run a comment's commands and reply. Return False if the reply has to wait for a measurement."""
     reconciler = context.reconciler
-    orders = context.orders
+    orders = context.measurements
     receipt = cue.receipt if cue else _receipt(comment).key
     if cue and receipt in reconciler.ledger.table(ANSWERED, bool):
         return True
@@ -66,7 +66,7 @@ def answer_comment(context: Context, comment: Comment, cue: Cue | None = None) -
     user = comment.author
     author = RECORDER if cue else Person(user.login, f"{user.id}+{user.login}@users.noreply.github.com")
     for position, typed in enumerate(commands[:MAX_COMMANDS], 1):
-        by = Signature(author, comment.created, trailer(comment.id, position))
+        by = CommitSignature(author, comment.created, command_trailer(comment.id, position))
         doc, effects = context.run_verb(_request(context, typed, comment, by.trailer))
         if not context.options.last and orders.missed > missed:
             return False
@@ -78,38 +78,38 @@ def answer_comment(context: Context, comment: Comment, cue: Cue | None = None) -
             if isinstance(error, Refused):
                 reconciler.writer.refuse(str(error))
             reply.append(f"`{typed.verb}` couldn't be carried out. {error} Then send it again.")
-        if any(isinstance(effect, Remember) for effect in effects):
+        if any(isinstance(effect, SetRow) for effect in effects):
             reconciler.save_ledger()
     if len(commands) > MAX_COMMANDS:
         reply.append(f"Only the first {MAX_COMMANDS} commands of a comment are run. Send the rest in another.")
-    reconciler.apply(Note(comment.number, receipt, reply, after=comment.created))
-    reconciler.apply(Remember(ANSWERED, receipt, True, lazy=comment.number not in reconciler.locked))
+    reconciler.apply(EnsureComment(comment.number, receipt, reply, after=comment.created))
+    reconciler.apply(SetRow(ANSWERED, receipt, True, lazy=comment.number not in reconciler.locked))
     return True
 
 
-def trailer(comment: int, position: int) -> str:
+def command_trailer(comment: int, position: int) -> str:
     return f"Idyll-Command: {comment} ({position})"
 
 
-def _request(context: Context, typed: Typed, comment: Comment, trailer: str) -> Request:
+def _request(context: Context, typed: TypedCommand, comment: Comment, trailer: str) -> CommandRequest:
     """If an earlier round made this command's commit and was cut off, the verb sees the files that it saw then."""
     earlier = _files_before(context, trailer)
 
     def with_inbox() -> Snapshot:
         if earlier:
             return earlier
-        return context.branches.draft(INBOX_BRANCH).start
+        return context.branches.state_of(INBOX_BRANCH).start
 
     files = earlier or context.base
     base = context.branches.base
-    return Request(
+    return CommandRequest(
         typed, comment, files, with_inbox, context.view, context.repository, context.ledger, base, context.now
     )
 
 
 def _files_before(context: Context, trailer: str) -> Snapshot | None:
     """Return the files on which the commit with this trailer was made, if there is such a commit."""
-    commit = context.branches.landed(trailer) or context.branches.landed(trailer, INBOX_BRANCH)
+    commit = context.branches.commit_with(trailer) or context.branches.commit_with(trailer, INBOX_BRANCH)
     if not commit or not commit.parents:
         return None
     first, *others = commit.parents

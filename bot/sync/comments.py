@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.core.markdown import blocks
-from bot.core.words import words
+from bot.core.words import split_words
 from bot.sync.markers import marker_of
 
 MAX_COMMANDS = 10
@@ -12,12 +12,12 @@ _COMMAND = re.compile(r"/idyll(?:\s+(.*))?", re.I)
 
 
 @dataclass(frozen=True)
-class Typed:
+class TypedCommand:
     verb: str
     arguments: tuple[str, ...]
 
 
-def commands_in(body: str) -> list[Typed]:
+def commands_in(body: str) -> list[TypedCommand]:
     """Each line that starts with `/idyll`, outside quotes, code and HTML. A comment of the bot's own has none."""
     if "/idyll" not in body.lower() or marker_of(body):
         return []
@@ -37,6 +37,6 @@ def _without_spans(paragraph: str) -> str:
     return re.sub(r"(?s)`[^`]*`|<!--.*?-->", lambda span: span[0].replace("\n", " "), paragraph)
 
 
-def _typed(text: str) -> Typed:
-    verb, *arguments = words(text) or ["help"]
-    return Typed(verb.lower(), tuple(arguments))
+def _typed(text: str) -> TypedCommand:
+    verb, *arguments = split_words(text) or ["help"]
+    return TypedCommand(verb.lower(), tuple(arguments))

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from bot.core.github import Comment, Hub, Pull, Site
+from bot.core.github import Comment, GitHub, Pull, Site
 from bot.core.idyll import Broken, Idyll
 from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot
 from bot.goal.find import find_idylls
-from bot.progress.aim import Aim, aims
+from bot.progress.aim import Aim, read_aims
 from bot.sync.branches import Branches
 from bot.sync.cursor import Cursor
-from bot.sync.issues import Closed, Topics
+from bot.sync.issues import BotIssues, ClosedIssue
 from bot.sync.ledger import Ledger
-from bot.sync.measurements import Orders
+from bot.sync.measurements import Measurements
 from bot.sync.reconciler import Reconciler
 from bot.sync.request import RunVerb
 from bot.sync.verified import Verified
@@ -48,29 +48,29 @@ class Context:
     def __init__(
         self,
         repository: Repository,
-        hub: Hub,
+        github: GitHub,
         site: Site,
         base: str,
         ledger: Ledger,
         verifier: Verifier,
-        orders: Orders,
+        measurements: Measurements,
         run_verb: RunVerb,
         options: RoundOptions,
     ) -> None:
         self.repository = repository
-        self.hub = hub
+        self.github = github
         self.site = site
         self.now = site.now
         self.ledger = ledger
         self.verifier = verifier
-        self.orders = orders
+        self.measurements = measurements
         self.run_verb = run_verb
         self.options = options
         self.cursor = Cursor(ledger, site.now)
-        self.topics = self._read_issues()
-        self.writer = Writer(hub, options.dry_run, writes_left(ledger, site.now))
-        self.branches = Branches(repository, self.writer, site, base, hub.open_pulls())
-        self.reconciler = Reconciler(self.writer, site, lambda: self.branches, self.topics, ledger)
+        self.issues = self._read_issues()
+        self.writer = Writer(github, options.dry_run, writes_left(ledger, site.now))
+        self.branches = Branches(repository, self.writer, site, base, github.open_pulls())
+        self.reconciler = Reconciler(self.writer, site, lambda: self.branches, self.issues, ledger)
         self.left_work = False
         """Whether a step left work for another round on purpose."""
 
@@ -91,43 +91,43 @@ class Context:
     @cached_property
     def comments(self) -> list[Comment]:
         """The comments that were made or edited since the cursor."""
-        comments = self.hub.comments(self.cursor.since)
+        comments = self.github.comments(self.cursor.since)
         self.cursor.count_items(len(comments))
         return comments
 
     @cached_property
     def closed_pulls(self) -> list[Pull]:
         """The closed pull requests that changed since the cursor."""
-        pulls = self.hub.closed_pulls(self.cursor.since)
+        pulls = self.github.closed_pulls(self.cursor.since)
         self.cursor.count_items(len(pulls))
         return pulls
 
     @property
     def view(self) -> GitHubView:
-        return GitHubView(lambda: self.hub, self.topics, self.branches.pulls)
+        return GitHubView(lambda: self.github, self.issues, self.branches.pulls)
 
     def find_idylls(self, snapshot: Snapshot) -> list[Idyll | Broken]:
         return find_idylls(snapshot, self.options.path, self.options.exclude)
 
     def aims(self, pull: Pull) -> list[Aim]:
         """Return the criteria that a pull request says it attempts."""
-        return aims(pull.body, self.idylls, self.topics.keys)
+        return read_aims(pull.body, self.idylls, self.issues.keys)
 
     @contextmanager
     def retrying_from(self, moment: datetime) -> Iterator[None]:
         """Handle something that happened at `moment`. If that fails, the round goes on and the next sees it again."""
         finished = False
-        with self.writer.job():
+        with self.writer.recording_failures():
             yield
             finished = True
         if not finished:
             self.cursor.hold(moment)
 
-    def _read_issues(self) -> Topics:
-        known = self.ledger.table("closed", Closed)
+    def _read_issues(self) -> BotIssues:
+        known = self.ledger.table("closed", ClosedIssue)
         if not self.site.has_issues:
-            return Topics(self.hub, [], [], known)
-        open_issues = self.hub.issues(True)
-        closed_issues = self.hub.issues(False, self.cursor.stored)
+            return BotIssues(self.github, [], [], known)
+        open_issues = self.github.issues(True)
+        closed_issues = self.github.issues(False, self.cursor.stored)
         self.cursor.count_items(len(closed_issues))
-        return Topics(self.hub, open_issues, closed_issues, known)
+        return BotIssues(self.github, open_issues, closed_issues, known)

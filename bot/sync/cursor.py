@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from bot.core.effects import Remember
+from bot.core.effects import SetRow
 from bot.sync.ledger import Ledger
 
 TABLE = "cursor"
@@ -44,7 +44,7 @@ class Cursor:
     def advance(self) -> None:
         """Note the new position in the ledger. A short read waits for the next commit, so an idle round makes none."""
         position = max(self.since, self._next)
-        self._ledger.note(Remember(TABLE, ROW, position, lazy=self._items_read < WORTH_A_COMMIT))
+        self._ledger.note(SetRow(TABLE, ROW, position, lazy=self._items_read < WORTH_A_COMMIT))
 
 
 def has_read_github(ledger: Ledger) -> bool:

@@ -9,12 +9,12 @@ from typing import TypeVar
 
 import msgspec
 
-from bot.core.effects import Keep, Remember
+from bot.core.effects import SetRow, StoreFile
 from bot.core.errors import IdyllError
 from bot.core.paths import LEDGER_BRANCH
 from bot.core.repository import Interrupted, Repository
 from bot.core.snapshot import Snapshot
-from bot.progress.history import Entry
+from bot.progress.history import PastVerdict
 
 T = TypeVar("T")
 FORMAT = "1"
@@ -37,8 +37,8 @@ class Ledger:
 
     def __init__(self, repository: Repository | None) -> None:
         self._repository = repository
-        self._notes: list[Remember | Keep] = []
-        self._news: list[Entry] = []
+        self._notes: list[SetRow | StoreFile] = []
+        self._news: list[PastVerdict] = []
         self._spend: dict[date, int] = {}
         self._added: dict[str, dict[str, str]] = {}
         self._load()
@@ -69,11 +69,11 @@ class Ledger:
     def spent(self, day: date) -> int:
         return self.table("spend", int).get(str(day), 0)
 
-    def entries(self, since: date = date.min) -> list[Entry]:
+    def entries(self, since: date = date.min) -> list[PastVerdict]:
         """Oldest first. Each month's file opens with the entries then in force, so older files needn't be read."""
-        months, found = self._months, list[Entry]()
+        months, found = self._months, list[PastVerdict]()
         first = max((at for at, path in enumerate(months) if path <= _month(since)), default=0)
-        decoder = msgspec.json.Decoder(Entry)
+        decoder = msgspec.json.Decoder(PastVerdict)
         for path in months[first:]:
             for line in self._stored.read(path).splitlines():
                 with suppress(*_UNREADABLE):
@@ -82,14 +82,14 @@ class Ledger:
                         found.append(entry)
         return found
 
-    def note(self, *notes: Remember | Keep) -> None:
+    def note(self, *notes: SetRow | StoreFile) -> None:
         self._notes += notes
 
     def cache(self, table: str) -> MutableMapping[str, str]:
         """A table of texts to read and add to. What is added is saved with the notes."""
         return ChainMap(self._added.setdefault(table, {}), self.table(table, str))
 
-    def append(self, news: Iterable[Entry]) -> None:
+    def append(self, news: Iterable[PastVerdict]) -> None:
         self._news += news
 
     def spend(self, day: date, tokens: int) -> None:
@@ -120,19 +120,19 @@ class Ledger:
         self._notes, self._news, self._spend = [], [], {}
         self._load()
 
-    def _rows(self, table: str, notes: Sequence[Remember | Keep]) -> dict[str, object]:
+    def _rows(self, table: str, notes: Sequence[SetRow | StoreFile]) -> dict[str, object]:
         if table not in self._tables:
             self._tables[table] = {}
             with suppress(*_UNREADABLE):
                 self._tables[table] = msgspec.json.decode(self._stored.read(_path(table)), type=dict[str, object])
-        noted = {n.key: msgspec.to_builtins(n.value) for n in notes if isinstance(n, Remember) and n.table == table}
+        noted = {n.key: msgspec.to_builtins(n.value) for n in notes if isinstance(n, SetRow) and n.table == table}
         return {key: value for key, value in (self._tables[table] | noted).items() if value is not None}
 
-    def _files(self, notes: Sequence[Remember | Keep]) -> dict[str, bytes]:
-        notes = [*notes, *(Remember("spend", str(day), self.spent(day) + n) for day, n in self._spend.items())]
-        notes += [Remember(table, *row) for table, rows in self._added.items() for row in sorted(rows.items())]
-        files = {note.path: note.text.encode() for note in notes if isinstance(note, Keep)} | self._verdicts()
-        for table in {note.table for note in notes if isinstance(note, Remember)}:
+    def _files(self, notes: Sequence[SetRow | StoreFile]) -> dict[str, bytes]:
+        notes = [*notes, *(SetRow("spend", str(day), self.spent(day) + n) for day, n in self._spend.items())]
+        notes += [SetRow(table, *row) for table, rows in self._added.items() for row in sorted(rows.items())]
+        files = {note.path: note.text.encode() for note in notes if isinstance(note, StoreFile)} | self._verdicts()
+        for table in {note.table for note in notes if isinstance(note, SetRow)}:
             rows = list(self._rows(table, notes).items())[-ROWS.get(table, 0) :]
             if rows or _path(table) in self._stored:
                 lines = (b"%b: %b" % (msgspec.json.encode(key), msgspec.json.encode(row)) for key, row in rows)
@@ -143,7 +143,7 @@ class Ledger:
         if not self._news:
             return {}
         current = {(entry.idyll, entry.id): entry for entry in self.entries(date.max)}
-        news = [e for e in self._news if not ((last := current.get((e.idyll, e.id))) and last.says_the_same(e))]
+        news = [e for e in self._news if not ((last := current.get((e.idyll, e.id))) and last.same_result_as(e))]
         path = max([*self._months, *(_month(entry.day) for entry in self._news)])
         carried = b"".join(_CARRIED + _line(entry)[1:] for entry in current.values())
         opening = self._stored.read(path) if path in self else carried
@@ -155,7 +155,7 @@ class Ledger:
 _CARRIED = b'{"carried":true,'
 
 
-def _line(entry: Entry) -> bytes:
+def _line(entry: PastVerdict) -> bytes:
     return msgspec.json.encode(entry) + b"\n"
 
 

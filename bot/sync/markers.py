@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from bot.core.github import Comment, Hub, Issue
+from bot.core.github import Comment, GitHub, Issue
 
 _MARKER = re.compile(r"<!-- idyll:1 key=(\S+) basis=(\S*) -->")
 
@@ -29,7 +29,7 @@ def marker_of(body: str) -> Marker | None:
     return Marker(unquote(found[1]), unquote(found[2])) if found else None
 
 
-def trusted_marker(item: Issue | Comment, hub: Hub) -> Marker | None:
+def trusted_marker(item: Issue | Comment, github: GitHub) -> Marker | None:
     """Anyone can copy a marker, so it counts only from an App or a writer: the bot's token may be either."""
     marker = marker_of(item.body)
-    return marker if marker and (item.author.bot or hub.can_write(item.author)) else None
+    return marker if marker and (item.author.bot or github.can_write(item.author)) else None

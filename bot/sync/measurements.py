@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from bot.core import paths
-from bot.core.effects import Remember
+from bot.core.effects import SetRow
 from bot.core.process import Order, Outcome, Runner
 from bot.core.secrets import redacted
 from bot.core.snapshot import Snapshot
@@ -22,7 +22,7 @@ _PROPOSED = (paths.STATE, paths.ATTEMPTS)
 
 
 @dataclass(frozen=True)
-class Ticket:
+class MeasureOrder:
     """An order as an entry of the `measure` job's matrix."""
 
     key: str
@@ -34,16 +34,16 @@ class Ticket:
     timeout: float = 0
 
 
-def read_returned(files: Mapping[str, bytes]) -> dict[str, Outcome]:
+def read_outcomes(files: Mapping[str, bytes]) -> dict[str, Outcome]:
     """A job ran the repository's code before it wrote these, so whatever isn't well formed is passed over."""
     found = {}
     for key, data in files.items():
         with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
-            found[key] = trimmed(msgspec.json.decode(data, type=Outcome))
+            found[key] = trimmed_outcome(msgspec.json.decode(data, type=Outcome))
     return found
 
 
-def trimmed(outcome: Outcome) -> Outcome:
+def trimmed_outcome(outcome: Outcome) -> Outcome:
     def tail(text: str) -> str:  # whole lines only: the end of a line could pass for a number
         text = redacted(text).rstrip()
         return text if len(text) <= KEPT_OUTPUT else text[-KEPT_OUTPUT:].partition("\n")[2]
@@ -51,7 +51,7 @@ def trimmed(outcome: Outcome) -> Outcome:
     return Outcome(outcome.exit_code, tail(outcome.stdout), tail(outcome.stderr))
 
 
-class Orders:
+class Measurements:
     """A Runner. `live` runs the base's commands on the spot, which only a shell may do."""
 
     def __init__(
@@ -60,8 +60,8 @@ class Orders:
         self._known, self._returned, self._live = known, dict(returned), live
         self._trees: WeakKeyDictionary[Snapshot, str] = WeakKeyDictionary()
         self._used: dict[str, Outcome] = {}
-        self._tickets: dict[str, Ticket] = {}
-        self._replayed: dict[str, Ticket] = {}
+        self._tickets: dict[str, MeasureOrder] = {}
+        self._replayed: dict[str, MeasureOrder] = {}
         self.answering = bool(returned)
         """Whether this round only publishes what an earlier one ordered."""
         self.missed = 0
@@ -79,13 +79,13 @@ class Orders:
         self._tickets |= {key: ticket for key, ticket in self._replayed.items() if ticket.commits == (base,)}
 
     @property
-    def tickets(self) -> list[Ticket]:
+    def tickets(self) -> list[MeasureOrder]:
         return sorted(self._tickets.values(), key=lambda ticket: len(ticket.commits))[:MAX_ORDERS]
 
-    def notes(self) -> Iterator[Remember]:
+    def notes(self) -> Iterator[SetRow]:
         """A command that only ran again isn't worth a commit. If its verdict changed, that brings one."""
         for key, outcome in self._used.items():
-            yield Remember("commands", key, outcome, lazy=key in self._known or self._live is not None)
+            yield SetRow("commands", key, outcome, lazy=key in self._known or self._live is not None)
 
     def _outcome(self, order: Order, known: Mapping[str, Outcome]) -> Outcome | None:
         commits = order.snapshot.commits
@@ -93,11 +93,11 @@ class Orders:
             return None
         key = digest(self._tree(order.snapshot), order.folder, order.command, float(order.timeout), order.rerun)
         if self._live and len(commits) == 1 and key not in self._returned and (ran := self._live(order)):
-            self._returned[key] = trimmed(ran)
+            self._returned[key] = trimmed_outcome(ran)
         if key in self._returned:
             return self._used.setdefault(key, self._returned[key])
         name = one_line(order.command, 60)
-        ticket = Ticket(key, name, commits, order.protect, order.folder, order.command, order.timeout)
+        ticket = MeasureOrder(key, name, commits, order.protect, order.folder, order.command, order.timeout)
         (self._replayed if key in known else self._tickets).setdefault(key, ticket)
         self.missed += key not in known
         return known.get(key)

@@ -9,29 +9,29 @@ from bot.core.doc import Code, Line, Ref
 from bot.core.effects import (
     Amend,
     Check,
-    Close,
+    ClosePull,
     Commit,
     Dispatch,
     Effect,
+    EnsureComment,
+    EnsureIssue,
     GateStatus,
-    Keep,
-    Note,
     Offer,
     Proposal,
-    Remember,
-    Topic,
+    SetRow,
+    StoreFile,
     Write,
 )
 from bot.core.errors import IdyllError
-from bot.core.github import GATE, Hub, Site
+from bot.core.github import GATE, GitHub, Site
 from bot.core.paths import LEDGER_BRANCH
 from bot.core.repository import Locked, Repository, Worktree
 from bot.core.text import one_line
 from bot.render import escape
 from bot.render.escape import printable
 from bot.render.markdown import Links, markdown
-from bot.sync.branches import Branches, Signature
-from bot.sync.issues import Topics
+from bot.sync.branches import Branches, CommitSignature
+from bot.sync.issues import BotIssues
 from bot.sync.ledger import Ledger
 from bot.sync.markers import Marker, marker_of, trusted_marker
 from bot.sync.messages import locked, written
@@ -47,7 +47,7 @@ class Reconciler:
     site: Site
     get_branches: Callable[[], Branches]
     """Called only for an effect that needs Git, since a shell may have no repository."""
-    topics: Topics
+    issues: BotIssues
     ledger: Ledger
     worktree: Worktree | None = None
     """Where records go in a shell. On GitHub they go to the default branch."""
@@ -59,14 +59,14 @@ class Reconciler:
     def branches(self) -> Branches:
         return self.get_branches()
 
-    def carry_out(self, plan: Plan) -> None:
-        with self.writer.job():  # planning reads files too
+    def apply_plan(self, plan: Plan) -> None:
+        with self.writer.recording_failures():  # planning reads files too
             for effects in plan:
-                with self.writer.job():
+                with self.writer.recording_failures():
                     for effect in effects:
                         self.apply(effect)
 
-    def apply(self, effect: Effect, by: Signature = Signature()) -> Line:  # noqa: B008 - it is frozen
+    def apply(self, effect: Effect, by: CommitSignature = CommitSignature()) -> Line:  # noqa: B008 - it is frozen
         """What to tell the person who asked for it, if anything."""
         match effect:
             case Write() if self.worktree:
@@ -83,21 +83,21 @@ class Reconciler:
                 return self.branches.offer(effect)
             case Amend():
                 return self.branches.amend(effect, by)
-            case Topic():
-                number = self.topics.apply(effect, self.writer, self.site)
+            case EnsureIssue():
+                number = self.issues.apply(effect, self.writer, self.site)
                 return ("See ", Ref(number), ".") if number else ""
-            case Close(number):
+            case ClosePull(number):
                 self.branches.close(number)
-            case Note():
+            case EnsureComment():
                 self._note(effect)
             case Check():
                 self._check(effect)
             case GateStatus():
                 self._status(replace(effect, description=_description(effect.description)))
             case Dispatch(workflow):
-                start = self.writer.hub.dispatch
-                self.writer.github(("Start ", Code(workflow)), lambda: start(effect, self.site.default_branch))
-            case Remember() | Keep():
+                start = self.writer.github.dispatch
+                self.writer.on_github(("Start ", Code(workflow)), lambda: start(effect, self.site.default_branch))
+            case SetRow() | StoreFile():
                 self.ledger.note(effect)
             case _:
                 raise IdyllError("This works only in a shell.")
@@ -105,36 +105,36 @@ class Reconciler:
 
     def save_ledger(self) -> None:
         if self.ledger.changes():
-            self.writer.git(("Commit to ", Code(LEDGER_BRANCH)), lambda: self.ledger.save(self.site.now))
+            self.writer.in_git(("Commit to ", Code(LEDGER_BRANCH)), lambda: self.ledger.save(self.site.now))
 
-    def _note(self, note: Note) -> None:
-        hub, marker = self.writer.hub, Marker(note.key)
+    def _note(self, note: EnsureComment) -> None:
+        github, marker = self.writer.github, Marker(note.key)
         body = marker.on(markdown(note.body, Links(self.site.web, note.sha or self.branches.base)))
-        marked = (comment for comment in hub.comments(note.after, note.number) if marker_of(comment.body) == marker)
-        old = next((comment for comment in marked if trusted_marker(comment, hub)), None)
+        marked = (comment for comment in github.comments(note.after, note.number) if marker_of(comment.body) == marker)
+        old = next((comment for comment in marked if trusted_marker(comment, github)), None)
         if old.body.strip() != body.strip() if old else note.create:
             what = ("Edit the comment on " if old else "Comment on ", Ref(note.number))
             try:
-                self.writer.github(what, lambda: hub.save_comment(note.number, old.id if old else None, body))
+                self.writer.on_github(what, lambda: github.save_comment(note.number, old.id if old else None, body))
             except Locked:  # that is a person's choice, and holds up nothing else
                 self.writer.refuse(locked(note.number))
                 self.locked.add(note.number)
 
     def _check(self, check: Check) -> None:
-        hub = self.writer.hub
+        github = self.writer.github
         if check.sha not in self._checks:
-            self._checks[check.sha] = hub.checks(check.sha)
+            self._checks[check.sha] = github.checks(check.sha)
         if self._checks[check.sha].get(check.name) != (check.conclusion, check.title):
             summary = markdown(check.summary, Links(self.site.web, check.sha))
             what = ("Post the check ", Code(check.name), f" ({check.title})")
-            self.writer.github(what, lambda: hub.create_check(check, summary))
+            self.writer.on_github(what, lambda: github.create_check(check, summary))
             self._checks[check.sha][check.name] = (check.conclusion, check.title)
 
     def _status(self, status: GateStatus) -> None:
-        hub = self.writer.hub
-        if hub.gate_status(status.sha) != status:
+        github = self.writer.github
+        if github.gate_status(status.sha) != status:
             what = ("Set ", Code(GATE), f" to {status.state} on {status.sha[:7]}")
-            self.writer.github(what, lambda: hub.create_status(status))
+            self.writer.on_github(what, lambda: github.create_status(status))
 
 
 def _description(text: str) -> str:
@@ -144,8 +144,8 @@ def _description(text: str) -> str:
 
 def shell_reconciler(worktree: Worktree, repository: Callable[[], Repository], now: datetime) -> Reconciler:
     """Return a reconciler that puts records in the working tree and branches on HEAD, and leaves GitHub alone."""
-    hub = Hub()
-    writer = Writer(hub)
+    github = GitHub()
+    writer = Writer(github)
     site = Site("HEAD", now)
 
     def branches() -> Branches:
@@ -153,4 +153,4 @@ def shell_reconciler(worktree: Worktree, repository: Callable[[], Repository], n
             raise IdyllError("There is no commit yet. Commit the folder first.")
         return Branches(repository(), writer, site, head, [])
 
-    return Reconciler(writer, site, branches, Topics(hub, [], [], {}), Ledger(None), worktree)
+    return Reconciler(writer, site, branches, BotIssues(github, [], [], {}), Ledger(None), worktree)

@@ -9,14 +9,14 @@ from bot.core.effects import Effect
 from bot.core.github import Comment
 from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot
-from bot.sync.comments import Typed
+from bot.sync.comments import TypedCommand
 from bot.sync.ledger import Ledger
 from bot.sync.view import GitHubView
 
 
 @dataclass(frozen=True)
-class Request:
-    typed: Typed
+class CommandRequest:
+    typed: TypedCommand
     comment: Comment
     snapshot: Snapshot
     """The files of the default branch."""
@@ -32,8 +32,8 @@ class Request:
     @property
     def issue_key(self) -> str:
         """The key of the bot's issue that the comment is on. It is empty anywhere else."""
-        return self.github.topics.key_of(self.comment.number)
+        return self.github.issues.key_of(self.comment.number)
 
 
-RunVerb = Callable[[Request], tuple[Doc, Sequence[Effect]]]
+RunVerb = Callable[[CommandRequest], tuple[Doc, Sequence[Effect]]]
 """Runs a verb. A person's mistake comes back as a reply."""

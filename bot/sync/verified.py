@@ -15,7 +15,7 @@ from bot.progress.progress import Progress, assess
 from bot.progress.trailers import merged_attempts
 from bot.progress.trends import GOAL_WINDOW
 from bot.records.library import Library
-from bot.sync.branch_state import Draft
+from bot.sync.branch_state import BranchState
 from bot.sync.cursor import has_read_github
 from bot.sync.ledger import Ledger
 
@@ -23,7 +23,7 @@ REMEMBERED = timedelta(days=120)
 
 
 @dataclass(frozen=True)
-class Graded:
+class PendingAttempt:
     """A row of the ledger's `attempts` table: an attempt on its way to an idyll's ATTEMPTS.md."""
 
     idyll: str
@@ -37,7 +37,7 @@ class Verified:
     base: Snapshot
     progress: Sequence[Progress]
     broken: Sequence[Broken]
-    state: Draft
+    state: BranchState
     """The standing pull request's branch."""
 
     @property
@@ -49,7 +49,7 @@ class Verified:
         return [*(progress.checked for progress in self.progress), *self.broken]
 
 
-def writable(idyll: Idyll | Broken, base: Snapshot, state: Draft) -> Idyll | Broken:
+def checked_for_writing(idyll: Idyll | Broken, base: Snapshot, state: BranchState) -> Idyll | Broken:
     """An idyll is broken if something else stands where its STATE.md or ATTEMPTS.md must."""
     try:
         for path in (paths.resolve(idyll.folder, name) for name in (paths.STATE, paths.ATTEMPTS)):
@@ -78,7 +78,7 @@ def progress_of(
     entries = ledger.entries(today - REMEMBERED)
     goals = [report.idyll.path() for report in reports]
     edits = repository.edits(head, goals, today - GOAL_WINDOW) if repository and head else []
-    graded = ledger.table("attempts", Graded).values()
+    graded = ledger.table("attempts", PendingAttempt).values()
     by_pulls = on_github or has_read_github(ledger)  # then it is its pull request that makes an attempt
     merged = list(merged_attempts(repository, head)) if repository and head and not by_pulls else []
 

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from typing import Literal, TypeVar
 
 from bot.core.doc import Line
-from bot.core.effects import Remember
+from bot.core.effects import SetRow
 from bot.core.errors import IdyllError
-from bot.core.github import Hub
+from bot.core.github import GitHub
 from bot.core.repository import Interrupted, Refused
 from bot.sync.ledger import Ledger
 
@@ -20,22 +20,22 @@ SPARE_REQUESTS = 30
 
 
 @dataclass(frozen=True)
-class Step:
+class LoggedWrite:
     where: Literal["git", "github"]
     what: Line
     done: bool
 
 
-class Spent(Interrupted):
+class OutOfWrites(Interrupted):
     """The round may write no more."""
 
 
 @dataclass
 class Writer:
-    hub: Hub
+    github: GitHub
     dry_run: bool = False
     budget: int = WRITES_A_ROUND
-    steps: list[Step] = field(default_factory=list)
+    steps: list[LoggedWrite] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     """What a person must change."""
     interruptions: list[str] = field(default_factory=list)
@@ -47,32 +47,32 @@ class Writer:
     def problems(self) -> list[str]:
         return [*self.refusals, *self.interruptions, *self.mistakes]
 
-    def git(self, what: Line, write: Callable[[], T]) -> T | None:
+    def in_git(self, what: Line, write: Callable[[], T]) -> T | None:
         done = None if self.dry_run else write()
-        self.steps.append(Step("git", what, not self.dry_run))
+        self.steps.append(LoggedWrite("git", what, not self.dry_run))
         return done
 
-    def github(self, what: Line, write: Callable[[], T]) -> T | None:
-        if self.dry_run or not self.hub.connected:
-            self.steps.append(Step("github", what, False))
+    def on_github(self, what: Line, write: Callable[[], T]) -> T | None:
+        if self.dry_run or not self.github.connected:
+            self.steps.append(LoggedWrite("github", what, False))
             return None
         self.check_allowance()
         self.budget -= 1
         done = write()
-        self.steps.append(Step("github", what, True))
+        self.steps.append(LoggedWrite("github", what, True))
         return done
 
     def check_allowance(self) -> None:
-        if (left := self.hub.requests_left()) is not None and left < SPARE_REQUESTS:
-            raise Spent(
+        if (left := self.github.requests_left()) is not None and left < SPARE_REQUESTS:
+            raise OutOfWrites(
                 "GitHub's hourly rate limit is nearly used up, so the rest waits for a later round. "
                 "If that is common, give the action an App's token as `github-token`."
             )
         if self.budget <= 0:
-            raise Spent("This round has made as many writes as GitHub allows at once. The next one goes on.")
+            raise OutOfWrites("This round has made as many writes as GitHub allows at once. The next one goes on.")
 
     @contextmanager
-    def job(self) -> Iterator[None]:
+    def recording_failures(self) -> Iterator[None]:
         """Writes that depend on each other. If one fails, the rest of them wait and the round goes on."""
         try:
             yield
@@ -97,7 +97,7 @@ def writes_left(ledger: Ledger, now: datetime) -> int:
 def count_writes(writer: Writer, ledger: Ledger, now: datetime) -> None:
     made = sum(step.done and step.where == "github" for step in writer.steps)
     earlier = ledger.table("writes", int).get(_hour(now), 0)
-    ledger.note(Remember("writes", _hour(now), earlier + made, lazy=True))
+    ledger.note(SetRow("writes", _hour(now), earlier + made, lazy=True))
 
 
 def _hour(moment: datetime) -> str:

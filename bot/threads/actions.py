@@ -9,8 +9,8 @@ from bot.core.errors import IdyllError, did_you_mean
 from bot.core.markdown import Page, read_page
 from bot.core.snapshot import Snapshot
 from bot.core.text import slug
-from bot.core.words import words
-from bot.threads.fields import Kind, read_kinds
+from bot.core.words import split_words
+from bot.threads.fields import FieldKind, read_kinds
 from bot.threads.notes import notes_in, settings_of, stem
 
 BLANK = re.compile(r"\{([\w-]+)\}")
@@ -19,7 +19,7 @@ MAX_STEPS = 20
 
 
 @dataclass(frozen=True)
-class Step:
+class ActionStep:
     """One `do:` line, and what goes in its blanks. It is split into words before any blank is filled."""
 
     line: str
@@ -29,7 +29,7 @@ class Step:
 
     @property
     def words(self) -> list[str]:
-        return words(self.line)
+        return split_words(self.line)
 
     @property
     def verb(self) -> str:
@@ -46,7 +46,7 @@ class Step:
 class Action:
     name: str
     path: str
-    arguments: Mapping[str, Kind]
+    arguments: Mapping[str, FieldKind]
     lines: Sequence[str]
     about: str
     line: int
@@ -99,7 +99,7 @@ def read_line(item: object, blanks: Sequence[str], path: str, line: int) -> str:
         if slug(text) != slug(WAIT):
             raise IdyllError(f"An action can wait only for a review. Write `{WAIT}`.", path, line)
         return WAIT
-    verb, *rest = words(text)
+    verb, *rest = split_words(text)
     if any(map(BLANK.search, [verb, *(word.partition("=")[0] for word in rest if word.startswith("--"))])):
         raise IdyllError(f"In `{text}`, an argument can't choose the verb or an option. Write it out.", path, line)
     if not blanks and BLANK.search(text):
@@ -110,7 +110,7 @@ def read_line(item: object, blanks: Sequence[str], path: str, line: int) -> str:
     return text
 
 
-def _arguments(written: object, page: Page, path: str) -> dict[str, Kind]:
+def _arguments(written: object, page: Page, path: str) -> dict[str, FieldKind]:
     line = page.line_of("args")
     arguments = read_kinds(written, "args", path, line)
     if odd := next((name for name in arguments if not re.fullmatch(r"[^\W\d][\w-]*", name)), None):

@@ -6,12 +6,12 @@ from graphlib import CycleError, TopologicalSorter
 from bot.core.errors import IdyllError
 from bot.core.words import split_fields
 from bot.records.names import key
-from bot.threads.actions import WAIT, Action, Step
-from bot.threads.types import STAGE, Type
+from bot.threads.actions import WAIT, Action, ActionStep
+from bot.threads.types import STAGE, EntryType
 
 
 def action_cycle(actions: Mapping[str, Action]) -> IdyllError | None:
-    if ring := _ring({name: [Step(line).verb for line in action.lines] for name, action in actions.items()}):
+    if ring := _ring({name: [ActionStep(line).verb for line in action.lines] for name, action in actions.items()}):
         return calls_itself(ring, actions[ring[0]])
     return None
 
@@ -22,11 +22,11 @@ def calls_itself(ring: Sequence[str], action: Action) -> IdyllError:
     )
 
 
-def reaction_cycle(type: Type, actions: Mapping[str, Action]) -> IdyllError | None:
+def reaction_cycle(type: EntryType, actions: Mapping[str, Action]) -> IdyllError | None:
     """A wait breaks a cycle: a person has to start each turn of it."""
 
     def sets(line: str, seen: set[str]) -> Iterator[str]:
-        step = Step(line)
+        step = ActionStep(line)
         if step.verb == "set":
             _, fields = split_fields(step.words[1:])
             yield from (type.stage.choice(" ".join(field.words)) for field in fields if key(field.name) == STAGE)

@@ -15,12 +15,12 @@ from bot.records.names import key
 from bot.records.numbers import truth
 from bot.threads.fields import day_in
 from bot.threads.notes import notes_in, stem
-from bot.threads.types import STAGE, Type, find_type
+from bot.threads.types import STAGE, EntryType, find_type
 
 
 @dataclass(frozen=True)
 class Entry:
-    type: Type
+    type: EntryType
     path: str
     title: str
     values: Mapping[str, str]
@@ -69,7 +69,7 @@ def entry_of(key: str) -> str:
     return unquote(key.rpartition(":")[2]) if key.startswith("thread:") else ""
 
 
-def read_entry(snapshot: Snapshot, type: Type, path: str) -> Entry:
+def read_entry(snapshot: Snapshot, type: EntryType, path: str) -> Entry:
     page = read_page(snapshot.text(path), path)
     values = {key(name): _text(value) for name, value in page.meta.items()}
     title = values.get("title") or _heading(page.body) or stem(path, type.folder)
@@ -77,7 +77,7 @@ def read_entry(snapshot: Snapshot, type: Type, path: str) -> Entry:
     return Entry(type, path, title, values, page.line_of(written))
 
 
-def read_entries(snapshot: Snapshot, type: Type) -> tuple[list[Entry], list[IdyllError]]:
+def read_entries(snapshot: Snapshot, type: EntryType) -> tuple[list[Entry], list[IdyllError]]:
     """Those that can be read, and what is wrong with any."""
     entries, errors = [], []
     for path in notes_in(snapshot, type.folder):
@@ -88,7 +88,7 @@ def read_entries(snapshot: Snapshot, type: Type) -> tuple[list[Entry], list[Idyl
     return entries, errors + [entry.mistake for entry in entries if entry.mistake]
 
 
-def locate(snapshot: Snapshot, folder: str, typed: str) -> tuple[Type, str, str]:
+def locate_entry(snapshot: Snapshot, folder: str, typed: str) -> tuple[EntryType, str, str]:
     """For SET/NAME: its type, the path that its note has or would get, and the name as it was typed."""
     kind, _, name = typed.strip().removeprefix(f"{paths.REGISTERS}/").partition("/")
     if kind in ("", ".", "..") or ".." in re.split(r"[/\\]", name):
@@ -106,7 +106,7 @@ def locate(snapshot: Snapshot, folder: str, typed: str) -> tuple[Type, str, str]
 
 
 def find_entry(snapshot: Snapshot, folder: str, typed: str) -> Entry:
-    type, path, _ = locate(snapshot, folder, typed)
+    type, path, _ = locate_entry(snapshot, folder, typed)
     if path not in snapshot:
         close = did_you_mean(typed.partition("/")[2], [stem(p, type.folder) for p in notes_in(snapshot, type.folder)])
         raise IdyllError(

@@ -19,7 +19,7 @@ MAX_VALUE = 10_000
 
 
 @dataclass(frozen=True)
-class Kind:
+class FieldKind:
     name: str
     choices: tuple[str, ...] = ()
     optional: bool = False
@@ -53,7 +53,7 @@ def visible(text: str) -> str:
     return one_line("".join(char if char.isprintable() or char in "\u200c\u200d" else " " for char in text))
 
 
-def read_kinds(value: object, setting: str, path: str, line: int) -> dict[str, Kind]:
+def read_kinds(value: object, setting: str, path: str, line: int) -> dict[str, FieldKind]:
     """`name: kind` lines. A list is a choice, and `optional` may stand before a kind."""
     if not value:
         return {}
@@ -62,13 +62,13 @@ def read_kinds(value: object, setting: str, path: str, line: int) -> dict[str, K
     return {name: _kind(name, kind, path, line) for name, kind in value.items()}
 
 
-def _kind(name: str, written: object, path: str, line: int) -> Kind:
+def _kind(name: str, written: object, path: str, line: int) -> FieldKind:
     if isinstance(written, list) and (choices := names_in(written)):
-        return Kind("choice", tuple(choices))
+        return FieldKind("choice", tuple(choices))
     said = str(written).lower().strip()
     word = said.removeprefix("optional ").strip()
     if (known_as := OTHER_NAMES.get(word, word)) in NAMES:
-        return Kind(known_as, optional=word != said)
+        return FieldKind(known_as, optional=word != said)
     known = " Write `text`, `number`, `integer`, `date`, or a list of choices such as `[yes, no]`."
     raise IdyllError(f"`{name}` has no kind that I know: `{written}`.{did_you_mean(word, NAMES) or known}", path, line)
 

@@ -25,7 +25,7 @@ class Post:
         return f"[{self.day}, {self.by}]\n" + (text if len(text) <= limit else f"{text[:limit]}\n[cut here]")
 
 
-def drawn(posts: Sequence[Post], about: str = "") -> str:
+def thread_excerpt(posts: Sequence[Post], about: str = "") -> str:
     """Oldest first. Whatever is left out is counted where it stood."""
     kept, room = dict[int, str](), ROOM
     whole = sum(len(post.shown()) for post in posts) <= ROOM

@@ -7,7 +7,7 @@ from datetime import date
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.markdown import blocks, lines_of, read_page
-from bot.core.saving import rewritten
+from bot.core.saving import saved_as_before
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest, one_line
 from bot.threads.fields import visible
@@ -75,7 +75,7 @@ def with_item(snapshot: Snapshot, path: str, text: str) -> tuple[int, bytes]:
     old = snapshot.text(path).rstrip("\n") or _OPENING[path.rpartition("/")[2]].strip()
     number = max((item.number for item in items), default=0) + 1
     gap = "\n" if items and items[-1].end == old.count("\n") + 1 else "\n\n"
-    data = rewritten(snapshot, path, f"{old}{gap}{number}. {_escaped(text)}\n")
+    data = saved_as_before(snapshot, path, f"{old}{gap}{number}. {_escaped(text)}\n")
     if len(read_items(Snapshot().with_changes({path: data}), path)) != len(items) + 1:
         raise IdyllError("A new item wouldn't be seen. Close the code block or comment that is open at the end.", path)
     return number, data
@@ -87,7 +87,7 @@ def with_state(snapshot: Snapshot, item: Item, state: str, day: date, by: str, w
     said = f"- {state} {day} by {one_line(by).replace(':', '')}" + (f": {_escaped(why)}" if why.strip() else "")
     lines = text.split("\n")
     lines.insert(item.end, " " * len(indent[0].expandtabs(4) if indent else "  ") + said)
-    return rewritten(snapshot, item.path, "\n".join(lines).rstrip("\n") + "\n")
+    return saved_as_before(snapshot, item.path, "\n".join(lines).rstrip("\n") + "\n")
 
 
 def _escaped(text: str) -> str:

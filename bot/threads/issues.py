@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from bot.core import paths
-from bot.core.effects import Topic
+from bot.core.effects import EnsureIssue
 from bot.core.errors import IdyllError
 from bot.core.github import User
 from bot.core.snapshot import Snapshot
 from bot.sync.context import Context
-from bot.sync.issues import Topics
+from bot.sync.issues import BotIssues
 from bot.sync.markers import Marker, marker_of
 from bot.sync.reconciler import Plan
 from bot.threads import messages as words
@@ -27,11 +27,11 @@ def follow_stages(reactor: Reactor) -> None:
     for entry in reactor.grown.entries:
         key = thread_key(reactor.folder, entry.name)
         reacts = any(kind == STAGE for kind, _ in entry.type.reactions)
-        if not (reacts and entry.threaded and entry.stage) or _seen(context.topics, key) == _basis(entry):
+        if not (reacts and entry.threaded and entry.stage) or _seen(context.issues, key) == _basis(entry):
             continue
-        if key not in context.topics.open and (not entry.final or _closed_early(context.topics, key, entry)):
-            context.reconciler.carry_out([[Topic(key, words.title(entry), words.issue(entry), UNSEEN)]])
-        if not (issue := context.topics.open.get(key)) or reaction_cycle(entry.type, reactor.grown.actions):
+        if key not in context.issues.open and (not entry.final or _closed_early(context.issues, key, entry)):
+            context.reconciler.apply_plan([[EnsureIssue(key, words.title(entry), words.issue(entry), UNSEEN)]])
+        if not (issue := context.issues.open.get(key)) or reaction_cycle(entry.type, reactor.grown.actions):
             continue
         while event := next((e for e in _changes(reactor, entry, issue.number) if e.name not in seen), None):
             seen.add(event.name)
@@ -44,24 +44,24 @@ def topics(reactor: Reactor) -> Plan:
     grown = reactor.grown
     for entry in grown.entries:
         key = thread_key(reactor.folder, entry.name)
-        if entry.stage and key not in reactor.behind and (entry.threaded or key in reactor.context.topics.open):
+        if entry.stage and key not in reactor.behind and (entry.threaded or key in reactor.context.issues.open):
             waits = [wait for wait in grown.waiting.values() if wait.entry == entry.name]
             open = entry.threaded and not entry.final
-            yield [Topic(key, words.title(entry), words.issue(entry, waits), _basis(entry), open)]
+            yield [EnsureIssue(key, words.title(entry), words.issue(entry, waits), _basis(entry), open)]
 
 
 def orphans(context: Context) -> Plan:
     """Threads whose notes are gone. A note that waits in the inbox's pull request isn't."""
-    for key, issue in list(context.topics.open.items()):
+    for key, issue in list(context.issues.open.items()):
         if name := entry_of(key):
             path = paths.resolve(Marker(key).folder, f"{paths.REGISTERS}/{name}.md")
             if not _has_note(context.base, path) and not _has_note(
-                context.branches.draft(paths.INBOX_BRANCH).start, path
+                context.branches.state_of(paths.INBOX_BRANCH).start, path
             ):
-                yield [Topic(key, issue.title, [f"Its note, `{path}`, is gone."], open=False)]
+                yield [EnsureIssue(key, issue.title, [f"Its note, `{path}`, is gone."], open=False)]
 
 
-def numbers(topics: Topics, folder: str) -> dict[str, int]:
+def thread_numbers(topics: BotIssues, folder: str) -> dict[str, int]:
     """The threads of an idyll, open and closed, by entry."""
     return {entry_of(key): n for n, key in topics.keys.items() if entry_of(key) and Marker(key).folder == folder}
 
@@ -72,7 +72,7 @@ def _has_note(snapshot: Snapshot, path: str) -> bool:
     return path in snapshot or any(stem(note, folder) == stem(path, folder) for note in notes_in(snapshot, folder))
 
 
-def _closed_early(topics: Topics, key: str, entry: Entry) -> bool:
+def _closed_early(topics: BotIssues, key: str, entry: Entry) -> bool:
     """Whether a person closed the thread before its last stage was reacted to, as "Close with comment" does."""
     return bool(_seen(topics, key) and entry.type.reaction(STAGE, entry.stage))
 
@@ -81,7 +81,7 @@ def _basis(entry: Entry) -> str:
     return f"at {entry.stage}"
 
 
-def _seen(topics: Topics, key: str) -> str:
+def _seen(topics: BotIssues, key: str) -> str:
     if (issue := topics.open.get(key)) and (marker := marker_of(issue.body)):
         return marker.basis
     return topics.closed[key].basis if key in topics.closed else ""

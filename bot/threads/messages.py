@@ -9,7 +9,7 @@ from bot.core.result import Citation
 from bot.core.text import listing, one_line
 from bot.records.names import key
 from bot.threads.entries import Entry
-from bot.threads.types import STAGE, Type
+from bot.threads.types import STAGE, EntryType
 from bot.threads.wait_messages import how_to_resume
 from bot.threads.waits import Wait
 
@@ -74,7 +74,7 @@ def _event(event: str, stage: str) -> str:
     return f"A {event}" + (f" in {stage}" if stage else "")
 
 
-def by_stage(type: Type, entries: Sequence[Entry], threads: Mapping[str, int], today: date) -> Doc:
+def by_stage(type: EntryType, entries: Sequence[Entry], threads: Mapping[str, int], today: date) -> Doc:
     """`threads` are the issues' numbers, by entry."""
 
     def named(entry: Entry) -> list[Span]:
@@ -100,7 +100,7 @@ def reacting(event: str, stage: str, line: str) -> Line:
     return f"{_event(event, stage if event == STAGE else '')} ran ", Code(line), "."
 
 
-def limit_reached(type: Type, event: str, line: str) -> Doc:
+def limit_reached(type: EntryType, event: str, line: str) -> Doc:
     said = f"This thread has reacted to `{event}` {type.limit} times, which is its limit, so nothing was started."
     return [(said, " Say ", Command(line), f" yourself, or raise `limit:` in `{type.path}`.")]
 

@@ -11,7 +11,7 @@ from bot.threads.actions import Action, read_actions
 from bot.threads.cycles import action_cycle, reaction_cycle
 from bot.threads.entries import Entry, read_entries
 from bot.threads.inbox import DECLINED, DONE, NEW, PLANNED, Item, read_items
-from bot.threads.types import Type, read_types
+from bot.threads.types import EntryType, read_types
 from bot.threads.waits import Wait, read_waits
 
 
@@ -19,7 +19,7 @@ from bot.threads.waits import Wait, read_waits
 class Overview:
     folder: str
     actions: Mapping[str, Action]
-    types: Mapping[str, Type]
+    types: Mapping[str, EntryType]
     entries: Sequence[Entry]
     waits: Mapping[str, Wait]
     inbox: Sequence[Item]
@@ -53,7 +53,7 @@ class Overview:
 
 
 @lru_cache(maxsize=16)
-def overview(snapshot: Snapshot, folder: str) -> Overview:
+def read_overview(snapshot: Snapshot, folder: str) -> Overview:
     """A file that can't be read is among the errors, and stops nothing."""
     actions, errors = read_actions(snapshot, folder)
     types, broken_types = read_types(snapshot, folder)

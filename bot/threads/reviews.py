@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from bot.core.doc import Doc
-from bot.core.effects import Note, Remember
+from bot.core.effects import EnsureComment, SetRow
 from bot.core.github import Pull, User
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import BOT
 from bot.progress.aim import issues_named
-from bot.sync.commands import trailer
+from bot.sync.commands import command_trailer
 from bot.threads import messages as threads
 from bot.threads import wait_messages as actions
 from bot.threads.entries import Entry
@@ -28,7 +28,7 @@ Approval = tuple[User, datetime]
 def follow_reviews(reactor: Reactor) -> None:
     """Only of those that changed since they were last read, so an idle round asks about none."""
     context, ledger = reactor.context, reactor.context.ledger
-    inbox = context.branches.draft(INBOX_BRANCH)  # where the default branch is protected, a new wait is only there
+    inbox = context.branches.state_of(INBOX_BRANCH)  # where the default branch is protected, a new wait is only there
     waits = read_waits(inbox.start, reactor.folder)[0] if inbox.touched else reactor.grown.waits
     for pull, changed, entries in _changed(
         reactor, [*context.branches.pulls, *context.closed_pulls], context.cursor.since
@@ -44,7 +44,7 @@ def follow_reviews(reactor: Reactor) -> None:
             with context.retrying_from(changed):
                 _reviews(reactor, pull, entries, waiting)
                 if changed < context.site.now and not reactor.late:
-                    ledger.note(Remember(FOLLOWED, key, changed, lazy=not context.writer.steps))
+                    ledger.note(SetRow(FOLLOWED, key, changed, lazy=not context.writer.steps))
 
 
 def follow_checks(reactor: Reactor) -> None:
@@ -68,10 +68,10 @@ def _changed(
 
 
 def _reviews(reactor: Reactor, pull: Pull, entries: dict[int, Entry], waits: dict[str, Wait]) -> None:
-    context, hub, approvals = reactor.context, reactor.hub, list[Approval]()
+    context, github, approvals = reactor.context, reactor.github, list[Approval]()
     context.cursor.count_request()
-    for review in hub.reviews(pull.number):
-        if review.created < context.cursor.since or review.state == "DISMISSED" or not hub.can_write(review.author):
+    for review in github.reviews(pull.number):
+        if review.created < context.cursor.since or review.state == "DISMISSED" or not github.can_write(review.author):
             continue
         if review.state == "APPROVED":
             approvals.append((review.author, review.created))
@@ -92,7 +92,9 @@ def _resume(reactor: Reactor, pull: Pull, path: str, wait: Wait, approvals: Sequ
         return
     issue = wait.issue or next((n for n, entry in reactor.threads.items() if entry.name == wait.entry), pull.number)
     event, branches = Event("wait", path, issue, *first), reactor.context.branches
-    begun = branches.landed(trailer(event.id, 1)) or branches.landed(trailer(event.id, 1), INBOX_BRANCH)
+    begun = branches.commit_with(command_trailer(event.id, 1)) or branches.commit_with(
+        command_trailer(event.id, 1), INBOX_BRANCH
+    )
     if (wait.ended and not begun) or reactor.just_said(event.receipt) or event.receipt in reactor.said(issue):
         return
     if reactor.run(event, ["resume", path, f"--in=/{reactor.folder}"], actions.approved(pull.number)):
@@ -102,8 +104,8 @@ def _resume(reactor: Reactor, pull: Pull, path: str, wait: Wait, approvals: Sequ
 
 
 def _checks(reactor: Reactor, pull: Pull, entries: dict[int, Entry]) -> None:
-    failed = {name: title for name, (end, title) in sorted(reactor.hub.checks(pull.head).items()) if end in FAILED}
-    if not failed or not (pull.author.bot or reactor.hub.can_write(pull.author)):
+    failed = {name: title for name, (end, title) in sorted(reactor.github.checks(pull.head).items()) if end in FAILED}
+    if not failed or not (pull.author.bot or reactor.github.can_write(pull.author)):
         return  # anyone who can read may open a pull request from one of the repository's own branches
     for issue, entry in entries.items():
         event = Event(FAILED_CHECK, f"{issue} {pull.head}", issue, User(BOT.name), reactor.context.site.now)
@@ -114,4 +116,4 @@ def _checks(reactor: Reactor, pull: Pull, entries: dict[int, Entry]) -> None:
 
 def _tell(reactor: Reactor, event: Event, doc: Doc) -> None:
     if not reactor.just_said(event.heard):
-        reactor.context.reconciler.apply(Note(event.issue, event.heard, doc, after=event.when))
+        reactor.context.reconciler.apply(EnsureComment(event.issue, event.heard, doc, after=event.when))

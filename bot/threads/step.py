@@ -10,13 +10,13 @@ from bot.threads.reviews import follow_checks, follow_reviews
 def follow_threads(context: Context) -> None:
     """Run the reactions to comments, reviews and new stages, and keep each entry's issue up to date."""
     for reactor in _reactors(context):
-        if context.hub.connected:
+        if context.github.connected:
             reactor.hear_comments()
             follow_reviews(reactor)
             threads.follow_stages(reactor)
-        context.reconciler.carry_out(threads.topics(reactor))
+        context.reconciler.apply_plan(threads.topics(reactor))
         context.writer.mistakes += map(str, reactor.grown.errors)
-    context.reconciler.carry_out(threads.orphans(context))
+    context.reconciler.apply_plan(threads.orphans(context))
 
 
 def follow_failed_checks(context: Context) -> None:
@@ -29,4 +29,8 @@ def follow_failed_checks(context: Context) -> None:
 
 
 def _reactors(context: Context) -> list[Reactor]:
-    return [Reactor(context, idyll.folder) for idyll in context.idylls if paths.grown(context.base, idyll.folder)]
+    return [
+        Reactor(context, idyll.folder)
+        for idyll in context.idylls
+        if paths.has_threads_or_inbox(context.base, idyll.folder)
+    ]

@@ -13,7 +13,7 @@ from bot.core.text import listing
 from bot.goal.values import days_in
 from bot.records.names import key
 from bot.threads.actions import WAIT, read_line
-from bot.threads.fields import Kind, read_kinds
+from bot.threads.fields import FieldKind, read_kinds
 from bot.threads.notes import names_in, settings_of
 
 COMMENT, REVIEW, FAILED_CHECK, STAGE = EVENTS = ("comment", "review", "failed check", "stage")
@@ -22,12 +22,12 @@ MAX_LIMIT = 100
 
 
 @dataclass(frozen=True)
-class Type:
+class EntryType:
     name: str
     path: str
     stages: tuple[str, ...]
     final: tuple[str, ...]
-    fields: Mapping[str, Kind]
+    fields: Mapping[str, FieldKind]
     reactions: Mapping[tuple[str, str], str]
     """A verb's line for an event and a stage. An empty stage stands for any."""
     stuck: int
@@ -42,24 +42,24 @@ class Type:
         return paths.parent(self.path)
 
     @property
-    def stage(self) -> Kind:
-        return Kind("choice", self.stages)
+    def stage(self) -> FieldKind:
+        return FieldKind("choice", self.stages)
 
     def reaction(self, event: str, stage: str) -> str:
         return self.reactions.get((event, stage)) or self.reactions.get((event, ""), "")
 
-    def field(self, typed: str) -> tuple[str, Kind]:
+    def field(self, typed: str) -> tuple[str, FieldKind]:
         """A field's name as the type spells it, and its kind. A type that declares no fields takes any."""
-        kinds = {STAGE: self.stage, "since": Kind("date"), **self.fields}
+        kinds = {STAGE: self.stage, "since": FieldKind("date"), **self.fields}
         if name := next((name for name in kinds if key(name) == key(typed)), None):
             return name, kinds[name]
         if self.fields:
             known = f" There are {listing([f'`{name}`' for name in kinds], most=12)}. Add others under `fields:`."
             raise IdyllError(f"There is no field `{typed}`.{did_you_mean(typed, kinds) or known}", self.path)
-        return typed, Kind("text")
+        return typed, FieldKind("text")
 
 
-def read_types(snapshot: Snapshot, folder: str) -> tuple[dict[str, Type], dict[str, IdyllError]]:
+def read_types(snapshot: Snapshot, folder: str) -> tuple[dict[str, EntryType], dict[str, IdyllError]]:
     """By name: those that can be read, and what is wrong with the others."""
     types, errors = {}, {}
     for name, path in paths.register_guides(snapshot, folder).items():
@@ -71,7 +71,7 @@ def read_types(snapshot: Snapshot, folder: str) -> tuple[dict[str, Type], dict[s
     return types, errors
 
 
-def find_type(snapshot: Snapshot, folder: str, typed: str) -> Type:
+def find_type(snapshot: Snapshot, folder: str, typed: str) -> EntryType:
     types, errors = read_types(snapshot, folder)
     name = next((name for name in (*types, *errors) if key(name) == key(typed)), None)
     if name is None:
@@ -82,7 +82,7 @@ def find_type(snapshot: Snapshot, folder: str, typed: str) -> Type:
     return types[name]
 
 
-def read_type(snapshot: Snapshot, name: str, path: str) -> Type | None:
+def read_type(snapshot: Snapshot, name: str, path: str) -> EntryType | None:
     """None for a README that only describes its folder."""
     page = read_page(snapshot.text(path), path)
     meta = settings_of(page, SETTINGS, path)
@@ -103,7 +103,7 @@ def read_type(snapshot: Snapshot, name: str, path: str) -> Type | None:
     if not re.fullmatch(r"[0-9]{1,3}", limit) or int(limit) > MAX_LIMIT:
         raise IdyllError(f"`limit:` takes a whole number up to {MAX_LIMIT}.", path, page.line_of("limit"))
     reactions, line = _reactions(meta.get("reactions") or {}, stages, page, path), page.line_of("reactions")
-    return Type(name, path, stages, final, fields, reactions, stuck, int(limit), page.body.strip(), line)
+    return EntryType(name, path, stages, final, fields, reactions, stuck, int(limit), page.body.strip(), line)
 
 
 def _reactions(written: Any, stages: tuple[str, ...], page: Page, path: str) -> dict[tuple[str, str], str]:
@@ -127,7 +127,7 @@ def _reactions(written: Any, stages: tuple[str, ...], page: Page, path: str) -> 
 
 
 def _stage(written: str, stages: tuple[str, ...], path: str, line: int) -> str:
-    if stage := Kind("choice", stages).choice(written):
+    if stage := FieldKind("choice", stages).choice(written):
         return stage
     fix = did_you_mean(written, stages) or " Add it to `stages:`, or name one of those."
     raise IdyllError(f"There is no stage `{written}`.{fix}", path, line)

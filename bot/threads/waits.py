@@ -11,7 +11,7 @@ from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.markdown import read_page, write_page
 from bot.core.snapshot import Snapshot
-from bot.threads.actions import Step
+from bot.threads.actions import ActionStep
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Wait:
     action: str
     since: datetime
     by: str
-    steps: Sequence[Step]
+    steps: Sequence[ActionStep]
     entry: str = ""
     issue: int = 0
     """Where it was asked for."""

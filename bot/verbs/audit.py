@@ -7,8 +7,8 @@ from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
 from bot.core.words import split_fields
 from bot.threads import inbox_messages as words
-from bot.threads.actions import BLANK, WAIT, Step
-from bot.threads.overview import Overview, overview
+from bot.threads.actions import BLANK, WAIT, ActionStep
+from bot.threads.overview import Overview, read_overview
 from bot.threads.types import find_type
 from bot.verbs.shared import registry as table
 from bot.verbs.shared.audit_checks import audit
@@ -22,7 +22,7 @@ def command(session: Session) -> Reply:
 
     Exits 1 if there is any.
     """
-    found = findings(session, overview(session.snapshot, session.idyll.folder))
+    found = findings(session, read_overview(session.snapshot, session.idyll.folder))
     return Reply(
         words.audited(found), {"clean": not found, "findings": words.findings_data(found)}, (), int(bool(found))
     )
@@ -47,7 +47,7 @@ def findings(session: Session, grown: Overview) -> list[IdyllError]:
 
 
 def _undefined(line: str, session: Session, grown: Overview) -> Iterator[str]:
-    step = Step(line)
+    step = ActionStep(line)
     table.verb(step.verb, True, session)
     words = [part for word in step.words for part in (word.split("=", 1) if word.startswith("--") else [word])]
     for before, word in pairwise(words):
@@ -64,7 +64,7 @@ def _undefined(line: str, session: Session, grown: Overview) -> Iterator[str]:
         yield from _unknown_stages(step, grown)
 
 
-def _unknown_stages(step: Step, grown: Overview) -> Iterator[str]:
+def _unknown_stages(step: ActionStep, grown: Overview) -> Iterator[str]:
     types = grown.types.values()
     _, fields = split_fields(step.words[1:])
     for field in fields:

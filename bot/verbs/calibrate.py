@@ -26,7 +26,7 @@ def command(session: Session, file: str | None) -> Reply:
         cases, warnings = labelled_cases(decode(session.read_file(file)), file, scope), []
     else:
         raise IdyllError("`--cases` reads a file from the disk, so it works only in a shell.")
-    if cases and not judge.counsel.available:
+    if cases and not judge.model_client.available:
         raise IdyllError("Replaying cases needs the model. Set ANTHROPIC_API_KEY.")
     calibration = replay(cases, judge, warnings)
     return Reply(

@@ -24,7 +24,7 @@ def command(session: Session, question: tuple[str, ...]) -> Reply:
         raise IdyllError(f"Ask a question, in {MAX_QUESTION:,} characters at most.")
     about = find_entry(scope.snapshot, scope.idyll.folder, name).path if (name := entry_in(session)) else ""
     try:
-        answer = consult(asked, about, scope, session.verifier.judge.counsel)
+        answer = consult(asked, about, scope, session.verifier.judge.model_client)
     except ModelError as error:
         raise IdyllError(f"There is no answer. {error}") from error
     return Reply(words.answered(answer), words.answer_data(answer), exit_code=int(not answer.citations))

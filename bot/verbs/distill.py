@@ -7,7 +7,7 @@ from bot.core.doc import Doc, Items
 from bot.core.effects import Proposal
 from bot.core.scope import Scope
 from bot.core.text import digest, one_line, plural
-from bot.steward.distill import TIMES, Rule, Seen, distill, results
+from bot.steward.distill import TIMES, Observation, Rule, distill, observations
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 MOST_PULLS = 20
@@ -17,11 +17,11 @@ MOST_PULLS = 20
 @pass_session
 def command(session: Session) -> Reply:
     """Propose a rule for each result that attempts, reviews or disputes have shown three times."""
-    scope, counsel = session.scope, session.verifier.judge.counsel
+    scope, model_client = session.scope, session.verifier.judge.model_client
     progress = session.progress_in(session.verifier.verify(session.idyll, session.snapshot, []))
-    seen = results(scope, progress.attempts, _reviews(session))
-    if not (rules := distill(seen, scope, counsel)):
-        return Reply([f"There is no rule to propose: {_why_none(len(seen), counsel.available)}"], {"rules": []})
+    seen = observations(scope, progress.attempts, _reviews(session))
+    if not (rules := distill(seen, scope, model_client)):
+        return Reply([f"There is no rule to propose: {_why_none(len(seen), model_client.available)}"], {"rules": []})
     proposals = [_proposal(rule, scope) for rule in rules]
     data = [
         {"rule": rule.words, "branch": proposal.branch, "cites": [one.source for one in rule.seen]}
@@ -48,16 +48,16 @@ def _why_none(count: int, with_model: bool) -> str:
     return f"of {count} results that no rule cites yet, no {TIMES} are alike.{hint}"
 
 
-def _reviews(session: Session) -> Iterator[Seen]:
+def _reviews(session: Session) -> Iterator[Observation]:
     """What people with write permission asked of the latest candidates. Only a comment can reach them."""
     if not session.request:
         return
     idyll = session.idyll
-    hub = session.github.api
+    github = session.github.api
     shown = {criterion.id for criterion in idyll.criteria if not criterion.hidden}
-    pulls = [*session.github.pulls, *hub.closed_pulls()]
+    pulls = [*session.github.pulls, *github.closed_pulls()]
     ours = [p for p in pulls if any(aim.id in shown for aim in session.github.aims(p, idyll))]
     for pull in sorted(ours, key=lambda pull: pull.number)[-MOST_PULLS:]:
-        for at, review in enumerate(hub.reviews(pull.number), 1):
-            if review.state != "APPROVED" and review.body and not review.author.bot and hub.can_write(review.author):
-                yield Seen("review", review.body, f"PR {pull.number}, review {at}")
+        for at, review in enumerate(github.reviews(pull.number), 1):
+            if review.state != "APPROVED" and review.body and not review.author.bot and github.can_write(review.author):
+                yield Observation("review", review.body, f"PR {pull.number}, review {at}")

@@ -2,9 +2,9 @@ import click
 
 from bot.core.errors import IdyllError
 from bot.core.text import listing
-from bot.progress.attempts import Yield
+from bot.progress.attempts import Grade
 from bot.steward.approaches import STANCES, approaches
-from bot.verbs.shared.assign import FOR, WORKER, assignment, committed, hire, key_of
+from bot.verbs.shared.assign import FOR, WORKER, assignment, committed, key_of, start_jobs
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.work.brief_text import worker_text
 from bot.work.job import Job
@@ -21,13 +21,13 @@ def command(session: Session, count: int, id: str | None, name: str | None) -> R
     task, worker = assignment(session, id, name, stalled_too=True)
     if worker.assign:
         raise IdyllError(f"`{worker.name}` is assigned to an issue, which can be done only once. Use `idyll work`.")
-    failures = [attempt.what for attempt in task.brief.attempts if attempt.outcome is not Yield.WORKED]
-    counsel, settings = session.verifier.judge.counsel, session.idyll.settings
-    ways = approaches(count, worker_text(task.brief, worker), failures, counsel, settings)
+    failures = [attempt.what for attempt in task.brief.attempts if attempt.outcome is not Grade.WORKED]
+    model_client, settings = session.verifier.judge.model_client, session.idyll.settings
+    ways = approaches(count, worker_text(task.brief, worker), failures, model_client, settings)
     jobs = []
     for number, way in enumerate(ways, 1):
         others = listing([f"“{other.title}”" for other in ways if other is not way], most=len(ways))
         apart = f"Others are trying {others}. Keep clear of those, and of what was tried and did not work."
-        brief = task.brief.asking(f"Your approach: {way.title}", f"{way.text}\n{apart}")
+        brief = task.brief.with_part(f"Your approach: {way.title}", f"{way.text}\n{apart}")
         jobs.append(Job(key_of(session, number), worker, brief, title=way.title, batch=key_of(session), number=number))
-    return hire(session, jobs)
+    return start_jobs(session, jobs)

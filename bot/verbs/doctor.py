@@ -47,7 +47,9 @@ def _folder(session: Session, idyll: Idyll, notes: list[str]) -> Iterator[str]:
     measured = [criterion.id for criterion in idyll.criteria if isinstance(criterion.procedure, Measure)]
     report = session.verifier.verify(idyll, session.snapshot, measured)
     notes += warnings_of(report)
-    if not session.verifier.judge.counsel.available and any(isinstance(c.procedure, Judged) for c in idyll.criteria):
+    if not session.verifier.judge.model_client.available and any(
+        isinstance(c.procedure, Judged) for c in idyll.criteria
+    ):
         notes.append(NO_KEY)
     for criterion, result in report:
         if result.reason in (Reason.AMBIGUOUS, Reason.UNREADABLE):

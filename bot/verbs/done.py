@@ -1,7 +1,7 @@
 import click
 
 from bot.threads import inbox_messages as words
-from bot.threads.overview import overview
+from bot.threads.overview import read_overview
 from bot.verbs.audit import findings
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
@@ -13,7 +13,7 @@ def command(session: Session) -> Reply:
 
     Exits 0 if so, and 1 if stopping now would be stopping early.
     """
-    grown, report = overview(session.snapshot, session.idyll.folder), session.report
+    grown, report = read_overview(session.snapshot, session.idyll.folder), session.report
     found = findings(session, grown)
     holds = {"criteria": report.satisfied, "settled": not grown.unsettled, "audit": not found}
     done = all(holds.values())

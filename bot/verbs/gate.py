@@ -2,13 +2,13 @@ from functools import partial
 
 import click
 
-from bot.gate.findings import State
+from bot.gate.findings import GateState
 from bot.gate.messages import gate_data, gate_doc
-from bot.gate.run import gate
+from bot.gate.run import run_gate
 from bot.goal.find import find_idylls
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
-EXIT_CODES = {State.PASS: 0, State.FAIL: 1, State.PENDING: 2}
+EXIT_CODES = {GateState.PASS: 0, GateState.FAIL: 1, GateState.PENDING: 2}
 
 
 @click.command(cls=Verb, shell_only=True)
@@ -22,7 +22,7 @@ def command(session: Session, base: str, head: str, exclude: tuple[str, ...]) ->
     It reads commits, not the working tree. Exits 0 if the change passes, 1 if it fails, and 2 if it can't tell.
     """
     repository, base_sha, head_sha = session.repository, session.commit(base), session.commit(head)
-    found = gate(session.verifier, repository, base_sha, head_sha, partial(find_idylls, exclude=exclude))
+    found = run_gate(session.verifier, repository, base_sha, head_sha, partial(find_idylls, exclude=exclude))
     checked = f"Checked `{head}` ({head_sha[:7]}) merged into `{base}` ({base_sha[:7]})."
     if repository.merge_base(base_sha, head_sha) == head_sha:
         checked = f"`{head}` has no commit that `{base}` lacks, so there was no change to check."

@@ -6,9 +6,9 @@ from bot.core.effects import Amend, Proposal
 from bot.core.errors import IdyllError
 from bot.core.text import listing, one_line
 from bot.locks import messages as words
-from bot.locks.lock import Lock, free_path
-from bot.locks.pins import loose
-from bot.locks.selection import pinned, read_place
+from bot.locks.lock import Lock, free_lock_path
+from bot.locks.pins import missing_pins
+from bot.locks.selection import read_place, with_pins
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 
@@ -31,12 +31,12 @@ def command(session: Session, decision: tuple[str, ...], pin: tuple[str, ...], a
     if pull and pull.fork:
         raise IdyllError("The bot can't add to a fork's branch. Merge this first, then lock it from the status issue.")
     files = session.head_of(pull) if pull else base
-    lock = Lock(folder, free_path([base], folder, said), said, session.scope.today, about=about, by=session.who())
-    lock = pinned(lock, [(read_place(place, folder), files) for place in pin])
-    if missing := loose(replace(lock, pins=(*lock.pins, *about)), files):
+    lock = Lock(folder, free_lock_path([base], folder, said), said, session.scope.today, about=about, by=session.who())
+    lock = with_pins(lock, [(read_place(place, folder), files) for place in pin])
+    if missing := missing_pins(replace(lock, pins=(*lock.pins, *about)), files):
         raise IdyllError(f"There is no {listing(missing, 'or')}. Check the spelling, or commit it first.")
     if lock.path in files and files.text(lock.path) != lock.text:
-        lock = replace(lock, path=free_path([base, files], folder, said))
+        lock = replace(lock, path=free_lock_path([base, files], folder, said))
     title, changes = f"Lock: {one_line(said, 80)}", {lock.path: lock.text}
     branch = pull.branch if pull else lock.branch("lock")
     effect = Amend(branch, title, changes) if pull else Proposal(branch, title, changes, words.proposal(lock))

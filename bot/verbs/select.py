@@ -7,12 +7,12 @@ from bot.core import paths
 from bot.core.effects import Proposal
 from bot.core.errors import IdyllError
 from bot.core.text import digest
-from bot.gate.findings import State
+from bot.gate.findings import GateState
 from bot.gate.messages import gate_data, gate_doc
-from bot.gate.run import check
+from bot.gate.run import gate_snapshots
 from bot.locks import messages as words
-from bot.locks.lock import Lock, free_path
-from bot.locks.selection import combine, pinned, read_pick
+from bot.locks.lock import Lock, free_lock_path
+from bot.locks.selection import combine, read_pick, with_pins
 from bot.progress.aim import Aim
 from bot.verbs.override import SHORTEST_SHA
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
@@ -50,20 +50,20 @@ def command(session: Session, parts: tuple[str, ...], id: str | None, why: str) 
         raise IdyllError("Those parts are the same as the base's, so there is nothing to propose.")
     aimed = [Aim(idyll.folder, idyll.find(id).id)] if id else [aim for one in sources.values() for aim in one.aims]
     title = words.selection_title(picks)
-    path = free_path([base], idyll.folder, f"kept {aimed[0].id if aimed else picks[0].path.rpartition('.')[0]}")
+    path = free_lock_path([base], idyll.folder, f"kept {aimed[0].id if aimed else picks[0].path.rpartition('.')[0]}")
     unpinned = Lock(idyll.folder, path, f"{title}. {why}".strip(), session.scope.today, by=session.who())
     kept = [(pick, draft) for pick, draft in drafts if pick.path in draft]  # a deletion leaves nothing to pin
-    lock = pinned(unpinned, kept) if kept else None
+    lock = with_pins(unpinned, kept) if kept else None
     if lock:
         changes[lock.path] = lock.text
-    gate = check(session.verifier, base, base.with_changes(changes), lambda snapshot: [idyll])
+    gate = gate_snapshots(session.verifier, base, base.with_changes(changes), lambda snapshot: [idyll])
     body = words.selection([(pick, sources[pick.source].head) for pick in picks], lock, list(dict.fromkeys(aimed)))
     branch = paths.proposal_branch("select", digest(*parts)[:8], idyll.folder)
     return Reply(
-        words.MEASURED_LATER if gate.state is State.PENDING else gate_doc(gate),
+        words.MEASURED_LATER if gate.state is GateState.PENDING else gate_doc(gate),
         {"branch": branch, "lock": lock and lock.path, **gate_data(gate)},
         [Proposal(branch, title, changes, body)],
-        exit_code=int(gate.state is State.FAIL),
+        exit_code=int(gate.state is GateState.FAIL),
     )
 
 

@@ -5,7 +5,7 @@ import click
 
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError
-from bot.core.saving import rewritten
+from bot.core.saving import saved_as_before
 from bot.core.snapshot import Snapshot
 from bot.render.report import result_data
 from bot.threads import messages as words
@@ -48,7 +48,7 @@ def edited(
     path, moved_on = before.path, values.get("stage", before.stage) != before.stage
     if moved_on and "since" not in values:
         values = {**values, "since": session.scope.today.isoformat()}
-    data = rewritten(snapshot, path, with_values(snapshot.text(path), values, path))
+    data = saved_as_before(snapshot, path, with_values(snapshot.text(path), values, path))
     entry = read_entry(snapshot.with_changes({path: data}), before.type, path)
     if entry.mistake:
         raise entry.mistake

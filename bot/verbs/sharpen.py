@@ -26,7 +26,7 @@ def command(session: Session, id: str | None) -> Reply:
     Without ID: the first prose criterion that doesn't hold, else the first.
     """
     old, scope, folder = _chosen(session, id), session.scope, session.idyll.folder
-    if not session.verifier.judge.counsel.available:
+    if not session.verifier.judge.model_client.available:
         summary = records_of(scope, session.verifier.library)
         data = words.data(Sharpening([], "", problem=NO_KEY), None) | {"records": summary_data(summary)}
         return Reply(words.by_hand(old, summary, scope), data, exit_code=2)

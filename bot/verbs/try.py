@@ -6,8 +6,8 @@ from bot.core.decisions import decision_text
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.core.text import day_name, one_line
-from bot.progress.experiments import read_trials
-from bot.progress.page import trial_opened
+from bot.progress.experiments import read_experiments
+from bot.progress.page import experiment_opened
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
@@ -23,11 +23,11 @@ def command(session: Session, what: tuple[str, ...], id: str, until: str) -> Rep
         raise IdyllError(f"An attempt needs time to show, and {day_name(end)} isn't after today. Name a later day.")
     if not said:
         raise IdyllError("Say what you are going to try.")
-    rivals = [t.what for t in read_trials(session.scope) if t.criterion == criterion.id and t.until > today]
+    rivals = [t.what for t in read_experiments(session.scope) if t.criterion == criterion.id and t.until > today]
     fields = {"for": criterion.id, "until": end.isoformat(), "wording": criterion.fingerprint}
     path = session.new_record(paths.DECISIONS, "try")
     return Reply(
-        trial_opened(said, criterion.id, day_name(end, today), rivals),
+        experiment_opened(said, criterion.id, day_name(end, today), rivals),
         {"path": path, "criterion": criterion.id, "until": end},
         [Commit(f"Try: {said}", {path: decision_text("try", today, session.who(), fields, said)})],
     )

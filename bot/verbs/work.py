@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import click
 
-from bot.verbs.shared.assign import FOR, WORKER, assignment, committed, hire, key_of
+from bot.verbs.shared.assign import FOR, WORKER, assignment, committed, key_of, start_jobs
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.work.job import Job
 
@@ -20,4 +20,4 @@ def command(session: Session, note: tuple[str, ...], id: str | None, name: str |
     """
     session = committed(replace(session, entry=entry or session.entry))
     task, worker = assignment(session, id, name)
-    return hire(session, [Job(key_of(session), worker, task.brief.asking("The owner adds", " ".join(note)))])
+    return start_jobs(session, [Job(key_of(session), worker, task.brief.with_part("The owner adds", " ".join(note)))])

@@ -16,7 +16,7 @@ from bot.verify.judge.sources import parts_of
 ANSWERS = {"yes": Reason.MET, "no": Reason.GAP}
 
 
-def subject(criterion: Criterion, scope: Scope) -> Evidence:
+def asked_about(criterion: Criterion, scope: Scope) -> Evidence:
     """The `from:` files, of any kind: a person can look at a picture. What the bot writes is left out."""
     idyll, headings = scope.idyll, dict[str, list[str]]()
     ours = [idyll.path(name) for name in (paths.STATE, paths.ATTEMPTS, paths.DECISIONS, *paths.RESERVED)]
@@ -29,7 +29,7 @@ def subject(criterion: Criterion, scope: Scope) -> Evidence:
 
 def answer_fields(criterion: Criterion, scope: Scope, answer: str) -> Mapping[str, str]:
     """What `attest` records, so that `ask` can tell later whether the answer still applies."""
-    files = subject(criterion, scope).digest
+    files = asked_about(criterion, scope).digest
     return {"criterion": criterion.id, "answer": answer, "wording": criterion.fingerprint, "files": files}
 
 
@@ -44,7 +44,7 @@ def _ask(criterion: Criterion, scope: Scope) -> Result:
     assert isinstance(criterion.procedure, Ask)
     question, fresh = criterion.procedure.question, criterion.procedure.fresh
     how = f"{question} Answer with `idyll attest {criterion.id} yes` or `no`.".strip()
-    files = subject(criterion, scope)
+    files = asked_about(criterion, scope)
     if criterion.sources and not files.size:
         named = listing([f"`{source}`" for source in criterion.sources])
         explanation = f"There is nothing in {named} to answer about."

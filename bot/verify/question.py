@@ -7,7 +7,7 @@ from bot.core.idyll import Criterion, Judged
 from bot.core.result import Reason, Report, Result
 
 
-class Rung(IntEnum):
+class QuestionLevel(IntEnum):
     """Each rung is a narrower question than the one before."""
 
     MEASURE = 1
@@ -21,10 +21,10 @@ class Rung(IntEnum):
 
 
 _WORDS = {
-    Rung.MEASURE: "How would we measure this?",
-    Rung.EVIDENCE: "Where is the evidence?",
-    Rung.GAP: "What is the gap?",
-    Rung.CHANGE: "Which change closes the gap?",
+    QuestionLevel.MEASURE: "How would we measure this?",
+    QuestionLevel.EVIDENCE: "Where is the evidence?",
+    QuestionLevel.GAP: "What is the gap?",
+    QuestionLevel.CHANGE: "Which change closes the gap?",
 }
 _NO_METHOD = (Reason.NO_KEY, Reason.CANT_RUN, Reason.NO_NUMBER, Reason.AMBIGUOUS, Reason.DISAGREEMENT)
 
@@ -33,22 +33,22 @@ _NO_METHOD = (Reason.NO_KEY, Reason.CANT_RUN, Reason.NO_NUMBER, Reason.AMBIGUOUS
 class Question:
     criterion: Criterion
     result: Result
-    rung: Rung
+    rung: QuestionLevel
 
 
-def rung(criterion: Criterion, result: Result) -> Rung:
+def question_level(criterion: Criterion, result: Result) -> QuestionLevel:
     if result.reason is Reason.GAP:
-        return Rung.GAP if result.gap is None else Rung.CHANGE
+        return QuestionLevel.GAP if result.gap is None else QuestionLevel.CHANGE
     aimless = isinstance(criterion.procedure, Judged) and not criterion.sources
-    return Rung.MEASURE if aimless or result.reason in _NO_METHOD else Rung.EVIDENCE
+    return QuestionLevel.MEASURE if aimless or result.reason in _NO_METHOD else QuestionLevel.EVIDENCE
 
 
 def questions(report: Report) -> list[Question]:
     """One for each criterion that is known not to hold, in priority order."""
-    return [Question(c, r, rung(c, r)) for c, r in report if not r.satisfied and not r.transient]
+    return [Question(c, r, question_level(c, r)) for c, r in report if not r.satisfied and not r.transient]
 
 
 def next_step(criterion: Criterion, result: Result) -> str:
     if result.satisfied:
         return ""
-    return result.next or ("" if result.transient else rung(criterion, result).words)
+    return result.next or ("" if result.transient else question_level(criterion, result).words)

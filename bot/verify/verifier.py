@@ -10,7 +10,7 @@ from bot.core.process import Runner
 from bot.core.result import Reason, Report, Result
 from bot.core.scope import Clock, Scope
 from bot.core.snapshot import Snapshot
-from bot.llm.client import Counsel
+from bot.llm.client import ModelClient
 from bot.llm.messages import Model
 from bot.records.library import Library
 from bot.verify import nested
@@ -46,7 +46,7 @@ class Verifier:
         progress: Callable[[int, int], None] | None = None,
     ) -> "Verifier":
         library = Library()
-        return cls(clock, runner, Judge(Counsel(model, spent), cache, library, progress), library)
+        return cls(clock, runner, Judge(ModelClient(model, spent), cache, library, progress), library)
 
     def scope(self, idyll: Idyll, snapshot: Snapshot) -> Scope:
         return Scope(idyll, snapshot, self.clock.today(idyll))

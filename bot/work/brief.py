@@ -16,7 +16,7 @@ from bot.core.text import one_line
 from bot.goal.find import idyll_folders
 from bot.locks.lock import Lock, read_locks
 from bot.progress.attempts import Attempt
-from bot.verify.question import Rung, rung
+from bot.verify.question import QuestionLevel, question_level
 
 MOST_ATTEMPTS, MOST_CITATIONS, MOST_SETTLED = 15, 8, 30
 LONGEST_TEXT = 6000
@@ -37,7 +37,7 @@ class Gap:
     """What code worked out. Empty for a judged criterion."""
     evidence: tuple[Citation, ...]
     output: str
-    rung: Rung
+    rung: QuestionLevel
     next: str
 
     @classmethod
@@ -55,7 +55,7 @@ class Gap:
             figures=result.explanation if method in ("measure", "run", "ask") else "",
             evidence=tuple(replace(c, quote=one_line(c.quote, 300)) for c in cited[:MOST_CITATIONS]),
             output=result.output,
-            rung=rung(criterion, result),
+            rung=question_level(criterion, result),
             next="" if method == "idyll" else result.next,
         )
 
@@ -89,14 +89,14 @@ class Brief:
     neighbours: tuple[str, ...] = ()
     """The idylls to which a finding may be sent, as paths from the repository's root."""
 
-    def asking(self, title: str, text: str) -> "Brief":
+    def with_part(self, title: str, text: str) -> "Brief":
         return replace(self, asked=(*self.asked, Part(title, text))) if text.strip() else self
 
 
 def brief_of(scope: Scope, gap: Gap | None = None, attempts: Iterable[Attempt] = ()) -> Brief:
     """Every brief is made here."""
     idyll, snapshot = scope.idyll, scope.snapshot
-    tried = [a for a in attempts if gap and a.telling and a.criterion in (gap.id, "")][-MOST_ATTEMPTS:]
+    tried = [a for a in attempts if gap and a.informative and a.criterion in (gap.id, "")][-MOST_ATTEMPTS:]
     locks = list(read_locks(snapshot, idyll.folder))
     folders = tuple(f"/{folder}".removesuffix(".") for folder in idyll_folders(snapshot))
     return Brief(
@@ -105,9 +105,11 @@ def brief_of(scope: Scope, gap: Gap | None = None, attempts: Iterable[Attempt] =
         prose=_prose(idyll),
         day=scope.today,
         gap=gap,
-        attempts=tuple(replace(a, what=unnamed(idyll, a.what), note=unnamed(idyll, a.note)) for a in tried),
-        locks=tuple(unnamed(idyll, _settled(lock)) for lock in locks[:MOST_SETTLED]),
-        rules=tuple(unnamed(idyll, rule) for rule in rules(snapshot, idyll)[:MOST_SETTLED]),
+        attempts=tuple(
+            replace(a, what=without_hidden_ids(idyll, a.what), note=without_hidden_ids(idyll, a.note)) for a in tried
+        ),
+        locks=tuple(without_hidden_ids(idyll, _settled(lock)) for lock in locks[:MOST_SETTLED]),
+        rules=tuple(without_hidden_ids(idyll, rule) for rule in rules(snapshot, idyll)[:MOST_SETTLED]),
         opening=_opening(scope),
         neighbours=folders if len(folders) > 1 or idyll.path(paths.INBOX) in snapshot else (),
     )
@@ -124,7 +126,7 @@ def _opening(scope: Scope) -> tuple[Part, ...]:
     parts = []
     for name in OPENING:
         with suppress(IdyllError):
-            text = unnamed(scope.idyll, scope.snapshot.text(scope.idyll.path(name))).strip()
+            text = without_hidden_ids(scope.idyll, scope.snapshot.text(scope.idyll.path(name))).strip()
             if name == paths.MEMORY and len(text) > LONGEST_TEXT:
                 text = f"[older lines are in {name}]\n" + text[100 - LONGEST_TEXT :].split("\n", 1)[-1]
             if text:
@@ -148,7 +150,7 @@ def rules(snapshot: Snapshot, idyll: Idyll) -> list[str]:
     return list(filter(None, found))
 
 
-def unnamed(idyll: Idyll, text: str) -> str:
+def without_hidden_ids(idyll: Idyll, text: str) -> str:
     """The bot's own notes name the criterion that got worse, and that may be a hidden one."""
     for criterion in idyll.criteria:
         if criterion.hidden:

@@ -9,10 +9,10 @@ from bot.core.result import Verdict
 from bot.core.text import day_name, listing
 from bot.goal.worker import Worker
 from bot.progress.aim import Aim
-from bot.progress.page import attempt_data, attempt_line, stall
+from bot.progress.page import attempt_data, attempt_line, stall_notice
 from bot.render.report import evidence
 from bot.render.terminal import terminal
-from bot.verify.question import Rung
+from bot.verify.question import QuestionLevel
 from bot.work.brief import Brief, Gap, Part
 from bot.work.job import Job
 from bot.work.tasks import Task
@@ -35,7 +35,7 @@ def task_doc(task: Task) -> Doc:
             *steps,
             ("Or hand it to a worker: ", Command(f"work --for {gap.id}"), ". The verdict closes this task."),
         ]
-    return [stall(task.id) if task.paused else "", *_body(brief), *steps]
+    return [stall_notice(task.id) if task.paused else "", *_body(brief), *steps]
 
 
 def settled(why: str) -> Doc:
@@ -112,13 +112,13 @@ def _for_anyone(folder: str, gap: Gap) -> Doc:
 
 def _for_a_person(gap: Gap) -> Doc:
     record: Line = ("Record what happened: ", Command("log FIELD=VALUE"), ", or add a file where the criterion looks.")
-    trial: Line = ("Try one change, and have it graded: ", Command(f'try "what" --for {gap.id} --until DATE'), ".")
+    experiment: Line = ("Try one change, and have it graded: ", Command(f'try "what" --for {gap.id} --until DATE'), ".")
     if gap.method == "ask":
         steps: list[Line] = [("Answer with ", Command(f"attest {gap.id} yes"), " or ", Code("no"), ".")]
-    elif gap.rung is Rung.MEASURE:
+    elif gap.rung is QuestionLevel.MEASURE:
         steps = [("Say in IDEAL.md how to check it. ", Command(f"sharpen {gap.id}"), " proposes the lines.")]
     else:
-        steps = [record] if gap.verdict is Verdict.NOT_VERIFIABLE else [trial, record]
+        steps = [record] if gap.verdict is Verdict.NOT_VERIFIABLE else [experiment, record]
     return [*titled("What you can do", steps), "Only a person can move this one. The verdict closes the task."]
 
 

@@ -7,12 +7,12 @@ from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Settings
 from bot.core.result import Reason
-from bot.core.saving import rewritten
+from bot.core.saving import saved_as_before
 from bot.core.snapshot import Blob, Snapshot
-from bot.gate.checks.contract import breaches
+from bot.gate.checks.contract import contract_breaches
 from bot.goal.worker import Worker
-from bot.llm.client import Counsel
-from bot.llm.file_tools import Reader, text_of
+from bot.llm.client import ModelClient
+from bot.llm.file_tools import FileReader, text_of
 from bot.llm.messages import Cached, ModelError, Tool
 from bot.llm.schema import TEXT, record
 from bot.verify.judge.excluded import ANYWHERE
@@ -40,16 +40,18 @@ class Editor:
     def __post_init__(self) -> None:
         self._listed = [path for path in self.files.paths if not ANYWHERE.search(path)]
 
-    def work(self, brief: str, counsel: Counsel, settings: Settings) -> str:
+    def work(self, brief: str, model_client: ModelClient, settings: Settings) -> str:
         """Its closing message. Raises ModelError."""
         tools = (
-            *Reader(self._listed, self._text).tools,
+            *FileReader(self._listed, self._text).tools,
             Tool("edit", "Replace text that stands once in a file.", record(path=TEXT, old=TEXT, new=TEXT), self.edit),
             Tool("write", "Create a file, or replace all of it.", record(path=TEXT, text=TEXT), self.write),
             Tool("delete", "Delete a file.", record(path=TEXT), self.delete),
         )
         schema = record(message=TEXT)
-        reply = counsel.ask(settings, SYSTEM, [Cached(brief)], schema, tools, self.worker.model, TURNS, LONGEST_REPLY)
+        reply = model_client.ask(
+            settings, SYSTEM, [Cached(brief)], schema, tools, self.worker.model, TURNS, LONGEST_REPLY
+        )
         return str(reply["message"])
 
     def edit(self, path: str, old: str, new: str) -> str:
@@ -59,7 +61,7 @@ class Editor:
         return self.write(path, text.replace(old, new))
 
     def write(self, path: str, text: str) -> str:
-        data = rewritten(self.files, path, text.replace("\r\n", "\n"))
+        data = saved_as_before(self.files, path, text.replace("\r\n", "\n"))
         self._change(path, self.files.with_changes({path: data}).files[path])
         if path not in self._listed:
             self._listed.append(path)
@@ -73,7 +75,7 @@ class Editor:
 
     def _change(self, path: str, blob: Blob | None) -> None:
         self._check_time()
-        if found := breaches(self.worker, self.whole, {path: blob}):
+        if found := contract_breaches(self.worker, self.whole, {path: blob}):
             where = "" if paths.inside(path, self.worker.folder) else f" Your folder is `{self.worker.folder}`."
             raise IdyllError(f"Not allowed: {found[0]}.{where}")
         self.files = self.files.with_changes({path: blob})

@@ -9,7 +9,7 @@ from bot.progress.attempts import Attempt
 from bot.progress.state_file import attempt_lines
 from bot.render import escape
 from bot.work import messages as words
-from bot.work.job import Handed, Job
+from bot.work.job import Job, JobResult
 
 
 def commit_candidate(
@@ -17,7 +17,7 @@ def commit_candidate(
     start: str,
     base: str,
     job: Job,
-    handed: Handed,
+    handed: JobResult,
     now: datetime,
     graded: Attempt | None = None,
 ) -> str:
@@ -36,7 +36,7 @@ def already_pushed(repository: Repository, job: Job, base: str) -> bool:
     return bool(tip and repository.log(tip, exclude=base, grep=f"{trailers.JOB}: {job.key}", limit=1))
 
 
-def _message(title: str, job: Job, handed: Handed, graded: Attempt | None) -> str:
+def _message(title: str, job: Job, handed: JobResult, graded: Attempt | None) -> str:
     log = "\n".join(escape.title(words.try_text(one), 400) for one in handed.tries)
     signed = [f"{trailers.WORKER}: {job.worker.path}", f"{trailers.JOB}: {job.key}"]
     if dropped := words.dropped(handed):
@@ -55,7 +55,7 @@ def _with_lock(repository: Repository, sha: str, base: str, job: Job, title: str
     lock = proposed_lock(job.aim, decision, before, after, job.brief.day)
     if job.revises:
         last_edit = repository.log(sha, exclude=base, path=lock.path, limit=1)
-        if not (last_edit and trailers.trailer(last_edit[0], trailers.LOCK)):
+        if not (last_edit and trailers.read_trailer(last_edit[0], trailers.LOCK)):
             return sha
     message = f"Propose a lock on this\n\n{trailers.LOCK}: {lock.name}"
     return repository.commit([sha], {lock.path: lock.text}, message, now)

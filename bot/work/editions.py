@@ -7,7 +7,7 @@ holds something, so that the tasks which don't use it keep their editions.
 from collections.abc import Iterable
 
 from bot.core.text import Plain, digest
-from bot.progress.attempts import Attempt, Yield
+from bot.progress.attempts import Attempt, Grade
 from bot.work.brief import Brief, Part
 
 
@@ -24,7 +24,7 @@ def edition_of(brief: Brief, *more: Plain) -> str:
 # Issues that were opened by version 0.1.0 may hold editions that are spelled as below. The spelling is frozen: it is
 # literal text, whatever our classes and fields are called now.
 
-_OLD_OUTCOMES = {Yield.WORKED: "WORKED", Yield.FAILED: "FAILED", Yield.UNCLEAR: "UNCLEAR"}
+_OLD_OUTCOMES = {Grade.WORKED: "WORKED", Grade.FAILED: "FAILED", Grade.UNCLEAR: "UNCLEAR"}
 
 
 def old_gap_edition(brief: Brief, *more: Plain) -> str:

@@ -8,13 +8,13 @@ from bot.core.errors import IdyllError
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import RECORDER
 from bot.core.snapshot import Snapshot
-from bot.sync.branches import Branches, Signature
+from bot.sync.branches import Branches, CommitSignature
 from bot.threads.inbox_messages import routed
 from bot.threads.routing import route
-from bot.work.job import Handed, Job
+from bot.work.job import Job, JobResult
 
 
-def findings_of(results: Iterable[tuple[Job, Handed]], snapshot: Snapshot) -> tuple[Doc, list[Commit]]:
+def findings_of(results: Iterable[tuple[Job, JobResult]], snapshot: Snapshot) -> tuple[Doc, list[Commit]]:
     """What to say, and the one commit that delivers them."""
     said, changes = list[str](), dict[str, bytes]()
     for job, handed in results:
@@ -29,10 +29,10 @@ def findings_of(results: Iterable[tuple[Job, Handed]], snapshot: Snapshot) -> tu
     return said, [Commit("File a worker's findings", changes)] if changes else []
 
 
-def file_findings(results: Iterable[tuple[Job, Handed]], batch: str, branches: Branches) -> Doc:
+def file_findings(results: Iterable[tuple[Job, JobResult]], batch: str, branches: Branches) -> Doc:
     """A round that was cut off after the commit sees what it saw then, and says the same."""
-    by = Signature(RECORDER, trailer=f"Idyll-Findings: {batch}")
-    made = branches.landed(by.trailer) or branches.landed(by.trailer, INBOX_BRANCH)
-    files = branches.repository.snapshot(made.parents[0]) if made else branches.draft(INBOX_BRANCH).start
+    by = CommitSignature(RECORDER, trailer=f"Idyll-Findings: {batch}")
+    made = branches.commit_with(by.trailer) or branches.commit_with(by.trailer, INBOX_BRANCH)
+    files = branches.repository.snapshot(made.parents[0]) if made else branches.state_of(INBOX_BRANCH).start
     said, commits = findings_of(results, files)
     return [*said, *(branches.record(commit, by) for commit in commits)]

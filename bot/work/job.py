@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.core.paths import BRANCHES
+from bot.core.paths import WORK_BRANCHES
 from bot.core.snapshot import FILE, Blob, Snapshot
 from bot.core.text import one_line, slug
 from bot.goal.worker import Worker
@@ -11,7 +11,7 @@ from bot.work.brief import Brief
 
 
 @dataclass(frozen=True)
-class Limits:
+class LoopLimits:
     """A loop stops at whichever of these comes first."""
 
     tries: int
@@ -34,7 +34,7 @@ class Job:
     """Jobs that share this are reported together, in one table."""
     number: int = 1
     """Its place in the batch."""
-    loop: Limits | None = None
+    loop: LoopLimits | None = None
     tokens: int | None = None
     """The most that it may take of the idyll's budget."""
     revises: str = ""
@@ -55,11 +55,11 @@ class Job:
 
     @property
     def branch(self) -> str:
-        return self.revises or f"{BRANCHES}{slug(self.criterion or self.worker.name, 40) or 'task'}-{self.key[:8]}"
+        return self.revises or f"{WORK_BRANCHES}{slug(self.criterion or self.worker.name, 40) or 'task'}-{self.key[:8]}"
 
 
 @dataclass(frozen=True)
-class File:
+class PatchFile:
     """One file of a patch, whole. With no content it is deleted."""
 
     path: str
@@ -81,12 +81,12 @@ class Try:
 
 
 @dataclass(frozen=True)
-class Handed:
+class JobResult:
     """What a worker handed back: its closing message, with or without a patch. None of it is trusted."""
 
     key: str
     message: str = ""
-    patch: tuple[File, ...] = ()
+    patch: tuple[PatchFile, ...] = ()
     failure: str = ""
     """Why there is no patch, if something went wrong."""
     tokens: int = 0
@@ -107,6 +107,6 @@ class Handed:
         return {file.path: None if file.content is None else Blob.of(file.content, file.mode) for file in self.patch}
 
 
-def patch_of(before: Snapshot, after: Snapshot) -> tuple[File, ...]:
+def patch_of(before: Snapshot, after: Snapshot) -> tuple[PatchFile, ...]:
     changes = before.changes_to(after).items()
-    return tuple(File(path, blob.read(), blob.mode) if blob else File(path, None) for path, blob in changes)
+    return tuple(PatchFile(path, blob.read(), blob.mode) if blob else PatchFile(path, None) for path, blob in changes)

@@ -11,15 +11,15 @@ from bot.core.process import Order, Outcome
 from bot.core.result import Reason, Result, Verdict
 from bot.core.scope import Scope
 from bot.gate.findings import FindingKind, Gate
-from bot.gate.run import check
+from bot.gate.run import gate_snapshots
 from bot.progress.aim import Aim
-from bot.progress.attempts import STALL, Attempt, Yield
+from bot.progress.attempts import STALL, Attempt, Grade
 from bot.progress.comparison import Comparison, Move
 from bot.verify.verifier import Verifier
-from bot.work.brief import MOST_ATTEMPTS, Gap, unnamed
-from bot.work.job import Handed, Job, Limits, Try, patch_of
+from bot.work.brief import MOST_ATTEMPTS, Gap, without_hidden_ids
+from bot.work.job import Job, JobResult, LoopLimits, Try, patch_of
 
-Propose = Callable[[Job, Scope], Handed]
+Propose = Callable[[Job, Scope], JobResult]
 NO_CHANGE = "It changed nothing."
 OUT_OF_REACH = {
     "ask": "only a person's answer moves it",
@@ -27,7 +27,7 @@ OUT_OF_REACH = {
 }
 
 
-def unmeasurable(gap: Gap, explanation: str = "") -> str:
+def why_no_loop(gap: Gap, explanation: str = "") -> str:
     """Why a loop can't work on it, if so. It needs a verdict that a change can move, and that can be had every time."""
     if gap.method in OUT_OF_REACH:
         return f"A loop can't measure its tries at `{gap.id}`: {OUT_OF_REACH[gap.method]}."
@@ -39,7 +39,7 @@ def unmeasurable(gap: Gap, explanation: str = "") -> str:
 @dataclass
 class Loop:
     job: Job
-    limits: Limits
+    limits: LoopLimits
     scope: Scope
     verifier: Verifier
     propose: Propose
@@ -54,7 +54,7 @@ class Loop:
         judge.cache = ChainMap({}, judge.cache)  # no verdict of a try is kept, so the candidate is judged afresh
         self.verifier = replace(self.verifier, runner=self._in_time, judge=judge)
 
-    def run(self) -> Handed:
+    def run(self) -> JobResult:
         stopped = ""
         try:
             while not stopped:
@@ -63,7 +63,7 @@ class Loop:
         except KeyboardInterrupt:
             stopped = "interrupted"
         patch = patch_of(self.scope.snapshot, self._best)
-        return Handed(self.job.key, patch=patch, tries=tuple(self.tries), stopped=stopped)
+        return JobResult(self.job.key, patch=patch, tries=tuple(self.tries), stopped=stopped)
 
     def _measure(self) -> Result:
         return self.verifier.verify(self.scope.idyll, self._best, [self.job.criterion]).results[self.job.criterion]
@@ -93,7 +93,7 @@ class Loop:
             self.tries.append(Try(number, False, what, handed.failure or NO_CHANGE))
             return handed.stopped
         candidate = self._best.with_changes(handed.changes)
-        found = check(self.verifier, self._best, candidate)
+        found = gate_snapshots(self.verifier, self._best, candidate)
         compared = [comparison for comparisons in found.comparisons.values() for comparison in comparisons]
         if unknown := next((r for c in compared for r in (c.before, c.after) if r.transient), None):
             self.tries.append(Try(number, False, what, f"It couldn't be verified. {unknown.explanation}"))
@@ -112,8 +112,10 @@ class Loop:
         return replace(job, worker=worker, brief=brief, number=number, loop=None)
 
     def _as_attempt(self, one: Try) -> Attempt:
-        outcome, note = (Yield.WORKED, one.why) if one.kept else (Yield.FAILED, f"{one.why} It was undone.")
-        return Attempt(self.job.brief.day, one.title, outcome, unnamed(self.scope.idyll, note), self.job.criterion)
+        outcome, note = (Grade.WORKED, one.why) if one.kept else (Grade.FAILED, f"{one.why} It was undone.")
+        return Attempt(
+            self.job.brief.day, one.title, outcome, without_hidden_ids(self.scope.idyll, note), self.job.criterion
+        )
 
     def _in_time(self, order: Order) -> Outcome | None:
         """A measurement that the loop's own limit cuts short says nothing about the try."""
@@ -131,8 +133,8 @@ def _weigh(found: Gate, compared: list[Comparison], aim: Aim) -> tuple[bool, str
     own = found.comparison(aim.folder, aim.id)
     if not own or own.move is not Move.BETTER:
         return False, f"`{aim.id}` didn't improve."
-    if found.found(FindingKind.SELF_REPORTED, aim.folder, aim.id):
+    if found.has(FindingKind.SELF_REPORTED, aim.folder, aim.id):
         return False, "Its gain is self-reported."
     gains = [c for c in compared if c.move is Move.BETTER and not c.criterion.hidden]
-    earned = [c for c in gains if not found.found(FindingKind.SELF_REPORTED, "", c.criterion.id)]
+    earned = [c for c in gains if not found.has(FindingKind.SELF_REPORTED, "", c.criterion.id)]
     return True, " ".join(f"`{c.criterion.id}`: {c.words}." for c in earned)

@@ -8,8 +8,8 @@ from bot.core import paths
 from bot.core.doc import Block, Code, Command, Doc, Group, Line, Link, Pre, Ref, Span, Strong, Table
 from bot.core.text import listing, one_line, plural
 from bot.goal.worker import Worker
-from bot.progress.attempts import Yield
-from bot.work.job import Handed, Job, Try
+from bot.progress.attempts import Grade
+from bot.work.job import Job, JobResult, Try
 
 LOST = "Its job never came back: it failed, ran out of time or was cancelled. The workflow's log says which."
 OVERTAKEN = "The pull request changed or was closed while it worked, so its patch was left out."
@@ -37,13 +37,13 @@ MOST_ROWS = 100
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JobReport:
     job: Job
-    handed: Handed
+    handed: JobResult
     pushed: bool = False
     pull: int = 0
     state: str = ""
-    grade: tuple[Yield, str] | None = None
+    grade: tuple[Grade, str] | None = None
     waiting: bool = False
     remark: str = ""
     """What the gate found, where there is no pull request to show it."""
@@ -67,7 +67,7 @@ def command_failed(code: int | None, worker: Worker) -> str:
     return "Its command wasn't found. Install it where the worker runs." if code == 127 else f"It exited with {code}."
 
 
-def title(job: Job, handed: Handed) -> str:
+def title(job: Job, handed: JobResult) -> str:
     about = job.brief.gap.title if job.brief.gap else job.brief.goal
     if job.loop:
         kept = sum(one.kept for one in handed.tries)
@@ -95,7 +95,7 @@ def asked(jobs: Sequence[Job], issue: int) -> Doc:
     return [(f"Asked `{job.worker.name}` to work{aim}{size}. What comes of it is reported ", *where, ".")]
 
 
-def candidate(job: Job, handed: Handed, task: int) -> Doc:
+def candidate(job: Job, handed: JobResult, task: int) -> Doc:
     """The worker's words are a code block, so they can name no task and close no issue."""
     lock = f"It carries a proposed lock in `{paths.LOCKS}/`. Delete that file to merge without locking."
     return [
@@ -109,11 +109,11 @@ def candidate(job: Job, handed: Handed, task: int) -> Doc:
     ]
 
 
-def report(outcomes: Sequence[Outcome]) -> Doc:
+def report(outcomes: Sequence[JobReport]) -> Doc:
     return _table(outcomes) if len(outcomes) > 1 else _single(outcomes[0])
 
 
-def _table(outcomes: Sequence[Outcome]) -> Doc:
+def _table(outcomes: Sequence[JobReport]) -> Doc:
     made = sum(one.pushed for one in outcomes)
     rows = [[one.job.title, _place(one), _result(one), GATE.get(one.state, "")] for one in outcomes]
     return [
@@ -124,7 +124,7 @@ def _table(outcomes: Sequence[Outcome]) -> Doc:
     ]
 
 
-def _single(one: Outcome) -> Doc:
+def _single(one: JobReport) -> Doc:
     job, name = one.job, f"`{one.job.worker.name}`"
     in_its_description = one.pull and not job.revises and not job.brief.topic
     details = [] if in_its_description else [Pre(one.handed.message), *_log(one.handed)]
@@ -146,13 +146,13 @@ def try_text(one: Try) -> str:
     return f"Try {one.number}, {'kept' if one.kept else 'dropped'}: {one.title.rstrip('.')}. {one.why}"
 
 
-def dropped(handed: Handed) -> str:
+def dropped(handed: JobResult) -> str:
     """For the record of its candidate, so that the next loop doesn't try the same."""
     changes = dict.fromkeys(one.what.rstrip(".") for one in handed.tries if not one.kept and one.what)
     return f"The loop tried and dropped: {listing(list(changes), most=7)}." if changes else ""
 
 
-def outcome_data(one: Outcome) -> dict[str, Any]:
+def report_data(one: JobReport) -> dict[str, Any]:
     handed = one.handed
     loop = {"tries": [_try_data(each) for each in handed.tries], "stopped": handed.stopped} if one.job.loop else {}
     return {
@@ -173,7 +173,7 @@ def _try_data(one: Try) -> dict[str, Any]:
     return {"number": one.number, "kept": one.kept, "what": one.title, "why": one.why}
 
 
-def _place(one: Outcome) -> Span:
+def _place(one: JobReport) -> Span:
     if one.pull:
         return Ref(one.pull)
     if not one.pushed:
@@ -182,7 +182,7 @@ def _place(one: Outcome) -> Span:
     return Code(branch) if one.state else Link(branch, f"compare/{branch}")
 
 
-def _result(one: Outcome) -> tuple[Span, ...]:
+def _result(one: JobReport) -> tuple[Span, ...]:
     if one.grade:
         return Strong(f"{one.grade[0].capitalize()}."), f" {one.grade[1]} {one.remark}".rstrip()
     if one.pushed and one.waiting:
@@ -192,7 +192,7 @@ def _result(one: Outcome) -> tuple[Span, ...]:
     return (one.handed.failure or ("No try was kept." if one.job.loop else "It changed nothing."),)
 
 
-def _log(handed: Handed) -> list[Block]:
+def _log(handed: JobResult) -> list[Block]:
     if handed.stopped not in STOPPED:
         return []
     shown = [one for one in handed.tries if one.kept or len(handed.tries) <= MOST_ROWS]

@@ -8,21 +8,21 @@ from datetime import timedelta
 import msgspec
 
 from bot.core.doc import Doc
-from bot.core.effects import Note, Offer, Remember
+from bot.core.effects import EnsureComment, Offer, SetRow
 from bot.core.errors import IdyllError
 from bot.core.repository import Interrupted
 from bot.core.secrets import redacted
 from bot.core.text import one_line
 from bot.gate import schedule as gated
-from bot.gate.checks.contract import breaches, rejection
+from bot.gate.checks.contract import contract_breaches, rejection
 from bot.goal.find import idyll_folders
 from bot.goal.worker import MOST_TRIES
 from bot.sync.context import Context
 from bot.work import messages as words
 from bot.work.commits import already_pushed, commit_candidate
 from bot.work.findings import file_findings
-from bot.work.job import Handed, Job
-from bot.work.rows import DONE, JOBS, Row, WorkOrder
+from bot.work.job import Job, JobResult
+from bot.work.rows import DONE, JOBS, JobRow, WorkOrder
 from bot.work.run import LONGEST_MESSAGE
 
 MOST_ORDERS = 10
@@ -32,16 +32,16 @@ PATIENCE = timedelta(days=2)
 NOTE = "work:"
 
 
-def read_handed(files: Mapping[str, bytes]) -> dict[str, Handed]:
+def read_job_results(files: Mapping[str, bytes]) -> dict[str, JobResult]:
     """A job ran a worker before it wrote these, so whatever isn't well formed is passed over."""
     found = {}
     for key, data in files.items():
         with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
-            found[key] = replace(msgspec.json.decode(data, type=Handed), key=key)
+            found[key] = replace(msgspec.json.decode(data, type=JobResult), key=key)
     return found
 
 
-class Desk:
+class JobQueue:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.reconciler = context.reconciler
@@ -50,30 +50,30 @@ class Desk:
         self.branches = context.branches
         self.now = context.now
 
-    def rows(self, stage: str = "") -> list[Row]:
+    def rows(self, stage: str = "") -> list[JobRow]:
         """Another workflow may watch other idylls on the same ledger. A job whose idyll is gone is anyone's."""
-        if not (rows := self.ledger.table(JOBS, Row).values()):
+        if not (rows := self.ledger.table(JOBS, JobRow).values()):
             return []
         base = self.branches.repository.snapshot(self.branches.base)
         theirs = set(idyll_folders(base)) - {idyll.folder for idyll in self.context.find_idylls(base)}
         return [row for row in rows if row.job.brief.folder not in theirs and stage in ("", row.stage)]
 
-    def save(self, row: Row) -> Row:
-        self.ledger.note(Remember(JOBS, row.job.key, row))
+    def save(self, row: JobRow) -> JobRow:
+        self.ledger.note(SetRow(JOBS, row.job.key, row))
         return row
 
     def finish(self, job: Job) -> None:
-        self.ledger.note(Remember(JOBS, job.key, None), Remember(DONE, job.key, self.now.date()))
+        self.ledger.note(SetRow(JOBS, job.key, None), SetRow(DONE, job.key, self.now.date()))
 
     def issue_of(self, job: Job) -> int:
         """The one that it names, else its task, else the status issue."""
-        topics = self.reconciler.topics.open
+        topics = self.reconciler.issues.open
         if job.brief.topic in topics:  # an action may have opened it after asking for the job
             return topics[job.brief.topic].number
         keys = (job.aim.task, f"status:{job.brief.folder}")
         return job.issue or next((topics[key].number for key in keys if key in topics), 0)
 
-    def hand_out(self) -> list[WorkOrder]:
+    def order_jobs(self) -> list[WorkOrder]:
         """Only once the ledger says so, so that no job is ordered twice."""
         rows = [row for row in self._unhosted() if row.stage == "asked"][:MOST_ORDERS]
         # An action's earlier steps were committed after it asked for the job.
@@ -88,7 +88,7 @@ class Desk:
             job = replace(row.job, tokens=min(share, row.job.tokens or share))
             self.save(replace(row, job=job, stage="ordered", when=self.now))
             orders.append(WorkOrder(job.key, words.order_name(job), (row.start,), job))
-        with self.writer.job():
+        with self.writer.recording_failures():
             self.reconciler.save_ledger()
             return orders
         return []
@@ -96,11 +96,11 @@ class Desk:
     def collect(self) -> None:
         """Take back the jobs that are done. After the `publish` job, nothing more will come."""
         files = self.context.options.job_results
-        returns = None if files is None else read_handed(files)
-        if unreadable := self.ledger.table(JOBS, object).keys() - self.ledger.table(JOBS, Row).keys():
+        returns = None if files is None else read_job_results(files)
+        if unreadable := self.ledger.table(JOBS, object).keys() - self.ledger.table(JOBS, JobRow).keys():
             self.writer.mistakes.append(words.unreadable_jobs(len(unreadable)))
         for row in self._unhosted():
-            with self.writer.job():
+            with self.writer.recording_failures():
                 if row.stage == "ordered" and (back := self._take(row, returns)):
                     row = self.save(back)
                     self.reconciler.save_ledger()  # only this job has its message, and a later write may be cut off
@@ -109,7 +109,7 @@ class Desk:
 
     def report(self, last: bool) -> None:
         """One comment for each batch, once its candidates are verified."""
-        batches: dict[str, list[Row]] = {}
+        batches: dict[str, list[JobRow]] = {}
         for row in self._unhosted():
             batches.setdefault(row.job.batch or row.job.key, []).append(row)
         for batch, rows in batches.items():
@@ -117,18 +117,18 @@ class Desk:
                 continue
             outcomes = [self._outcome(row) for row in sorted(rows, key=lambda row: row.job.number)]
             settled = not any(one.waiting for one in outcomes) or rows[0].when < self.now - PATIENCE
-            with self.writer.job():
+            with self.writer.recording_failures():
                 filed = self._file_findings(batch, outcomes)
                 if (settled or last) and (issue := self.issue_of(rows[0].job)):
-                    self.reconciler.apply(Note(issue, NOTE + batch, [*words.report(outcomes), *filed]))
+                    self.reconciler.apply(EnsureComment(issue, NOTE + batch, [*words.report(outcomes), *filed]))
                 if settled:
                     for row in rows:
                         self.finish(row.job)
 
-    def _unhosted(self) -> list[Row]:
+    def _unhosted(self) -> list[JobRow]:
         return [row for row in self.rows() if not row.job.worker.hosted]
 
-    def _file_findings(self, batch: str, outcomes: list[words.Outcome]) -> Doc:
+    def _file_findings(self, batch: str, outcomes: list[words.JobReport]) -> Doc:
         if not any(one.handed.has_findings for one in outcomes):
             return ()
         before = self.branches.base
@@ -136,7 +136,7 @@ class Desk:
         self.context.left_work |= self.branches.base != before  # this round has read the inboxes already
         return said
 
-    def _take(self, row: Row, returns: Mapping[str, Handed] | None) -> Row | None:
+    def _take(self, row: JobRow, returns: Mapping[str, JobResult] | None) -> JobRow | None:
         """The row once its job is back or lost. None while it may still come."""
         job = row.job
         pushed = already_pushed(self.branches.repository, job, self.branches.base)
@@ -144,9 +144,9 @@ class Desk:
         if returns and job.key in returns:
             handed = _tidy(returns[job.key], secrets)
         elif pushed:
-            handed = Handed(job.key)
+            handed = JobResult(job.key)
         elif returns is not None or row.when < self.now - LONGEST_JOB:
-            handed = Handed(job.key, failure=words.LOST)
+            handed = JobResult(job.key, failure=words.LOST)
         else:
             return None
         if handed.patch and not pushed:
@@ -159,10 +159,10 @@ class Desk:
         self.ledger.spend(self.now.date(), max(0, min(handed.tokens, job.tokens or 0)))
         return replace(row, stage="back", when=self.now, handed=replace(handed, patch=()), pushed=pushed)
 
-    def _push(self, row: Row, handed: Handed, secrets: Mapping[str, str]) -> bool:
+    def _push(self, row: JobRow, handed: JobResult, secrets: Mapping[str, str]) -> bool:
         job, repository, base = row.job, self.branches.repository, self.branches.base
         repository.fetch(commits=[row.start])
-        if found := breaches(job.worker, repository.snapshot(base), handed.changes, secrets):
+        if found := contract_breaches(job.worker, repository.snapshot(base), handed.changes, secrets):
             raise IdyllError(rejection(found))
         start = repository.snapshot(row.start)
         if not start.changes_to(start.with_changes(handed.changes)):
@@ -172,28 +172,28 @@ class Desk:
         self.branches.put(job.branch, commit_candidate(repository, row.start, base, job, handed, self.now))
         return True
 
-    def _open(self, row: Row, handed: Handed) -> None:
+    def _open(self, row: JobRow, handed: JobResult) -> None:
         job = row.job
-        pull = self.branches.pull_of(job.branch) or next(iter(self.writer.hub.closed_pulls(branch=job.branch)), None)
+        pull = self.branches.pull_of(job.branch) or next(iter(self.writer.github.closed_pulls(branch=job.branch)), None)
         if not pull and (tip := self.branches.repository.tip(job.branch)):
-            task = self.reconciler.topics.open.get(job.topic)
+            task = self.reconciler.issues.open.get(job.topic)
             body = words.candidate(job, handed, task.number if task else 0)
             self.reconciler.apply(Offer(job.branch, tip, words.title(job, handed), body))
             pull = self.branches.pull_of(job.branch)
         self.save(replace(row, pull=pull.number if pull else -1))
 
-    def _outcome(self, row: Row) -> words.Outcome:
+    def _outcome(self, row: JobRow) -> words.JobReport:
         job, pull = row.job, self.branches.pull_of(row.job.branch)
-        outcome = words.Outcome(job, row.handed or Handed(job.key), row.pushed, max(row.pull, 0))
+        outcome = words.JobReport(job, row.handed or JobResult(job.key), row.pushed, max(row.pull, 0))
         if not (row.pushed and pull):
             return replace(outcome, waiting=row.pushed and not row.pull)
-        seen = self.ledger.table(gated.TABLE, gated.Gated).get(str(pull.number))
+        seen = self.ledger.table(gated.TABLE, gated.GateRow).get(str(pull.number))
         if not seen or seen.head != pull.head or seen.waiting:
             return replace(outcome, waiting=True)
         return replace(outcome, state=seen.state, grade=seen.grades.get(job.aim.task))
 
 
-def _tidy(handed: Handed, secrets: Mapping[str, str]) -> Handed:
+def _tidy(handed: JobResult, secrets: Mapping[str, str]) -> JobResult:
     def line(text: str) -> str:
         return one_line(redacted(text[:LONGEST_MESSAGE], secrets), 600)
 
@@ -201,4 +201,4 @@ def _tidy(handed: Handed, secrets: Mapping[str, str]) -> Handed:
     message = redacted(handed.message[-2 * LONGEST_MESSAGE :], secrets)[-LONGEST_MESSAGE:]
     patch = () if handed.failure else handed.patch
     stopped = handed.stopped if handed.stopped in words.STOPPED else ""
-    return Handed(handed.key, message, patch, line(handed.failure), handed.tokens, tries, stopped)
+    return JobResult(handed.key, message, patch, line(handed.failure), handed.tokens, tries, stopped)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from bot.core.effects import Remember
+from bot.core.effects import SetRow
 from bot.sync.ledger import Ledger
-from bot.work.job import Handed, Job
+from bot.work.job import Job, JobResult
 
 JOBS, DONE = "jobs", "jobs-done"
 
 
 @dataclass(frozen=True)
-class Row:
+class JobRow:
     """Each stage is saved before the step that it allows, so no cut starts a worker twice."""
 
     job: Job
@@ -22,7 +22,7 @@ class Row:
     when: datetime
     """When it reached its stage."""
     stage: Literal["asked", "ordered", "back"] = "asked"
-    handed: Handed | None = None
+    handed: JobResult | None = None
     """Without its patch, which is on the job's branch by now."""
     pushed: bool = False
     pull: int = 0
@@ -45,7 +45,7 @@ def known(ledger: Ledger) -> set[str]:
     return {*ledger.table(JOBS, object), *ledger.table(DONE, object)}
 
 
-def enlist(ledger: Ledger, jobs: Iterable[Job], start: str, now: datetime) -> Iterator[Remember]:
+def queue_jobs(ledger: Ledger, jobs: Iterable[Job], start: str, now: datetime) -> Iterator[SetRow]:
     """Asks for each job that hasn't been asked for before."""
     seen = known(ledger)
-    return (Remember(JOBS, job.key, Row(job, start, now)) for job in jobs if job.key not in seen)
+    return (SetRow(JOBS, job.key, JobRow(job, start, now)) for job in jobs if job.key not in seen)

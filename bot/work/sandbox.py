@@ -18,7 +18,7 @@ from bot.records.dates import DAY, UNREADABLE, read_date
 from bot.records.dating import Calendar, date_rows
 from bot.records.library import DELIMITED, Library, holds_data, suffix
 from bot.records.titles import date_in_name
-from bot.work.brief import Brief, unnamed
+from bot.work.brief import Brief, without_hidden_ids
 
 
 def copy_for(worker: Worker, scope: Scope, library: Library) -> Snapshot:
@@ -59,7 +59,7 @@ def _without_hidden(idyll: Idyll, snapshot: Snapshot, worker: Worker) -> dict[st
     changes[idyll.path()] = "\n".join(line for at, line in lines if not any(c.line <= at <= c.end for c in hidden))
     if (log := idyll.path(paths.ATTEMPTS)) in snapshot:
         kept = (line for line in snapshot.text(log).split("\n") if not any(f"(for `{id}`" in line for id in ids))
-        changes[log] = unnamed(idyll, "\n".join(kept))
+        changes[log] = without_hidden_ids(idyll, "\n".join(kept))
     return changes
 
 

@@ -2,27 +2,27 @@
 
 from bot.sync.context import Context
 from bot.work.hosted import hand_over
-from bot.work.queue import Desk
+from bot.work.queue import JobQueue
 from bot.work.triggers import run_schedules, send_back
 
 
 def collect_jobs(context: Context) -> None:
     """Turn what the workers handed back into candidates."""
-    if context.hub.connected:
-        Desk(context).collect()
+    if context.github.connected:
+        JobQueue(context).collect()
 
 
 def queue_unasked_jobs(context: Context) -> None:
     """Queue the jobs that a review or a worker's schedule calls for."""
-    if context.hub.connected:
-        desk = Desk(context)
-        send_back(desk)
-        run_schedules(desk)
+    if context.github.connected:
+        queue = JobQueue(context)
+        send_back(queue)
+        run_schedules(queue)
 
 
 def report_jobs(context: Context) -> None:
     """Hand the queued jobs of hosted agents over, and say what came of each job."""
-    if context.hub.connected:
-        desk = Desk(context)
-        hand_over(desk)
-        desk.report(context.options.last)
+    if context.github.connected:
+        queue = JobQueue(context)
+        hand_over(queue)
+        queue.report(context.options.last)

@@ -14,7 +14,7 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import digest
 from bot.progress.aim import Aim
 from bot.progress.progress import Progress
-from bot.verify.question import Rung, questions
+from bot.verify.question import QuestionLevel, questions
 from bot.work.brief import Brief, Gap, brief_of
 from bot.work.editions import edition_of, old_gap_edition
 
@@ -96,11 +96,13 @@ def task_for(criterion: Criterion, progress: Progress, snapshot: Snapshot) -> Ta
     )
 
 
-def _personal(idyll: Idyll, criterion: Criterion, result: Result, rung: Rung) -> bool:
+def _personal(idyll: Idyll, criterion: Criterion, result: Result, rung: QuestionLevel) -> bool:
     """Whether it takes an answer, a record or a change to the goal, none of which a worker may give."""
     if criterion.procedure.method == "run":
         return False
-    if criterion.procedure.method != "judge" or (rung is Rung.MEASURE and result.reason is not Reason.NO_EVIDENCE):
+    if criterion.procedure.method != "judge" or (
+        rung is QuestionLevel.MEASURE and result.reason is not Reason.NO_EVIDENCE
+    ):
         return True
     named = [paths.resolve(idyll.folder, paths.split_section(source)[0]) for source in criterion.sources]
     evidence = result.inputs or named

@@ -4,7 +4,7 @@ import pytest
 import requests
 import responses
 
-from bot.adapters.github import GitHub
+from bot.adapters.github import GitHubClient
 from bot.core.github import User
 from bot.core.repository import Interrupted, Refused
 
@@ -16,7 +16,7 @@ REPO = f"{API}/repos/owner/goal"
 def hub(monkeypatch):
     monkeypatch.setattr("urllib3.util.retry.Retry.get_backoff_time", lambda self: 0)
     with responses.mock:
-        yield GitHub(API, API, "owner/goal", "dummy-token")
+        yield GitHubClient(API, API, "owner/goal", "dummy-token")
 
 
 def test_a_failed_write_is_not_repeated(hub):

@@ -9,13 +9,13 @@ from bot.adapters.git import LocalRepository
 from bot.core.process import Outcome
 from bot.core.result import Reason
 from bot.core.text import digest
-from bot.gate.schedule import Gated
-from bot.progress.history import Entry
-from bot.sync.issues import Closed
+from bot.gate.schedule import GateRow
+from bot.progress.history import PastVerdict
+from bot.sync.issues import ClosedIssue
 from bot.sync.ledger import Ledger
-from bot.sync.verified import Graded
+from bot.sync.verified import PendingAttempt
 from bot.verify.judge import prompt
-from bot.work.rows import Row
+from bot.work.rows import JobRow
 from tests.folder import Folder, ideal
 from tests.frozen.freeze import SAMPLES, interface, json_keys, thaw
 
@@ -90,12 +90,12 @@ def holds(new, old):
 
 
 STORED_ROWS = {
-    "jobs": Row,
-    "gates": Gated,
-    "attempts": Graded,
-    "closed": Closed,
+    "jobs": JobRow,
+    "gates": GateRow,
+    "attempts": PendingAttempt,
+    "closed": ClosedIssue,
     "commands": Outcome,
-    "verdicts": Entry,
+    "verdicts": PastVerdict,
 }
 
 

@@ -13,11 +13,11 @@ from bot.goal.parse import parse_idyll
 from bot.records.library import Library
 from bot.records.summary import summarize
 from bot.sync.comments import commands_in
-from bot.sync.measurements import read_returned
+from bot.sync.measurements import read_outcomes
 from bot.verify.command import command
 from bot.verify.measure import figures, measure
-from bot.work.job import File, Handed, Try
-from bot.work.queue import read_handed
+from bot.work.job import JobResult, PatchFile, Try
+from bot.work.queue import read_job_results
 from tests.folder import ideal
 from tests.records.measuring import TODAY
 
@@ -102,7 +102,7 @@ def comment(data):
 def outcome(data):
     idyll = parse_idyll(text := ideal("run: x; target: < 2 s"), ".")
     scope = Scope(idyll, Snapshot({"IDEAL.md": Blob.of(text)}), TODAY)
-    command(idyll.criteria[0], scope, lambda order: read_returned({"key": data}).get("key"))
+    command(idyll.criteria[0], scope, lambda order: read_outcomes({"key": data}).get("key"))
 
 
 def zipped(data):
@@ -112,7 +112,7 @@ def zipped(data):
 
 
 HANDED = msgspec.json.encode(
-    Handed("key", "# Done", (File("a.md", b"text"), File("b", None)), tries=(Try(1, True, "a", "b"),))
+    JobResult("key", "# Done", (PatchFile("a.md", b"text"), PatchFile("b", None)), tries=(Try(1, True, "a", "b"),))
 )
 PARSERS = {
     "goal": (goal, GOALS),
@@ -125,5 +125,5 @@ PARSERS = {
     "outcome": (outcome, [OUTCOME]),
     "fork's archive": (forks.read_artifact, [zipped(f'{{"key": {OUTCOME}}}')]),
     "fork's outcomes": (lambda data: forks.read_artifact(zipped(data)), [f'{{"key": {OUTCOME}}}']),
-    "worker's result": (lambda data: read_handed({"key": data}), [HANDED]),
+    "worker's result": (lambda data: read_job_results({"key": data}), [HANDED]),
 }

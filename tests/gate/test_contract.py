@@ -1,7 +1,7 @@
 import pytest
 
 from bot.core.snapshot import Blob, Snapshot
-from bot.gate.checks.contract import breaches
+from bot.gate.checks.contract import contract_breaches
 from bot.goal.worker import Worker
 from tests.folder import ideal
 from tests.work.workers import counting
@@ -52,8 +52,8 @@ def test_a_patch_that_breaks_the_contract_is_rejected_whole(goal, monkeypatch, s
 )
 def test_even_a_worker_that_may_edit_everything_may_not_write(path):
     base = Snapshot().with_changes(counting() | {"child/IDEAL.md": ideal("run: true")})
-    assert breaches(Worker(".", "w"), base, {"fine.md": Blob.of("x")}) == []
-    assert [breach.path for breach in breaches(Worker(".", "w"), base, {path: Blob.of("x")})] == [path]
+    assert contract_breaches(Worker(".", "w"), base, {"fine.md": Blob.of("x")}) == []
+    assert [breach.path for breach in contract_breaches(Worker(".", "w"), base, {path: Blob.of("x")})] == [path]
 
 
 def test_the_gate_holds_a_workers_commits_to_its_contract_and_not_a_persons(goal):

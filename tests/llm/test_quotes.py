@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.llm.quotes import locate, span
+from bot.llm.quotes import locate_quote, quoted_lines
 
 CONTRACTS = Path(__file__).parents[3] / "shared/judge/contractnli-90.jsonl"
 needs_contracts = pytest.mark.skipif(not CONTRACTS.exists(), reason="../shared/judge/contractnli-90.jsonl is absent")
@@ -39,7 +39,7 @@ date,weight
     ],
 )
 def test_space_and_typographic_marks_are_forgiven(quote, line):
-    assert locate(TEXT, quote) == line
+    assert locate_quote(TEXT, quote) == line
 
 
 @pytest.mark.parametrize(
@@ -60,22 +60,22 @@ def test_space_and_typographic_marks_are_forgiven(quote, line):
     ],
 )
 def test_nothing_else_is(quote):
-    assert locate(TEXT, quote) is None
+    assert locate_quote(TEXT, quote) is None
 
 
 @pytest.mark.parametrize("quote", ["", " \n", ".", "#", "the", "morning", "I was", "\u200b", "体重"])
 def test_a_trivial_quote_proves_nothing(quote):
-    assert locate(TEXT, quote) is None
+    assert locate_quote(TEXT, quote) is None
 
 
 def test_a_quote_has_a_last_line():
-    assert span(TEXT, "The office was closed on Monday") == (4, 5)
+    assert quoted_lines(TEXT, "The office was closed on Monday") == (4, 5)
 
 
 @given(st.lists(st.text("abcé12", min_size=1, max_size=6), min_size=4, max_size=12), st.data())
 def test_rewrapping_never_loses_a_quote(words, data):
     wrapped = "".join(word + data.draw(st.sampled_from([" ", "\n", "\t ", "\n\n  "])) for word in words)
-    assert locate(f"Title\n\n{wrapped}", " ".join(words)) == 3
+    assert locate_quote(f"Title\n\n{wrapped}", " ".join(words)) == 3
 
 
 def gold_quotes():
@@ -88,7 +88,7 @@ def gold_quotes():
 def test_every_gold_quote_is_found_at_its_line():
     pairs = list(gold_quotes())
     assert len(pairs) > 90
-    assert [locate(text, quote) for text, quote in pairs] == [
+    assert [locate_quote(text, quote) for text, quote in pairs] == [
         text.count("\n", 0, text.index(quote.strip())) + 1 for text, quote in pairs
     ]
 
@@ -105,4 +105,4 @@ def test_no_gold_quote_is_found_once_a_word_is_altered():
             re.sub(r"(?<=\w) not (?=\w)", " ", quote, count=1),
             re.sub(r"\bshall\b", "may", quote, count=1),
         ]
-        assert [change for change in altered if change != quote and locate(text, change)] == []
+        assert [change for change in altered if change != quote and locate_quote(text, change)] == []

@@ -7,8 +7,8 @@ import pytest
 
 from bot.core.scope import Clock
 from bot.core.snapshot import Snapshot
-from bot.gate.findings import State
-from bot.gate.run import check
+from bot.gate.findings import GateState
+from bot.gate.run import gate_snapshots
 from bot.verify.verifier import Verifier
 from tests.folder import ideal
 from tests.gate.goals import BASE, ESSAY, LOCK, gated, kinds
@@ -54,8 +54,8 @@ PINS = {
 def test_a_pin_in_memory(head, changes, passes):
     base = Snapshot().with_changes(FILES | {LOCK: f"---\n{head}\n---\nSettled.\n"})
     verifier = Verifier.build(Clock(datetime.now(UTC)), lambda order: None, None, {})
-    found = check(verifier, base, base.with_changes(changes))
-    assert (found.state, len(found.findings)) == ((State.PASS, 0) if passes else (State.FAIL, 1))
+    found = gate_snapshots(verifier, base, base.with_changes(changes))
+    assert (found.state, len(found.findings)) == ((GateState.PASS, 0) if passes else (GateState.FAIL, 1))
 
 
 def test_a_broken_lock_gives_the_decision_its_merger_and_the_way_to_reopen_it(goal):

@@ -6,7 +6,7 @@ from bot.core.snapshot import Snapshot
 from bot.goal.parse import parse_idyll
 from bot.locks.lock import Passage, read_lock
 from bot.locks.proposed import proposed_lock
-from bot.progress.aim import Aim, aims
+from bot.progress.aim import Aim, read_aims
 from tests.folder import ideal
 
 IDYLLS = [parse_idyll(ideal("run: true"), "."), parse_idyll(ideal("run: true", "run: false"), "my essay")]
@@ -29,7 +29,7 @@ ROOT, ESSAY = Aim(".", "c1"), Aim("my essay", "c2")
     ],
 )
 def test_what_a_description_aims_at(description, expected):
-    assert aims(description, IDYLLS, TASKS) == expected
+    assert read_aims(description, IDYLLS, TASKS) == expected
 
 
 def test_a_proposed_lock_pins_new_prose_and_only_watches_code():

@@ -11,10 +11,10 @@ from inline_snapshot import snapshot
 
 from bot.core.idyll import Criterion, Idyll, Judged, Measure, Run, Target
 from bot.core.result import Reading, Reason, Report, Result
-from bot.progress.attempts import Attempt, Yield
+from bot.progress.attempts import Attempt, Grade
 from bot.progress.chart import charts, svg
-from bot.progress.experiments import Trial
-from bot.progress.history import Entry, History, scale
+from bot.progress.experiments import Experiment
+from bot.progress.history import History, PastVerdict, scale
 from bot.progress.progress import Progress
 
 TODAY = date(2027, 1, 10)
@@ -26,16 +26,18 @@ def ago(days):
 
 
 def entry(days, reason, value=None, criterion=WEIGHT, **fields):
-    made = Entry(ago(days), ".", criterion.id, "w", reason, value and Decimal(value), "kg", scale=scale(criterion))
+    made = PastVerdict(
+        ago(days), ".", criterion.id, "w", reason, value and Decimal(value), "kg", scale=scale(criterion)
+    )
     return replace(made, **fields)
 
 
-def draw(values=(), criterion=WEIGHT, past=(), attempts=(), trials=(), folder=".", today=TODAY):
+def draw(values=(), criterion=WEIGHT, past=(), attempts=(), experiments=(), folder=".", today=TODAY):
     """`values` are one a day, up to TODAY. None is a day that was skipped."""
     series = tuple(Reading(ago(len(values) - n), Decimal(v)) for n, v in enumerate(values, 1) if v is not None)
     result = Result(Reason.GAP, "", unit="kg", series=series)
     report = Report(Idyll(folder, "Goal", (criterion,)), today, {criterion.id: result})
-    return charts(Progress(report, report, [], History(past), attempts, trials, None))
+    return charts(Progress(report, report, [], History(past), attempts, experiments, None))
 
 
 def shapes(chart, name):
@@ -47,13 +49,13 @@ def labels(chart):
 
 
 def test_a_chart_shows_the_readings_the_target_and_the_attempts():
-    trial = Trial("No sugar", "weight", "", ago(6), ago(4), "k")
+    experiment = Experiment("No sugar", "weight", "", ago(6), ago(4), "k")
     attempts = [
-        Attempt(ago(6), "No sugar", Yield.UNCLEAR, "", "weight", "try-k"),
-        Attempt(ago(1), "New plan", Yield.WORKED, "", "weight", "pr-3"),
-        Attempt(ago(2), "At another criterion", Yield.WORKED, "", "sleep", "pr-4"),
+        Attempt(ago(6), "No sugar", Grade.UNCLEAR, "", "weight", "try-k"),
+        Attempt(ago(1), "New plan", Grade.WORKED, "", "weight", "pr-3"),
+        Attempt(ago(2), "At another criterion", Grade.WORKED, "", "sleep", "pr-4"),
     ]
-    [chart] = draw([87, 86, 85, 84, 83, 82, 81, 80], attempts=attempts, trials=[trial])
+    [chart] = draw([87, 86, 85, 84, 83, 82, 81, 80], attempts=attempts, experiments=[experiment])
     assert chart.text.split("\n") == snapshot(
         [
             "I weigh 78 kg",
@@ -111,7 +113,7 @@ def test_a_command_is_drawn_from_what_the_same_command_printed():
 def test_a_passing_day_redraws_only_the_strip(days):
     given = {
         "past": [entry(6, Reason.STALE), entry(5, Reason.GAP)],
-        "trials": [Trial("Walk", "weight", "", ago(1), ago(-9), "k")],
+        "experiments": [Experiment("Walk", "weight", "", ago(1), ago(-9), "k")],
     }
     now, later = draw([81, 80, 79], **given), draw([81, 80, 79], **given, today=ago(-days))
     assert [chart.moves_daily for chart in later] == [False, True]
@@ -152,7 +154,9 @@ def test_paths_are_safe_and_distinct():
 
 def test_peoples_words_stay_text():
     words = '</text><b x="1">&amp;\x1b\uffff'
-    [chart] = draw([1, 2], replace(WEIGHT, title=words), trials=[Trial(words, "weight", "", ago(1), TODAY, "k")])
+    [chart] = draw(
+        [1, 2], replace(WEIGHT, title=words), experiments=[Experiment(words, "weight", "", ago(1), TODAY, "k")]
+    )
     assert labels(chart).count('</text><b x="1">&amp;') == 2
 
 

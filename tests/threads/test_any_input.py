@@ -10,7 +10,7 @@ from bot.core.markdown import read_page
 from bot.core.snapshot import Snapshot
 from bot.threads.frontmatter import with_values
 from bot.threads.inbox import NEW, read_items
-from bot.threads.overview import overview
+from bot.threads.overview import read_overview
 from bot.threads.routing import deliver
 
 KEYS = [
@@ -78,7 +78,7 @@ def test_every_mistake_names_a_file(page, items):
         "INBOX.md": items,
     }
 
-    grown = overview(Snapshot().with_changes(files), ".")
+    grown = read_overview(Snapshot().with_changes(files), ".")
 
     assert {error.path for error in grown.errors} <= files.keys()
     assert all(entry.stuck_for(date(2027, 1, 10)) >= 0 for entry in grown.entries)

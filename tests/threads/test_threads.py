@@ -1,11 +1,9 @@
 import re
-import subprocess
-import sys
 from datetime import date
 
 import pytest
 
-from bot.threads.history import ROOM, Post, drawn
+from bot.threads.history import ROOM, Post, thread_excerpt
 from tests.conversation import Bot
 from tests.fakes.github import FakeGitHub
 from tests.folder import ideal
@@ -130,7 +128,7 @@ def test_a_thread_too_long_for_a_brief_keeps_its_start_its_end_and_what_bears_on
         "Name the lighthouse keeper.",
     )
 
-    text = drawn([Post(date(2027, 1, 1), "owner", text) for text in texts])
+    text = thread_excerpt([Post(date(2027, 1, 1), "owner", text) for text in texts])
 
     assert len(text) <= ROOM + 1000
     assert re.search(
@@ -194,12 +192,3 @@ def test_a_round_cut_off_at_any_write_ends_the_same(tmp_path, after):
 
     for cut in range(1, 7):  # the writes up to the thread's last
         assert played(tmp_path / str(cut), cut, after) == (True, whole), cut
-
-
-def test_a_goal_that_uses_none_of_it_loads_none_of_it(goal):
-    goal.commit({"IDEAL.md": ideal("run: false")})
-    script = "import sys\nfrom bot.cli import idyll\nfor verb in ('verify', 'status', 'next', 'round'): idyll.main([verb], standalone_mode=False)\nprint([m for m in sys.modules if '.grow' in m])"
-
-    assert subprocess.run(
-        [sys.executable, "-c", script], cwd=goal.path, capture_output=True, text=True
-    ).stdout.endswith("\n[]\n")

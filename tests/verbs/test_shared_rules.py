@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from bot.core.words import split_fields, words
+from bot.core.words import split_fields, split_words
 from tests.folder import ideal
 
 WEIGHT = ideal("measure: latest of weight; target: <= 78 kg")
@@ -60,7 +60,7 @@ def test_no_two_idylls_share_a_proposals_branch(goal, verb):
     ],
 )
 def test_fields_are_split_from_other_words(typed, leading, fields):
-    before, found = split_fields(words(typed))
+    before, found = split_fields(split_words(typed))
     assert (before, [(field.name, field.words) for field in found]) == (leading, fields)
 
 

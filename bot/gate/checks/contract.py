@@ -37,7 +37,7 @@ class Breach:
         return f"`{one_line(self.path.replace('`', ' '), 120)}` {self.why}" if self.path else self.why
 
 
-def breaches(
+def contract_breaches(
     worker: Worker, base: Snapshot, changes: Mapping[str, Blob | None], secrets: Mapping[str, str] | None = None
 ) -> list[Breach]:
     """The first reason against each path, by the rules on `base`."""

@@ -11,10 +11,10 @@ from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest, one_line
 from bot.llm.file_tools import as_data, text_of
-from bot.llm.quotes import locate
+from bot.llm.quotes import locate_quote
 from bot.llm.schema import TEXT, array, record
 from bot.verify.judge.evidence import NOT_TEXT
-from bot.verify.judge.excluded import walled
+from bot.verify.judge.excluded import is_excluded
 from bot.verify.judge.judge import Judge
 
 MAX_DIFF_CHARS = 60_000
@@ -53,7 +53,7 @@ def contradictions(
     judge: Judge, decisions: Mapping[str, str], base: Snapshot, after: Scope, files: Iterable[str]
 ) -> tuple[Breaches, list[str]]:
     """What two readings agree is broken, and the files too large to read. Raises ModelError."""
-    readable = (path for path in files if not NOT_TEXT.search(path) and not walled(path, after))
+    readable = (path for path in files if not NOT_TEXT.search(path) and not is_excluded(path, after))
     found = {path: _diff(base, after.snapshot, path) for path in readable}
     diffs, unread, room = dict[str, Diff](), [path for path, diff in found.items() if not diff], MAX_DIFF_CHARS
     for path, diff in sorted(((p, d) for p, d in found.items() if d and d.runs), key=lambda item: len(item[1].shown)):
@@ -70,9 +70,9 @@ def contradictions(
     def hear() -> Breaches:
         return {
             item["lock"]: (item["path"], item["quote"], one_line(item["explanation"], 400))
-            for item in judge.counsel.ask(after.idyll.settings, SYSTEM, blocks, SCHEMA)["broken"]
+            for item in judge.model_client.ask(after.idyll.settings, SYSTEM, blocks, SCHEMA)["broken"]
             if item["lock"] in decisions and item["path"] in diffs
-            if any(locate(run, item["quote"]) for run in diffs[item["path"]].runs)
+            if any(locate_quote(run, item["quote"]) for run in diffs[item["path"]].runs)
         }
 
     with suppress(KeyError, ValueError, AttributeError):

@@ -14,7 +14,7 @@ from bot.gate.findings import Finding, FindingKind
 from bot.goal.find import own_files
 from bot.llm.messages import ModelError
 from bot.locks import pins
-from bot.locks.lock import Lock, lock_paths, read_lock, reopened
+from bot.locks.lock import Lock, is_reopened, lock_paths, read_lock
 
 
 def locks(change: Change) -> Iterator[Finding]:
@@ -27,12 +27,12 @@ def locks(change: Change) -> Iterator[Finding]:
             continue
         now = _read(candidate.merged, change.folder, path) if path in candidate.merged else None
         if not isinstance(now, Lock) or now.fingerprint != lock.fingerprint:
-            if reopened(candidate.base, lock):
+            if is_reopened(candidate.base, lock):
                 deed = "changes" if now else "lifts"
                 yield Finding(FindingKind.REOPENED, f"This {deed} the reopened lock `{lock.name}`.", path)
             else:
                 yield _broken(change, lock, path, f"{'changes' if now else 'removes'} the lock's own file")
-        elif breaches := list(pins.breaches(lock, candidate.base, candidate.merged, candidate.changed)):
+        elif breaches := list(pins.broken_pins(lock, candidate.base, candidate.merged, candidate.changed)):
             yield _broken(change, lock, breaches[0][0], listing([deed for _, deed in breaches], most=4))
         elif lock.prose_only and lock.decision:
             prose.append(lock)
@@ -48,7 +48,7 @@ def new_locks(change: Change) -> Iterator[Finding]:
         lock = _read(merged, change.folder, path)
         if isinstance(lock, IdyllError):
             yield Finding(FindingKind.UNREADABLE, f"This lock can't be read, so it would hold nothing. {lock}", path)
-        elif loose := pins.loose(lock, merged):
+        elif loose := pins.missing_pins(lock, merged):
             message = f"The lock `{lock.name}` pins {listing(loose)}, which isn't there."
             yield Finding(FindingKind.UNREADABLE, message, path, next="Correct the pin, or remove it.")
 
@@ -57,7 +57,7 @@ def _idle_pins(change: Change, lock: Lock) -> Iterator[Finding]:
     """A mistyped pin holds nothing. That is said to a change of the file which it seems to name, and to no other."""
     names = [paths.relative(lock.folder, path) for path in change.candidate.changed]
     near = tuple(pin for pin in lock.pins if any(name in pin for name in names))
-    if loose := pins.loose(replace(lock, pins=near, passages=()), change.candidate.base):
+    if loose := pins.missing_pins(replace(lock, pins=near, passages=()), change.candidate.base):
         message = f"The lock `{lock.name}` pins {listing(loose)}, which isn't there, so that holds nothing."
         advice = "Reopen the lock, and write its pins as `[a.md#Heading, b.md]`. Exact words go under `passage:`."
         yield Finding(FindingKind.UNREADABLE, message, lock.path, next=advice)
@@ -106,7 +106,7 @@ def _broken(change: Change, lock: Lock, path: str, deed: str, why: str = "") -> 
     where = "" if change.folder == "." else f" --in /{change.folder}"
     name = lock.name if lock.name.replace("-", "").isalnum() else f'"{lock.name}"'
     advice = f'If there is new evidence, say `idyll reopen {name} "why"{where}` and merge what that proposes.'
-    if reopened(change.candidate.base, lock):
+    if is_reopened(change.candidate.base, lock):
         advice = f"It has been reopened: merge the proposal to lift it, or delete `{lock.path}` in this change."
     return Finding(FindingKind.LOCK, message, path, True, advice, judge_said=why)
 

@@ -7,7 +7,7 @@ from bot.core.errors import IdyllError
 from bot.core.repository import Repository
 from bot.core.snapshot import Blob
 from bot.gate.change import Change
-from bot.gate.checks.contract import breaches
+from bot.gate.checks.contract import contract_breaches
 from bot.gate.findings import Finding, FindingKind
 from bot.goal.worker import Worker, find_worker
 from bot.progress.trailers import WORKER, author_of
@@ -32,6 +32,6 @@ def contract(made: Sequence[Patch], change: Change) -> Iterator[Finding]:
     candidate = change.candidate
     for worker, changes in made:
         standing = {path: blob for path, blob in changes.items() if path in candidate.changed}
-        for breach in breaches(worker, candidate.base, standing):
+        for breach in contract_breaches(worker, candidate.base, standing):
             message = f"The worker `{worker.name}` left its contract: {breach}."
             yield Finding(FindingKind.CONTRACT, message, breach.path, True, "Undo that part of the change.")

@@ -22,7 +22,7 @@ SHOWN_DAYS = 330
 
 @dataclass(frozen=True)
 class Effort:
-    """An attempt: a trial over some days, or a candidate on one."""
+    """An attempt: a experiment over some days, or a candidate on one."""
 
     what: str
     start: date
@@ -99,7 +99,7 @@ def course_of(criterion: Criterion, result: Result, progress: Progress) -> Cours
     if len(readings) < 2:
         return None
     own = [a for a in progress.attempts if a.criterion == criterion.id and a.day <= progress.report.today]
-    efforts = [Effort(t.what, t.start, t.until) for t in progress.trials if t.criterion == criterion.id]
+    efforts = [Effort(t.what, t.start, t.until) for t in progress.experiments if t.criterion == criterion.id]
     efforts += [Effort(a.what, a.day, a.day) for a in own if not a.key.startswith(("try-", "result-"))]
     efforts = sorted((effort for effort in efforts if effort.end >= readings[0].day), key=lambda effort: effort.start)
     fading = bool(result.series) and (progress.report.today - readings[-1].day).days > LONGEST - SHOWN_DAYS

@@ -8,7 +8,7 @@ from bot.core.result import Verdict
 from bot.core.text import plural
 from bot.progress.chart import axes, svg
 from bot.progress.chart.svg import AMBER, GREEN, PURPLE, RED, WIDTH
-from bot.progress.chart.verdicts import Row, Verdicts
+from bot.progress.chart.verdicts import VerdictRow, Verdicts
 
 LEFT, RIGHT, ROW, MOST_ROWS = 1, WIDTH - 10, 52, 20
 FEWEST_DAYS = 28
@@ -38,7 +38,7 @@ def draw(verdicts: Verdicts) -> str:
     return svg.picture(y + 28, verdicts.description, parts)
 
 
-def _row(row: Row, verdicts: Verdicts, step: float, y: float) -> Iterator[str]:
+def _row(row: VerdictRow, verdicts: Verdicts, step: float, y: float) -> Iterator[str]:
     yield svg.text(svg.fit(row.title, RIGHT - LEFT), LEFT, y - 17)
     yield svg.line(LEFT, y, RIGHT, y, opacity=0.4)
     x: float = LEFT

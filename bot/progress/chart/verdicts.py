@@ -9,7 +9,7 @@ from math import ceil
 from bot.core.result import Verdict
 from bot.core.text import one_line
 from bot.progress.chart.course import period
-from bot.progress.history import Entry
+from bot.progress.history import PastVerdict
 from bot.progress.progress import Progress
 
 DAYS, COLUMNS = 90, 45
@@ -18,7 +18,7 @@ MARKS = {Verdict.NOT_SATISFIED: "✗", Verdict.NOT_VERIFIABLE: "?", Verdict.SATI
 
 
 @dataclass(frozen=True)
-class Row:
+class VerdictRow:
     title: str
     verdicts: Sequence[Verdict | None]
     """One a day. None before the criterion was first checked."""
@@ -29,7 +29,7 @@ class Row:
 @dataclass(frozen=True)
 class Verdicts:
     days: Sequence[date]
-    rows: Sequence[Row]
+    rows: Sequence[VerdictRow]
 
     @property
     def title(self) -> str:
@@ -60,14 +60,14 @@ def verdicts_of(progress: Progress) -> Verdicts | None:
     return Verdicts(days, [_row(c.title, past, days) for c, past in pasts if past]) if changed else None
 
 
-def _row(title: str, past: Sequence[Entry], days: Sequence[date]) -> Row:
+def _row(title: str, past: Sequence[PastVerdict], days: Sequence[date]) -> VerdictRow:
     by_day = {max(entry.day, days[0]): entry for entry in past}
     verdict, verdicts = None, []
     for day in days:
         verdict = by_day[day].result.verdict if day in by_day else verdict
         verdicts.append(verdict)
     changes = (new.day for old, new in pairwise(past) if old.wording != new.wording and new.day >= days[0])
-    return Row(title, verdicts, frozenset(changes))
+    return VerdictRow(title, verdicts, frozenset(changes))
 
 
 def _marks(verdicts: Sequence[Verdict | None], step: int) -> str:

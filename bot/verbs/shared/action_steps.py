@@ -13,7 +13,7 @@ from bot.core.effects import Commit, Effect, Proposal, Write
 from bot.core.errors import IdyllError
 from bot.core.repository import Interrupted
 from bot.threads import wait_messages as words
-from bot.threads.actions import BLANK, WAIT, Step
+from bot.threads.actions import BLANK, WAIT, ActionStep
 from bot.threads.cycles import calls_itself
 from bot.threads.waits import Wait
 from bot.verbs.shared import registry as table
@@ -32,7 +32,9 @@ def run_action(call: table.Call, session: Session) -> Reply:
     return run_steps(session, command.action.name, steps, call.context.params["entry"] or "")
 
 
-def run_steps(session: Session, name: str, steps: Sequence[Step], entry: str, first: Sequence[Effect] = ()) -> Reply:
+def run_steps(
+    session: Session, name: str, steps: Sequence[ActionStep], entry: str, first: Sequence[Effect] = ()
+) -> Reply:
     """`first` are effects that come before the steps', such as the end of the wait that they follow."""
     session = _after(replace(session, here=session.idyll.folder, entry=entry or entry_in(session)), first)
     waiting, doc, effects, results, code = list(steps), list[Block](), list(first), list[dict[str, Any]](), 0
@@ -68,11 +70,11 @@ def run_steps(session: Session, name: str, steps: Sequence[Step], entry: str, fi
     return Reply(doc, {"action": name, "steps": results, "waiting": rest}, _in_one_commit(effects), code)
 
 
-def _starts_from_head(step: Step) -> bool:
+def _starts_from_head(step: ActionStep) -> bool:
     return step.verb in table.VERBS and table.built_in(step.verb).starts_from_head
 
 
-def _arguments(step: Step, verb: click.Command) -> tuple[list[str], frozenset[str]]:
+def _arguments(step: ActionStep, verb: click.Command) -> tuple[list[str], frozenset[str]]:
     """The step's words for its verb, and those of them that an argument began.
 
     Only the file's own words can be options. All others follow `--`, where nothing is read as one.
@@ -89,7 +91,7 @@ def _arguments(step: Step, verb: click.Command) -> tuple[list[str], frozenset[st
     return [*options, "--", *rest], frozenset(given)
 
 
-def _take(step: Step, session: Session) -> Reply | list[Step]:
+def _take(step: ActionStep, session: Session) -> Reply | list[ActionStep]:
     """A verb's reply or, for another action, its steps."""
     try:
         verb = table.verb(step.verb, not session.request, session)

@@ -9,7 +9,7 @@ import click
 
 from bot.core.errors import IdyllError
 from bot.core.snapshot import Snapshot
-from bot.threads.actions import WAIT, Action, Step, read_action
+from bot.threads.actions import WAIT, Action, ActionStep, read_action
 from bot.verbs.log import is_unit
 from bot.verbs.shared.session import FREE_TEXT, Session, Verb
 
@@ -61,7 +61,7 @@ def verbs_run_by(action: Action, snapshot: Snapshot, files: Mapping[str, str]) -
     lines = list(action.lines)
     while lines:
         line = lines.pop()
-        verb = "resume" if line == WAIT else Step(line).verb
+        verb = "resume" if line == WAIT else ActionStep(line).verb
         if verb in files and verb not in verbs:
             with suppress(IdyllError):  # the step that calls it will say what is wrong
                 lines += read_action(snapshot, verb, files[verb]).lines
@@ -73,7 +73,7 @@ def _does(action: Action) -> str:
     return ", ".join(f"`{line}`" for line in action.lines)
 
 
-def steps_of(action: Action, typed: dict[str, str | tuple[str, ...] | None], session: Session) -> list[Step]:
+def steps_of(action: Action, typed: dict[str, str | tuple[str, ...] | None], session: Session) -> list[ActionStep]:
     given = [typed.get(f"argument_{at}") or () for at in range(len(action.arguments))]
     words = [[each] if isinstance(each, str) else list(each) for each in given]
     kinds = [kind.name for kind in action.arguments.values()]
@@ -86,5 +86,6 @@ def steps_of(action: Action, typed: dict[str, str | tuple[str, ...] | None], ses
         if not values[name] and not kind.optional:
             raise IdyllError(f"`{action.name}` needs its `{name}`, and that is empty.")
     return [
-        Step(line, {n: v for n, v in values.items() if f"{{{n}}}" in line}, (action.name,)) for line in action.lines
+        ActionStep(line, {n: v for n, v in values.items() if f"{{{n}}}" in line}, (action.name,))
+        for line in action.lines
     ]

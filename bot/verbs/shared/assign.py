@@ -6,7 +6,7 @@ from dataclasses import replace
 import click
 
 from bot.core.errors import IdyllError
-from bot.core.paths import grown
+from bot.core.paths import has_threads_or_inbox
 from bot.core.text import Plain, digest
 from bot.goal.worker import Worker, default_worker, find_worker
 from bot.progress.aim import Aim
@@ -16,8 +16,8 @@ from bot.verbs.shared.subject import subject
 from bot.verbs.shared.work_here import do_here
 from bot.work import messages as words
 from bot.work.job import Job
-from bot.work.rows import enlist
-from bot.work.task_issues import all_tasks, dismissed
+from bot.work.rows import queue_jobs
+from bot.work.task_issues import all_tasks, is_dismissed
 from bot.work.tasks import Task, task_for
 
 FOR = click.option("--for", "id", metavar="ID", help="The criterion. By default this task's, or the first open one.")
@@ -60,19 +60,19 @@ def key_of(session: Session, *parts: Plain) -> str:
 
 
 def _require_usable(session: Session, worker: Worker) -> None:
-    counsel = session.verifier.judge.counsel
-    if not (worker.run or worker.hosted or counsel.available):
+    model_client = session.verifier.judge.model_client
+    if not (worker.run or worker.hosted or model_client.available):
         other_way = "commit a worker with a `run:` line to registers/workers/"
         if worker.path in session.snapshot:
             other_way = f"give `{worker.path}` a `run:` line"
         raise IdyllError(f"The built-in worker needs ANTHROPIC_API_KEY, which isn't set. Set it, or {other_way}.")
-    if session.bench and worker.hosted:
+    if session.worker_runner and worker.hosted:
         raise IdyllError(f"`{worker.name}` is a hosted agent. Ask for it on GitHub, in a comment on the task.")
 
 
-def hire(session: Session, jobs: Sequence[Job]) -> Reply:
+def start_jobs(session: Session, jobs: Sequence[Job]) -> Reply:
     """Do the jobs at once in a shell, and queue them in a comment."""
-    return do_here(session, session.bench, jobs) if session.bench else _later(session, jobs)
+    return do_here(session, session.worker_runner, jobs) if session.worker_runner else _later(session, jobs)
 
 
 def _discussed(session: Session, key: str) -> str:
@@ -84,7 +84,7 @@ def _discussed(session: Session, key: str) -> str:
 
 
 def _subject(session: Session, id: str | None, key: str) -> Task | None:
-    if not (session.entry or grown(session.snapshot, session.idyll.folder)):
+    if not (session.entry or has_threads_or_inbox(session.snapshot, session.idyll.folder)):
         return None
     return subject(session, id, key)
 
@@ -92,8 +92,8 @@ def _subject(session: Session, id: str | None, key: str) -> Task | None:
 def _first(session: Session, stalled_too: bool) -> Task:
     if not (tasks := all_tasks(session.progress, session.snapshot)):
         raise IdyllError(why_none(session.progress))
-    topics = session.github.topics
-    if open := [task for task in tasks if not task.personal and not dismissed(task, topics)]:
+    topics = session.github.issues
+    if open := [task for task in tasks if not task.personal and not is_dismissed(task, topics)]:
         return next((task for task in open if stalled_too or not task.paused), open[0])
     said = "Each open gap is closed as a task, or is one that only a person can move. `idyll next` says what it needs."
     raise IdyllError(f"{said} To set a worker on one anyway, add `--for {tasks[0].id}`.")
@@ -104,5 +104,5 @@ def _later(session: Session, jobs: Sequence[Job]) -> Reply:
     here = session.request.comment.number
     issue = jobs[0].issue or session.github.open_issue(jobs[0].topic) or here
     jobs = [replace(job, issue=issue) for job in jobs]
-    effects = list(enlist(session.ledger, jobs, session.request.base, session.request.now))
+    effects = list(queue_jobs(session.ledger, jobs, session.request.base, session.request.now))
     return Reply(words.asked(jobs, 0 if issue == here else issue), {"branches": [job.branch for job in jobs]}, effects)

@@ -13,7 +13,7 @@ from bot.core.text import listing, plural, slug
 from bot.goal.find import own_files
 from bot.goal.worker import Worker, read_worker, worker_names
 from bot.locks.lock import lock_paths, read_lock
-from bot.locks.pins import loose
+from bot.locks.pins import missing_pins
 from bot.records.names import key
 from bot.threads.overview import Overview
 from bot.verify.judge.excluded import dotted
@@ -49,7 +49,7 @@ def _sources(scope: Scope) -> Iterator[IdyllError]:
 def _locks(scope: Scope) -> Iterator[IdyllError]:
     for path in lock_paths(scope.snapshot, scope.idyll.folder):
         try:
-            if lost := loose(read_lock(scope.snapshot, scope.idyll.folder, path), scope.snapshot):
+            if lost := missing_pins(read_lock(scope.snapshot, scope.idyll.folder, path), scope.snapshot):
                 yield IdyllError(f"This lock pins {listing(lost)}, which is gone. Reopen it, or restore that.", path)
         except IdyllError as error:
             yield error

@@ -6,7 +6,7 @@ from bot.core.errors import IdyllError
 from bot.core.words import split_fields
 from bot.sync.markers import Marker
 from bot.threads.entries import entry_of
-from bot.threads.types import Type
+from bot.threads.types import EntryType
 from bot.verbs.shared.session import Session
 
 
@@ -29,7 +29,7 @@ def split_pairs(words: Sequence[str], session: Session) -> tuple[str, list[tuple
     return " ".join(name), [(field.name, " ".join(field.words).strip()) for field in fields]
 
 
-def accepted(pairs: Sequence[tuple[str, str]], type: Type, session: Session) -> dict[str, str]:
+def accepted(pairs: Sequence[tuple[str, str]], type: EntryType, session: Session) -> dict[str, str]:
     values = {}
     for typed, value in pairs:
         if not typed or len(typed) > 60 or not typed.isprintable():

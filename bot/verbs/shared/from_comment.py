@@ -14,7 +14,7 @@ from bot.core.process import Runner
 from bot.core.repository import Interrupted
 from bot.llm.messages import ModelError
 from bot.sync.markers import Marker
-from bot.sync.request import Request
+from bot.sync.request import CommandRequest
 from bot.verbs.shared import registry as table
 from bot.verbs.shared.dispatch import run_call
 from bot.verbs.shared.help_text import signature
@@ -24,8 +24,8 @@ from bot.verify.verifier import Verifier
 BUG = "That ran into a bug in Idyll, and changed nothing. The log of this run has what a report needs."
 
 
-def answer(
-    request: Request, verifier: Verifier, rerun: Runner, home: str, install: Install
+def run_from_comment(
+    request: CommandRequest, verifier: Verifier, rerun: Runner, home: str, install: Install
 ) -> tuple[Doc, Sequence[Effect]]:
     """Whatever is wrong with a command gets a reply, so that it can't hold up later rounds."""
     comment = request.comment

@@ -13,7 +13,7 @@ from bot.core import paths
 from bot.core.doc import Doc
 from bot.core.effects import Effect
 from bot.core.errors import IdyllError
-from bot.core.github import Hub, Pull
+from bot.core.github import GitHub, Pull
 from bot.core.idyll import Idyll
 from bot.core.install import Install
 from bot.core.process import Runner
@@ -21,7 +21,7 @@ from bot.core.repository import Repository
 from bot.core.result import Report
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
-from bot.core.worker_runner import Bench
+from bot.core.worker_runner import WorkerRunner
 from bot.goal.find import idyll_folders, nearest_idyll
 from bot.sync.view import GitHubView
 from bot.verify.verifier import Verifier
@@ -29,7 +29,7 @@ from bot.verify.verifier import Verifier
 if TYPE_CHECKING:  # `verify` starts faster without them
     from bot.progress.progress import Progress
     from bot.sync.ledger import Ledger
-    from bot.sync.request import Request
+    from bot.sync.request import CommandRequest
 
 FREE_TEXT = {"ignore_unknown_options": True}
 """For a verb that ends in words, so that '-3' or '- maybe' among them is no option."""
@@ -78,18 +78,18 @@ class Session:
     """The folder in which it was given, relative to the repository's root."""
     verifier: Verifier
     who: Callable[[], str]
-    request: "Request | None" = None
+    request: "CommandRequest | None" = None
     """The comment that gave the verb. None in a shell."""
     read_file: Callable[[str], bytes] | None = None
     """Reads a file that an option names, anywhere on the disk. Only a shell has it."""
     install: Install | None = None
     git: Callable[[], Repository | None] = lambda: None
     """Called only by the verbs that need Git, so the others start faster and work without it."""
-    connect: Callable[[], Hub] = Hub
+    connect: Callable[[], GitHub] = GitHub
     """Reaches GitHub from a shell that has a token. Verbs use `github`."""
     rerun: Runner | None = None
     """Runs commands anew, where the verifier's own runner replays what it already knows."""
-    bench: Bench | None = None
+    worker_runner: WorkerRunner | None = None
     """Runs workers. Only a shell has it."""
     entry: str = ""
     """SET/NAME, where an action's earlier step or its `--entry` chose one."""

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.threads.overview import overview
+from bot.threads.overview import read_overview
 from bot.verbs.shared.entry import entry_in
 from bot.verbs.shared.session import Session
 from bot.work.brief import brief_of
@@ -22,6 +22,6 @@ def subject(session: Session, id: str | None, key: str) -> Task | None:
         asked = " ".join(request.typed.arguments) if request else ""
         now = session.verifier.clock.now
         return replace(gap, brief=about_entry(gap.brief, name, scope, session.github, now, asked))
-    grown = overview(scope.snapshot, scope.idyll.folder)
+    grown = read_overview(scope.snapshot, scope.idyll.folder)
     listed = (task_of(item, scope) for item in (*grown.planned, *grown.open_ideas))
     return next((task for task in listed if (task.id == id if id else task.key == key)), None)

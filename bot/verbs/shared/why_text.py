@@ -10,14 +10,14 @@ from bot.core.quantity import show
 from bot.core.text import day_name
 from bot.progress import page as status
 from bot.progress import trends_text as trends
-from bot.progress.history import Entry
+from bot.progress.history import PastVerdict
 from bot.progress.progress import Progress
 from bot.render import report
 
 MOST = 12
 
 
-def why_doc(criterion: Criterion, progress: Progress, entries: Sequence[Entry]) -> Doc:
+def why_doc(criterion: Criterion, progress: Progress, entries: Sequence[PastVerdict]) -> Doc:
     result, today = progress.checked.results[criterion.id], progress.report.today
     stretches: list[Line] = []
     for _, run in groupby(entries, key=lambda entry: (entry.result.verdict, entry.wording)):
@@ -37,7 +37,7 @@ def why_doc(criterion: Criterion, progress: Progress, entries: Sequence[Entry]) 
     ]
 
 
-def why_data(criterion: Criterion, progress: Progress, entries: Sequence[Entry]) -> dict[str, Any]:
+def why_data(criterion: Criterion, progress: Progress, entries: Sequence[PastVerdict]) -> dict[str, Any]:
     return {
         "criterion": report.result_data(criterion, progress.checked.results[criterion.id]),
         "history": [{"date": e.day, "verdict": e.result.verdict, "value": report.number(e.value)} for e in entries],

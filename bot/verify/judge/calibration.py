@@ -14,7 +14,7 @@ from bot.core.snapshot import Snapshot
 from bot.verify.judge.corrections import Correction, basis, older, read_corrections
 from bot.verify.judge.evidence import Evidence, gather
 from bot.verify.judge.judge import Judge
-from bot.verify.judge.question import Question
+from bot.verify.judge.question import JudgeTask
 
 MOST_CASES = 5000
 Group = Literal["held_out", "older", "labelled"]
@@ -25,7 +25,7 @@ class Case:
     name: str
     group: Group
     expected: Verdict
-    question: Question
+    question: JudgeTask
 
 
 @dataclass(frozen=True)
@@ -90,18 +90,18 @@ def corrected_cases(scope: Scope) -> tuple[list[Case], list[str]]:
     return cases, warnings
 
 
-def _as_disputed(correction: Correction, scope: Scope) -> Question | None:
+def _as_disputed(correction: Correction, scope: Scope) -> JudgeTask | None:
     if correction.files:
         return _question(correction.id, correction.criterion, correction.files, scope)
     if not (criterion := scope.idyll.get(correction.id)):
         return None
     evidence = gather(criterion, scope)
     unchanged = evidence.parts and basis(criterion, evidence) == correction.basis
-    return Question(criterion, scope, evidence, correction.basis, replay=True) if unchanged else None
+    return JudgeTask(criterion, scope, evidence, correction.basis, replay=True) if unchanged else None
 
 
-def _question(id: str, wording: str, files: Mapping[str, str], scope: Scope) -> Question:
+def _question(id: str, wording: str, files: Mapping[str, str], scope: Scope) -> JudgeTask:
     snapshot = Snapshot().with_changes(files)
     evidence = Evidence(snapshot, dict.fromkeys(snapshot.paths, ()))
     criterion = Criterion(id, wording, 1, 1, wording)
-    return Question(criterion, replace(scope, snapshot=snapshot), evidence, basis(criterion, evidence), replay=True)
+    return JudgeTask(criterion, replace(scope, snapshot=snapshot), evidence, basis(criterion, evidence), replay=True)

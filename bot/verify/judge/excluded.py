@@ -13,7 +13,7 @@ OF_AN_IDYLL = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, WALLED))})(?=/|$)
 ANYWHERE = re.compile(r"(?:^|/)(?:\.env(?!\.example$)[^/]*|\.git/.*|skills/idyll/SKILL\.md)$")
 
 
-def walled(path: str, scope: Scope) -> bool:
+def is_excluded(path: str, scope: Scope) -> bool:
     """Never evidence, even if `from:` names it. This holds for every idyll's files, not only the one being judged."""
     folders = (path[: found.start()] or "." for found in OF_AN_IDYLL.finditer(path))
     return bool(ANYWHERE.search(path)) or any(

@@ -9,13 +9,13 @@ from bot.core.idyll import Criterion, Judged
 from bot.core.result import Reason, Result
 from bot.core.scope import Scope
 from bot.core.text import day_name, listing, one_line
-from bot.llm.client import Counsel
+from bot.llm.client import ModelClient
 from bot.llm.messages import ModelError
 from bot.records.library import Library
 from bot.verify.judge.corrections import Correction, basis, older, read_corrections
 from bot.verify.judge.evidence import Evidence, gather
 from bot.verify.judge.opinion import REASONS, Hearing, result_of
-from bot.verify.judge.question import Background, Question
+from bot.verify.judge.question import Background, JudgeTask
 from bot.verify.judge.sources import sources_of
 
 AT_ONCE = 20
@@ -24,12 +24,12 @@ AT_ONCE = 20
 class Judge:
     def __init__(
         self,
-        counsel: Counsel,
+        model_client: ModelClient,
         cache: MutableMapping[str, str],
         library: Library,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
-        self.counsel = counsel
+        self.model_client = model_client
         self.cache, self._library, self._progress = cache, library, progress or (lambda done, total: None)
 
     def verify(self, criteria: Sequence[Criterion], scope: Scope, fresh: bool = False) -> list[Result]:
@@ -37,13 +37,13 @@ class Judge:
         corrections, warnings = read_corrections(scope) if criteria else ([], [])
         gathered: dict[object, Evidence] = {}
         steps = [self._prepare(criterion, scope, corrections, gathered) for criterion in criteria]
-        answers = iter(self.answer([step for step in steps if isinstance(step, Question)], fresh))
-        results = (next(answers) if isinstance(step, Question) else step for step in steps)
+        answers = iter(self.answer([step for step in steps if isinstance(step, JudgeTask)], fresh))
+        results = (next(answers) if isinstance(step, JudgeTask) else step for step in steps)
         return [_for(criterion, result, warnings) for criterion, result in zip(criteria, results, strict=True)]
 
     def _prepare(
         self, criterion: Criterion, scope: Scope, corrections: Sequence[Correction], gathered: dict[object, Evidence]
-    ) -> Question | Result:
+    ) -> JudgeTask | Result:
         try:
             if (sources := sources_of(criterion, scope)) not in gathered:
                 gathered[sources] = gather(criterion, scope)
@@ -51,18 +51,18 @@ class Judge:
             for correction in reversed(corrections):
                 if correction.id == criterion.id and correction.basis == basis(criterion, evidence):
                     return _overruled(correction, evidence, scope)
-            if self.counsel.available and evidence.parts:
-                return Question(criterion, scope, evidence, basis(criterion, evidence), older(corrections))
+            if self.model_client.available and evidence.parts:
+                return JudgeTask(criterion, scope, evidence, basis(criterion, evidence), older(corrections))
         except IdyllError as error:
             return Result(Reason.UNREADABLE, str(error))
-        if not self.counsel.available:
+        if not self.model_client.available:
             said = "A model judges this criterion, and ANTHROPIC_API_KEY isn't set."
             ask = "Set the key, or give the criterion a `measure:`, `run:` or `ask:` line."
             return Result(Reason.NO_KEY, said, ask, inputs=frozenset(evidence.parts))
         said = " ".join(["There is nothing for the judge to read.", *_remarks(evidence)])
         return Result(Reason.NO_EVIDENCE, said, "Where is the evidence? Add it as text, and name it with `from:`.")
 
-    def answer(self, questions: Sequence[Question], fresh: bool = False) -> list[Result]:
+    def answer(self, questions: Sequence[JudgeTask], fresh: bool = False) -> list[Result]:
         """The model's own verdicts, whatever a person has said of them."""
         keys = [question.key for question in questions]
         distinct = dict(zip(keys, questions, strict=True))
@@ -77,7 +77,7 @@ class Judge:
                 self.cache[key] = hearing.dumps()
         return [_result(heard[key], question) for key, question in zip(keys, questions, strict=True)]
 
-    def _hear(self, questions: dict[str, Question]) -> Iterator[tuple[str, Hearing | ModelError]]:
+    def _hear(self, questions: dict[str, JudgeTask]) -> Iterator[tuple[str, Hearing | ModelError]]:
         if not questions:
             return
         from multiprocessing.pool import ThreadPool
@@ -90,7 +90,7 @@ class Judge:
 
         def hear(key: str) -> tuple[str, Hearing | ModelError]:
             try:
-                return key, questions[key].hear(self.counsel, backgrounds[id(questions[key].evidence)])
+                return key, questions[key].hear(self.model_client, backgrounds[id(questions[key].evidence)])
             except ModelError as error:
                 return key, error
 
@@ -107,7 +107,7 @@ def _for(criterion: Criterion, result: Result, warnings: Sequence[str]) -> Resul
     return replace(result, next=ask, warnings=(*notes, *result.warnings, *warnings))
 
 
-def _result(heard: Hearing | ModelError, question: Question) -> Result:
+def _result(heard: Hearing | ModelError, question: JudgeTask) -> Result:
     evidence, inputs = question.evidence, frozenset(question.evidence.parts)
     if isinstance(heard, ModelError):
         return Result(heard.reason, heard.message, warnings=(heard.advice,) if heard.advice else (), inputs=inputs)

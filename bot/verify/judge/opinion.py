@@ -11,7 +11,7 @@ from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.result import Citation, Reason, Result, Verdict
 from bot.core.text import one_line, plural
-from bot.llm.quotes import span
+from bot.llm.quotes import quoted_lines
 from bot.verify.judge.evidence import Evidence
 
 REASONS = {
@@ -86,7 +86,7 @@ def _opening(evidence: Evidence, path: str, quote: str) -> str:
 
 
 def _cite(evidence: Evidence, path: str, quote: str) -> Citation | None:
-    lines = span(evidence.placed(path), quote) if path in evidence.parts else None
+    lines = quoted_lines(evidence.placed(path), quote) if path in evidence.parts else None
     return Citation(path, lines[0], quote, lines[1] if lines[1] > lines[0] else None) if lines else None
 
 

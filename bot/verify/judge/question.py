@@ -9,8 +9,8 @@ from bot.core.idyll import Criterion
 from bot.core.scope import Scope
 from bot.core.text import digest, plural
 from bot.llm.budget import BYTES_PER_TOKEN
-from bot.llm.client import Counsel
-from bot.llm.file_tools import Reader, as_data
+from bot.llm.client import ModelClient
+from bot.llm.file_tools import FileReader, as_data
 from bot.llm.messages import Cached
 from bot.records.library import Library
 from bot.verify.judge import prompt
@@ -40,7 +40,7 @@ class Background:
 
 
 @dataclass(frozen=True)
-class Question:
+class JudgeTask:
     criterion: Criterion
     scope: Scope
     evidence: Evidence
@@ -86,28 +86,28 @@ class Question:
             computed = ""
         return Background(prompt.background(self.scope, files, evidence.skipped + unread, computed), whole, unread)
 
-    def hear(self, counsel: Counsel, background: Background) -> Hearing:
+    def hear(self, model_client: ModelClient, background: Background) -> Hearing:
         """Raises ModelError."""
-        opinions = tuple(self._opinion(counsel, background, model) for model in self.models)
+        opinions = tuple(self._opinion(model_client, background, model) for model in self.models)
         return Hearing(self.scope.today, opinions, background.unread)
 
-    def _opinion(self, counsel: Counsel, background: Background, model: str) -> Opinion:
+    def _opinion(self, model_client: ModelClient, background: Background, model: str) -> Opinion:
         idyll, reader = self.scope.idyll, self._reader()
         blocks: list[str | Cached] = [
             Cached(background.text),
             prompt.question(self.criterion, self.scope, self.examples),
         ]
         tools = () if background.whole else reader.tools
-        reply = counsel.ask(idyll.settings, prompt.SYSTEM, blocks, prompt.SCHEMA, tools, model, TURNS)
+        reply = model_client.ask(idyll.settings, prompt.SYSTEM, blocks, prompt.SCHEMA, tools, model, TURNS)
         coverage = "" if background.whole else _coverage(reader, self.evidence)
         dated = bool(ABOUT_TIME.search(self.criterion.text))
         return opinion_of(reply, model, self.evidence, idyll.folder, coverage, dated)
 
-    def _reader(self) -> Reader:
-        return Reader(list(self.evidence.parts), self.evidence.text)
+    def _reader(self) -> FileReader:
+        return FileReader(list(self.evidence.parts), self.evidence.text)
 
 
-def _coverage(reader: Reader, evidence: Evidence) -> str:
+def _coverage(reader: FileReader, evidence: Evidence) -> str:
     opened, read = len({path for path, _ in reader.pages}), min(sum(reader.pages.values()), evidence.size)
     searched = f" and made {plural(reader.searches, 'search', 'searches')}" if reader.searches else ""
     files = f"{opened:,} of {plural(len(evidence.parts), 'file')}"

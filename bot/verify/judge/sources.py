@@ -12,7 +12,7 @@ from bot.core.idyll import Criterion
 from bot.core.scope import Scope
 from bot.core.text import listing
 from bot.goal.find import own_files
-from bot.verify.judge.excluded import dotted, walled
+from bot.verify.judge.excluded import dotted, is_excluded
 
 NAME = re.compile(r"`([^`\n]+)`|\"([^\"\n]+)\"|([\w./%#-]+)")
 
@@ -27,7 +27,7 @@ def choose(sources: tuple[str, ...], scope: Scope) -> tuple[Mapping[str, tuple[s
     folder, snapshot = scope.idyll.folder, scope.snapshot
     if not sources:
         own = (path for path in own_files(snapshot, folder) if not dotted(paths.relative(folder, path)))
-        return {path: () for path in sorted(own) if not walled(path, scope)}, []
+        return {path: () for path in sorted(own) if not is_excluded(path, scope)}, []
     headings: dict[str, list[str]] = {}
     warnings = []
     for source in sources:
@@ -36,7 +36,7 @@ def choose(sources: tuple[str, ...], scope: Scope) -> tuple[Mapping[str, tuple[s
         allowed = [
             path
             for path in matched
-            if not walled(path, scope) and (dotted(pattern) or not dotted(paths.relative(folder, path)))
+            if not is_excluded(path, scope) and (dotted(pattern) or not dotted(paths.relative(folder, path)))
         ]
         for path in allowed:
             headings.setdefault(path, []).append(heading)
@@ -61,6 +61,6 @@ def _named(criterion: Criterion, scope: Scope) -> list[str]:
                 path = paths.resolve(scope.idyll.folder, name)
                 is_file = path in scope.snapshot and not (name.isalpha() and name.islower())
                 is_folder = "/" in name and name.strip("./") and scope.snapshot.under(path)
-                if (is_file or is_folder) and not walled(path, scope):
+                if (is_file or is_folder) and not is_excluded(path, scope):
                     named.append(name)
     return named
