@@ -1,1 +1,1 @@
-"""One verb a file. A verb returns a reply and effects; it never prints or writes."""
+"""Holds one verb a file. A verb returns a reply and effects, and never prints or writes."""

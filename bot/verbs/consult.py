@@ -1,14 +1,16 @@
+"""`consult` asks the model a question about an idyll's files."""
+
 import click
 
 from bot.core.errors import IdyllError
 from bot.llm.messages import ModelError
-from bot.steward import consult_messages as words
+from bot.steward import consult_messages
 from bot.steward.consult import consult
 from bot.threads.entries import find_entry
-from bot.verbs.shared.entry import entry_in
+from bot.verbs.shared.entry import current_entry
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
-MAX_QUESTION = 4000
+LONGEST_QUESTION = 4000
 
 
 @click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
@@ -19,12 +21,18 @@ def command(session: Session, question: tuple[str, ...]) -> Reply:
 
     Exits 1 if they don't say.
     """
-    asked, scope = " ".join(question).strip(), session.scope
-    if not asked or len(asked) > MAX_QUESTION:
-        raise IdyllError(f"Ask a question, in {MAX_QUESTION:,} characters at most.")
-    about = find_entry(scope.snapshot, scope.idyll.folder, name).path if (name := entry_in(session)) else ""
+    scope = session.scope
+    text = " ".join(question).strip()
+    if not text or len(text) > LONGEST_QUESTION:
+        raise IdyllError(f"Ask a question, in {LONGEST_QUESTION:,} characters at most.")
+
+    entry_path = ""
+    if name := current_entry(session):
+        entry_path = find_entry(scope.snapshot, scope.idyll.folder, name).path
     try:
-        answer = consult(asked, about, scope, session.verifier.judge.model_client)
+        answer = consult(text, entry_path, scope, session.verifier.judge.model_client)
     except ModelError as error:
         raise IdyllError(f"There is no answer. {error}") from error
-    return Reply(words.answered(answer), words.answer_data(answer), exit_code=int(not answer.citations))
+    return Reply(
+        consult_messages.answered(answer), consult_messages.answer_data(answer), exit_code=int(not answer.citations)
+    )

@@ -1,10 +1,14 @@
+"""`distill` proposes rules from results that keep coming back."""
+
 from collections.abc import Iterator
+from typing import Any
 
 import click
 
 from bot.core import paths
 from bot.core.doc import Doc, Items
 from bot.core.effects import Proposal
+from bot.core.github import Pull
 from bot.core.scope import Scope
 from bot.core.text import digest, one_line, plural
 from bot.steward.distill import TIMES, Observation, Rule, distill, observations
@@ -17,47 +21,65 @@ MOST_PULLS = 20
 @pass_session
 def command(session: Session) -> Reply:
     """Propose a rule for each result that attempts, reviews or disputes have shown three times."""
-    scope, model_client = session.scope, session.verifier.judge.model_client
-    progress = session.progress_in(session.verifier.verify(session.idyll, session.snapshot, []))
-    seen = observations(scope, progress.attempts, _reviews(session))
-    if not (rules := distill(seen, scope, model_client)):
-        return Reply([f"There is no rule to propose: {_why_none(len(seen), model_client.available)}"], {"rules": []})
+    scope = session.scope
+    model_client = session.verifier.judge.model_client
+    empty_report = session.verifier.verify(session.idyll, session.snapshot, [])  # only the attempts are needed
+    attempts = session.progress_in(empty_report).attempts
+    seen = observations(scope, attempts, _reviews(session))
+    rules = distill(seen, scope, model_client)
+    if not rules:
+        why = _why_no_rule(len(seen), model_client.available)
+        return Reply([f"There is no rule to propose: {why}"], {"rules": []})
+
     proposals = [_proposal(rule, scope) for rule in rules]
-    data = [
-        {"rule": rule.words, "branch": proposal.branch, "cites": [one.source for one in rule.seen]}
-        for rule, proposal in zip(rules, proposals, strict=True)
-    ]
+    data = [_rule_data(rule, proposal) for rule, proposal in zip(rules, proposals, strict=True)]
     doc: Doc = [f"{plural(len(rules), 'rule')} to propose:", Items([rule.words for rule in rules])]
     return Reply(doc, {"rules": data}, proposals)
 
 
 def _proposal(rule: Rule, scope: Scope) -> Proposal:
     path = scope.idyll.path(f"{paths.RULES}/{rule.name}.md")
-    cited = Items([one.citation for one in rule.seen])
-    body: Doc = [rule.words, "Seen in:", cited, "Once this is merged, it goes into every brief."]
+    branch = paths.proposal_branch("rule", digest(path)[:8])
     title = f"Rule: {one_line(rule.words, 90)}"
-    return Proposal(paths.proposal_branch("rule", digest(path)[:8]), title, {path: rule.text(scope)}, body, rule.name)
+    citations = Items([observation.citation for observation in rule.seen])
+    body: Doc = [rule.words, "Seen in:", citations, "Once this is merged, it goes into every brief."]
+    return Proposal(branch, title, {path: rule.text(scope)}, body, rule.name)
 
 
-def _why_none(count: int, with_model: bool) -> str:
+def _rule_data(rule: Rule, proposal: Proposal) -> dict[str, Any]:
+    return {"rule": rule.words, "branch": proposal.branch, "cites": [observation.source for observation in rule.seen]}
+
+
+def _why_no_rule(count: int, with_model: bool) -> str:
+    if count == 1:
+        return f"a rule needs {TIMES} results that no rule cites yet, and there is 1."
     if count < TIMES:
-        return (
-            f"a rule needs {TIMES} results that no rule cites yet, and there {'is' if count == 1 else 'are'} {count}."
-        )
-    hint = "" if with_model else " Without ANTHROPIC_API_KEY, only results in nearly the same words are matched."
-    return f"of {count} results that no rule cites yet, no {TIMES} are alike.{hint}"
+        return f"a rule needs {TIMES} results that no rule cites yet, and there are {count}."
+    why = f"of {count} results that no rule cites yet, no {TIMES} are alike."
+    if not with_model:
+        why += " Without ANTHROPIC_API_KEY, only results in nearly the same words are matched."
+    return why
 
 
 def _reviews(session: Session) -> Iterator[Observation]:
-    """What people with write permission asked of the latest candidates. Only a comment can reach them."""
+    """Yield what people with write permission asked of the latest candidates. In a shell there are none."""
     if not session.request:
         return
-    idyll = session.idyll
     github = session.github.api
-    shown = {criterion.id for criterion in idyll.criteria if not criterion.hidden}
-    pulls = [*session.github.pulls, *github.closed_pulls()]
-    ours = [p for p in pulls if any(aim.id in shown for aim in session.github.aims(p, idyll))]
-    for pull in sorted(ours, key=lambda pull: pull.number)[-MOST_PULLS:]:
-        for at, review in enumerate(github.reviews(pull.number), 1):
-            if review.state != "APPROVED" and review.body and not review.author.bot and github.can_write(review.author):
-                yield Observation("review", review.body, f"PR {pull.number}, review {at}")
+    for pull in _latest_candidates(session):
+        for number, review in enumerate(github.reviews(pull.number), 1):
+            if review.state == "APPROVED" or not review.body or review.author.bot:
+                continue
+            if github.can_write(review.author):
+                yield Observation("review", review.body, f"PR {pull.number}, review {number}")
+
+
+def _latest_candidates(session: Session) -> list[Pull]:
+    """Return the newest pull requests, open or closed, that aim at a criterion that isn't hidden."""
+    visible_ids = {criterion.id for criterion in session.idyll.criteria if not criterion.hidden}
+    candidates = []
+    for pull in [*session.github.pulls, *session.github.api.closed_pulls()]:
+        if any(aim.id in visible_ids for aim in session.github.aims(pull, session.idyll)):
+            candidates.append(pull)
+    candidates.sort(key=lambda pull: pull.number)
+    return candidates[-MOST_PULLS:]

@@ -1,8 +1,10 @@
+"""`done` says whether anything is left to do in an idyll."""
+
 import click
 
-from bot.threads import inbox_messages as words
+from bot.threads import inbox_messages
 from bot.threads.overview import read_overview
-from bot.verbs.audit import findings
+from bot.verbs.shared.audit_checks import find_problems
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 
@@ -13,10 +15,20 @@ def command(session: Session) -> Reply:
 
     Exits 0 if so, and 1 if stopping now would be stopping early.
     """
-    grown, report = read_overview(session.snapshot, session.idyll.folder), session.report
-    found = findings(session, grown)
-    holds = {"criteria": report.satisfied, "settled": not grown.unsettled, "audit": not found}
-    done = all(holds.values())
-    data: dict[str, object] = {"done": done, "state": "done" if done else "stopped early", "conditions": holds}
-    data |= {"items": words.items_data(grown.open_items), "findings": words.findings_data(found)}
-    return Reply(words.conclusion(report, grown, found), data, exit_code=int(not done))
+    overview = read_overview(session.snapshot, session.idyll.folder)
+    report = session.report
+    problems = find_problems(session, overview)
+
+    conditions = {"criteria": report.satisfied, "settled": not overview.unsettled, "audit": not problems}
+    done = all(conditions.values())
+    state = "stopped early"
+    if done:
+        state = "done"
+    data = {
+        "done": done,
+        "state": state,
+        "conditions": conditions,
+        "items": inbox_messages.items_data(overview.open_items),
+        "findings": inbox_messages.findings_data(problems),
+    }
+    return Reply(inbox_messages.conclusion(report, overview, problems), data, exit_code=int(not done))

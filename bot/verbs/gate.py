@@ -1,3 +1,5 @@
+"""`gate` checks a change in a shell, as the gate checks a pull request."""
+
 from functools import partial
 
 import click
@@ -21,12 +23,16 @@ def command(session: Session, base: str, head: str, exclude: tuple[str, ...]) ->
 
     It reads commits, not the working tree. Exits 0 if the change passes, 1 if it fails, and 2 if it can't tell.
     """
-    repository, base_sha, head_sha = session.repository, session.commit(base), session.commit(head)
-    found = run_gate(session.verifier, repository, base_sha, head_sha, partial(find_idylls, exclude=exclude))
-    checked = f"Checked `{head}` ({head_sha[:7]}) merged into `{base}` ({base_sha[:7]})."
+    repository = session.repository
+    base_sha = session.commit(base)
+    head_sha = session.commit(head)
+    gate = run_gate(session.verifier, repository, base_sha, head_sha, partial(find_idylls, exclude=exclude))
+
     if repository.merge_base(base_sha, head_sha) == head_sha:
-        checked = f"`{head}` has no commit that `{base}` lacks, so there was no change to check."
+        footer = f"`{head}` has no commit that `{base}` lacks, so there was no change to check."
+    else:
+        footer = f"Checked `{head}` ({head_sha[:7]}) merged into `{base}` ({base_sha[:7]})."
     if head == "HEAD":
-        checked += " What isn't committed isn't checked."
-    data = {**gate_data(found), "base": base_sha, "head": head_sha}
-    return Reply([*gate_doc(found), checked], data, exit_code=EXIT_CODES[found.state])
+        footer += " What isn't committed isn't checked."
+    data = {**gate_data(gate), "base": base_sha, "head": head_sha}
+    return Reply([*gate_doc(gate), footer], data, exit_code=EXIT_CODES[gate.state])

@@ -1,21 +1,24 @@
+"""`log` records what happened in the world."""
+
 import re
+from collections.abc import Iterator, Mapping, Sequence
 
 import click
 
 from bot.core import paths
 from bot.core.days import read_day
+from bot.core.doc import Doc
 from bot.core.effects import Commit
-from bot.core.errors import IdyllError
+from bot.core.errors import IdyllError, nearest
 from bot.core.idyll import Measure
 from bot.core.markdown import write_page
-from bot.core.snapshot import Changes
-from bot.core.text import day_name
-from bot.core.units import canonical_unit, dimension
+from bot.core.text import day_name, slug
 from bot.core.words import split_fields
-from bot.progress.comparison import Comparison, compare
-from bot.render.report import result_data
-from bot.verbs.shared.log_text import logged, pairs
+from bot.progress.comparison import Comparison
+from bot.render.report import result_data, warnings
+from bot.verbs.shared.measures import compare_measures, moved_list, only_moved
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
+from bot.verbs.shared.units import is_unit
 
 
 @click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
@@ -25,48 +28,78 @@ from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_sessi
 def command(session: Session, words: tuple[str, ...], on: str | None) -> Reply:
     """Commit a record to contact/, and answer with the verdicts that it moved."""
     today = session.scope.today
-    day = read_day(on, today) if on else today
-    fields, note = _split(words, session.given)
+    day = today
+    if on:
+        day = read_day(on, today)
+    fields, note = _read_fields_and_note(words, session.given)
     if day > today:
         raise IdyllError(f"{day_name(day)} hasn't come yet. A record is of what happened.")
+
     path = session.new_record(paths.CONTACT, day=day)
     changes = {path: write_page({"date": day.isoformat(), **fields}, note)}
-    comparisons, moved = measured(session, changes)
+    comparisons = compare_measures(session, changes)
+    moved = [result_data(comparison.criterion, comparison.after) for comparison in only_moved(comparisons)]
     return Reply(
-        logged(fields, note, day_name(day, today), comparisons, moved),
-        {"path": path, "moved": [result_data(one.criterion, one.after) for one in moved]},
-        [Commit(f"Log {pairs(fields) or 'a note'}", changes)],
+        _logged_doc(fields, note, day_name(day, today), comparisons),
+        {"path": path, "moved": moved},
+        [Commit(f"Log {_as_pairs(fields) or 'a note'}", changes)],
     )
 
 
-def measured(session: Session, changes: Changes) -> tuple[list[Comparison], list[Comparison]]:
-    """Each `measure:` before and after the changes, and those that moved."""
-    ids = [criterion.id for criterion in session.idyll.criteria if isinstance(criterion.procedure, Measure)]
-    snapshots = (session.snapshot, session.snapshot.with_changes(changes))
-    comparisons = compare(*(session.verifier.verify(session.idyll, snapshot, ids) for snapshot in snapshots))
-    return comparisons, [c for c in comparisons if (c.before.reason, c.before.value) != (c.after.reason, c.after.value)]
-
-
-def _split(words: tuple[str, ...], given: frozenset[str]) -> tuple[dict[str, str], str]:
+def _read_fields_and_note(words: tuple[str, ...], given: frozenset[str]) -> tuple[dict[str, str], str]:
     """Return the fields and the note. A value is one word and its unit, and the other words are the note."""
-    note, typed = split_fields(words, given)
+    note, typed_fields = split_fields(words, given)
     fields: dict[str, str] = {}
-    for field in typed:
-        name = field.name
+    for field in typed_fields:
         value, *rest = field.words or [""]
         if rest and value[-1:].isdigit() and is_unit(rest[0]):
             value += f" {rest.pop(0)}"
         note += rest
-        if name.casefold() == "date":
+        if field.name.casefold() == "date":
             raise IdyllError(f"Give the day as `--on {value or 'DATE'}`.")
-        if not value or name in fields:
-            raise IdyllError(f"Give `{name}` one value, as in `{name}=12`.")
-        fields[name] = value.rstrip(",;")
-    if slip := next((word for word in note if re.match(r"--[a-z]", word) and word not in given), None):
-        raise IdyllError(f"There is no option `{slip}`. To log another day, write `--on DATE`.")
+        if not value or field.name in fields:
+            raise IdyllError(f"Give `{field.name}` one value, as in `{field.name}=12`.")
+        fields[field.name] = value.rstrip(",;")
+
+    for word in note:
+        if re.match(r"--[a-z]", word) and word not in given:
+            raise IdyllError(f"There is no option `{word}`. To log another day, write `--on DATE`.")
     return fields, " ".join(note)
 
 
-def is_unit(word: str) -> bool:
-    """Not 'in' or 'second', which start a note more often than they end a value."""
-    return word.lower() not in ("in", "second") and bool(dimension(canonical_unit(word)))
+def _logged_doc(fields: Mapping[str, str], note: str, day: str, comparisons: Sequence[Comparison]) -> Doc:
+    moved = only_moved(comparisons)
+    if fields:
+        opening = f"Logged `{_as_pairs(fields)}` for {day}."
+    else:
+        opening = f"Logged the note for {day}."
+    if comparisons and not moved:
+        opening += " No measured verdict moved."
+        if not fields and any(character.isdigit() for character in note):
+            opening += " To log a value, write it as `field=value`."
+    cautions = [*_misspelling_warnings(fields, comparisons), *_new_warnings(comparisons)]
+    return [opening, moved_list(moved), *warnings(cautions)]
+
+
+def _misspelling_warnings(fields: Mapping[str, str], comparisons: Sequence[Comparison]) -> Iterator[str]:
+    procedures = [comparison.criterion.procedure for comparison in comparisons]
+    measured_fields = {slug(procedure.field) for procedure in procedures if isinstance(procedure, Measure)}
+    for field in fields:
+        if slug(field) in measured_fields:
+            continue
+        if match := nearest(slug(field), measured_fields, 0.75):
+            yield f"No criterion reads `{field}`. If you meant `{match}`, log it again."
+
+
+def _new_warnings(comparisons: Sequence[Comparison]) -> list[str]:
+    """Return each warning that the record caused, once."""
+    caused = []
+    for comparison in comparisons:
+        for warning in comparison.after.warnings:
+            if warning not in comparison.before.warnings and warning not in caused:
+                caused.append(warning)
+    return caused
+
+
+def _as_pairs(fields: Mapping[str, str]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in fields.items())

@@ -1,15 +1,20 @@
+"""`open` gives an entry its thread."""
+
+from datetime import date
+
 import click
 
 from bot.core.effects import Commit, Effect, EnsureIssue
 from bot.core.saving import saved_as_before
 from bot.core.text import one_line
 from bot.goal.edit import spelling
-from bot.threads import messages as words
+from bot.threads import messages
 from bot.threads.entries import locate_entry, read_entry, thread_key
 from bot.threads.frontmatter import with_values
 from bot.threads.issues import UNSEEN
-from bot.verbs.set import edited
-from bot.verbs.shared.entry import accepted, split_pairs
+from bot.threads.types import EntryType
+from bot.verbs.shared.entry import accepted_values, edit_entry, split_pairs
+from bot.verbs.shared.measures import moved_list
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
@@ -20,20 +25,33 @@ def command(session: Session, typed: tuple[str, ...]) -> Reply:
     """Give an entry of a register its own thread, and start its note if there is none."""
     snapshot = session.snapshot
     name, pairs = split_pairs(typed, session)
-    type, path, title = locate_entry(snapshot, session.idyll.folder, name)
-    values, new = accepted(pairs, type, session), path not in snapshot
-    if new:
-        first = {"stage": type.stages[0], "since": session.scope.today.isoformat()}
-        text = with_values(f"# {spelling.title(one_line(title, 200))}\n", first, path)
-        snapshot = snapshot.with_changes({path: text})
-    before = read_entry(snapshot, type, path)
-    text = with_values(snapshot.text(path), {} if before.threaded else {"thread": "yes"}, path)
+    entry_type, path, title = locate_entry(snapshot, session.idyll.folder, name)
+    values = accepted_values(pairs, entry_type, session)
+
+    is_new = path not in snapshot
+    if is_new:
+        snapshot = snapshot.with_changes({path: _new_note(entry_type, path, title, session.scope.today)})
+    before = read_entry(snapshot, entry_type, path)
+    thread_field = {}
+    if not before.threaded:
+        thread_field["thread"] = "yes"
+    text = with_values(snapshot.text(path), thread_field, path)
     snapshot = snapshot.with_changes({path: saved_as_before(snapshot, path, text)})
-    entry, changes, reply = edited(session, snapshot, before, values)
-    effects: list[Effect] = [Commit(f"Open {entry.name}", changes)] if changes else []
+    edit = edit_entry(session, snapshot, before, values)
+
+    entry = edit.entry
+    effects: list[Effect] = []
+    if edit.changes:
+        effects.append(Commit(f"Open {entry.name}", edit.changes))
     key = thread_key(session.idyll.folder, entry.name)
-    number = session.github.open_issue(key)
-    if session.request and not number and not entry.final:
-        effects.append(EnsureIssue(key, words.title(entry), words.issue(entry), UNSEEN))
-    said = words.opened(entry, new, values, number, later=not session.request)
-    return Reply([said, *reply.doc], reply.data, effects)
+    issue = session.github.open_issue(key)
+    if session.request and not issue and not entry.final:
+        effects.append(EnsureIssue(key, messages.title(entry), messages.issue(entry), UNSEEN))
+    opening = messages.opened(entry, is_new, values, issue, later=not session.request)
+    return Reply([opening, moved_list(edit.moved)], edit.data, effects)
+
+
+def _new_note(entry_type: EntryType, path: str, title: str, today: date) -> str:
+    """Return the text of a note that has only a heading, and is in its type's first stage."""
+    heading = f"# {spelling.title(one_line(title, 200))}\n"
+    return with_values(heading, {"stage": entry_type.stages[0], "since": today.isoformat()}, path)

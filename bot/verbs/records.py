@@ -1,4 +1,4 @@
-"""`records`: what was understood of an idyll's records."""
+"""`records` shows what was understood of an idyll's records."""
 
 import click
 
@@ -20,20 +20,30 @@ def command(session: Session, path: str | None) -> Reply:
 
     PATH is a file, folder or glob. Without it: contact/, registers/ and whatever the measures name.
     """
-    snapshot, scope = session.snapshot, session.scope
+    snapshot = session.snapshot
+    scope = session.scope
     folder = scope.idyll.folder
-    written = path and paths.relative(folder, paths.resolve(session.here, path))
-    sources = find_sources(snapshot, folder, [written]) if written else _usual_sources(snapshot, scope.idyll)
-    summary = describe(session.verifier.library.shelf(snapshot, sources), scope.today, scope.idyll.settings.timezone)
+    pattern = ""
+    if path:
+        pattern = paths.relative(folder, paths.resolve(session.here, path))
+    if pattern:
+        sources = find_sources(snapshot, folder, [pattern])
+    else:
+        sources = _default_sources(snapshot, scope.idyll)
+
+    records = session.verifier.library.shelf(snapshot, sources)
+    summary = describe(records, scope.today, scope.idyll.settings.timezone)
     return Reply(summary_doc(summary, scope), summary_data(summary))
 
 
-def _usual_sources(snapshot: Snapshot, idyll: Idyll) -> list[tuple[str, str]]:
-    folders = paths.select(snapshot, idyll.folder, [paths.CONTACT, paths.REGISTERS])
-    files = set(record_files(snapshot, idyll.folder, folders))
-    for written in {each for c in idyll.criteria if isinstance(c.procedure, Measure) for each in c.sources}:
+def _default_sources(snapshot: Snapshot, idyll: Idyll) -> list[tuple[str, str]]:
+    """Return the record files in contact/ and registers/, and those that the measures name. Each is read whole."""
+    usual = paths.select(snapshot, idyll.folder, [paths.CONTACT, paths.REGISTERS])
+    files = set(record_files(snapshot, idyll.folder, usual))
+    measured = [criterion for criterion in idyll.criteria if isinstance(criterion.procedure, Measure)]
+    for pattern in {source for criterion in measured for source in criterion.sources}:
         try:
-            files.update(path for path, _ in find_sources(snapshot, idyll.folder, [written]))
-        except Doubt:  # its criterion's verdict says so
+            files.update(path for path, _ in find_sources(snapshot, idyll.folder, [pattern]))
+        except Doubt:  # its criterion's verdict says what is wrong
             continue
     return [(path, "") for path in sorted(files)]

@@ -1,10 +1,12 @@
+"""`reopen` proposes lifting a lock, and records why."""
+
 import click
 
 from bot.core import paths
 from bot.core.decisions import decision_text
 from bot.core.effects import Commit, Proposal
 from bot.core.errors import IdyllError
-from bot.locks import messages as words
+from bot.locks import messages
 from bot.locks.lock import find_lock
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
@@ -16,16 +18,14 @@ from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_sessi
 def command(session: Session, name: str, why: tuple[str, ...]) -> Reply:
     """Record the new evidence against a lock, and propose lifting it."""
     lock = find_lock(session.committed, session.idyll.folder, name)
-    reason, who = " ".join(why).strip(), session.who()
+    reason = " ".join(why).strip()
+    who = session.who()
     if not reason:
         raise IdyllError(f'Say what is new since it was settled: `idyll reopen {lock.name} "why"`.')
-    path, branch = session.new_record(paths.DECISIONS, "reopen"), lock.branch("reopen")
+
+    path = session.new_record(paths.DECISIONS, "reopen")
     record = decision_text("reopen", session.scope.today, who, {"lock": lock.name, "was": lock.fingerprint}, reason)
-    return Reply(
-        words.reopening(lock),
-        {"lock": lock.name, "record": path, "branch": branch},
-        [
-            Commit(f"Reopen {lock.name}", {path: record}),
-            Proposal(branch, f"Lift the lock {lock.name}", {lock.path: None}, words.lifting(lock, who, reason)),
-        ],
-    )
+    commit = Commit(f"Reopen {lock.name}", {path: record})
+    branch = lock.branch("reopen")
+    proposal = Proposal(branch, f"Lift the lock {lock.name}", {lock.path: None}, messages.lifting(lock, who, reason))
+    return Reply(messages.reopening(lock), {"lock": lock.name, "record": path, "branch": branch}, [commit, proposal])

@@ -1,28 +1,32 @@
+"""`select` combines parts of candidates into a new one."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import click
 
 from bot.core import paths
+from bot.core.doc import Doc
 from bot.core.effects import Proposal
 from bot.core.errors import IdyllError
+from bot.core.snapshot import Snapshot
 from bot.core.text import digest
-from bot.gate.findings import GateState
+from bot.gate.findings import Gate, GateState
 from bot.gate.messages import gate_data, gate_doc
 from bot.gate.run import gate_snapshots
-from bot.locks import messages as words
+from bot.locks import messages
 from bot.locks.lock import Lock, free_lock_path
-from bot.locks.selection import combine, read_pick, with_pins
+from bot.locks.selection import Pick, combine, read_pick, with_pins
 from bot.progress.aim import Aim
-from bot.verbs.override import SHORTEST_SHA
-from bot.verbs.shared.session import Reply, Session, Verb, pass_session
+from bot.verbs.shared.session import SHORTEST_SHA, Reply, Session, Verb, pass_session
 
 MOST_PARTS = 50
 PULL_REFS = ("{}", "pr/{}", "origin/pr/{}", "pull/{}/head", "origin/pull/{}/head")
+"""The names under which people fetch a pull request. Its number goes in the braces."""
 
 
 @dataclass(frozen=True)
-class Source:
+class Candidate:
     """A candidate's last commit, and what it attempts."""
 
     head: str
@@ -31,57 +35,97 @@ class Source:
 
 @click.command(cls=Verb)
 @click.argument("parts", metavar="CANDIDATE:PATH[#HEADING|:L1-9]...", nargs=-1, required=True)
-@click.option("--for", "id", metavar="ID", help="The criterion that it attempts, if the candidates name none.")
+@click.option(
+    "--for", "criterion_id", metavar="ID", help="The criterion that it attempts, if the candidates name none."
+)
 @click.option("--why", metavar="TEXT", default="", help="The reason to give in the lock.")
 @pass_session
-def command(session: Session, parts: tuple[str, ...], id: str | None, why: str) -> Reply:
+def command(session: Session, parts: tuple[str, ...], criterion_id: str | None, why: str) -> Reply:
     """Make a new candidate from files, sections or lines of others, with a lock on what is kept.
 
     A candidate is a pull request's number or, in a shell, a branch. A shell needs quotes round `#12`, or plain `12`.
     """
     if len(parts) > MOST_PARTS:
         raise IdyllError(f"That is over the limit of {MOST_PARTS} parts. Select larger ones.")
-    idyll, base = session.idyll, session.committed
+    idyll = session.idyll
+    base = session.committed
     picks = [read_pick(part, idyll.folder) for part in parts]
-    sources = {name: _source(session, name) for name in dict.fromkeys(pick.source for pick in picks)}
-    drafts = [(pick, session.repository.snapshot(sources[pick.source].head)) for pick in picks]
+    names = dict.fromkeys(pick.source for pick in picks)
+    candidates = {name: _find_candidate(session, name) for name in names}
+    heads = [(pick, candidates[pick.source].head) for pick in picks]
+    drafts = [(pick, session.repository.snapshot(head)) for pick, head in heads]
     changes = combine(base, drafts)
     if not base.changes_to(base.with_changes(changes)):
         raise IdyllError("Those parts are the same as the base's, so there is nothing to propose.")
-    aimed = [Aim(idyll.folder, idyll.find(id).id)] if id else [aim for one in sources.values() for aim in one.aims]
-    title = words.selection_title(picks)
-    path = free_lock_path([base], idyll.folder, f"kept {aimed[0].id if aimed else picks[0].path.rpartition('.')[0]}")
-    unpinned = Lock(idyll.folder, path, f"{title}. {why}".strip(), session.scope.today, by=session.who())
-    kept = [(pick, draft) for pick, draft in drafts if pick.path in draft]  # a deletion leaves nothing to pin
-    lock = with_pins(unpinned, kept) if kept else None
+
+    if criterion_id:
+        aims = [Aim(idyll.folder, idyll.find(criterion_id).id)]
+    else:
+        aims = list(dict.fromkeys(aim for candidate in candidates.values() for aim in candidate.aims))
+    title = messages.selection_title(picks)
+    lock_path = free_lock_path([base], idyll.folder, _lock_name(aims, picks))
+    lock = _lock_on_kept_parts(session, lock_path, f"{title}. {why}".strip(), drafts)
     if lock:
         changes[lock.path] = lock.text
+
     gate = gate_snapshots(session.verifier, base, base.with_changes(changes), lambda snapshot: [idyll])
-    body = words.selection([(pick, sources[pick.source].head) for pick in picks], lock, list(dict.fromkeys(aimed)))
     branch = paths.proposal_branch("select", digest(*parts)[:8], idyll.folder)
     return Reply(
-        words.MEASURED_LATER if gate.state is GateState.PENDING else gate_doc(gate),
+        _gate_summary(gate),
         {"branch": branch, "lock": lock and lock.path, **gate_data(gate)},
-        [Proposal(branch, title, changes, body)],
+        [Proposal(branch, title, changes, messages.selection(heads, lock, aims))],
         exit_code=int(gate.state is GateState.FAIL),
     )
 
 
-def _source(session: Session, name: str) -> Source:
-    numbered = name.isdecimal() and len(name) < SHORTEST_SHA
+def _lock_name(aims: Sequence[Aim], picks: Sequence[Pick]) -> str:
+    if aims:
+        return f"kept {aims[0].id}"
+    without_extension = picks[0].path.rpartition(".")[0]
+    return f"kept {without_extension}"
+
+
+def _lock_on_kept_parts(
+    session: Session, path: str, decision: str, drafts: Sequence[tuple[Pick, Snapshot]]
+) -> Lock | None:
+    """Return a lock that pins the parts, or None if all are deletions, which leave nothing to pin."""
+    kept = [(pick, draft) for pick, draft in drafts if pick.path in draft]
+    if not kept:
+        return None
+    lock = Lock(session.idyll.folder, path, decision, session.scope.today, by=session.who())
+    return with_pins(lock, kept)
+
+
+def _gate_summary(gate: Gate) -> Doc:
+    if gate.state is GateState.PENDING:
+        return messages.MEASURED_LATER
+    return gate_doc(gate)
+
+
+def _find_candidate(session: Session, name: str) -> Candidate:
+    is_number = name.isdecimal() and len(name) < SHORTEST_SHA
     if not session.request:
-        return _fetched(session, int(name)) if numbered else Source(session.commit(name))
-    if not (numbered and (pull := session.github.api.pull(int(name)))):
+        if is_number:
+            return _fetched_pull(session, int(name))
+        return Candidate(session.commit(name))
+
+    pull = None
+    if is_number:
+        pull = session.github.api.pull(int(name))
+    if not pull:
         raise IdyllError(f"`{name}` isn't the number of a pull request here.")
     session.repository.fetch(commits=[pull.head])
-    return Source(pull.head, session.github.aims(pull, session.idyll))
+    return Candidate(pull.head, session.github.aims(pull, session.idyll))
 
 
-def _fetched(session: Session, number: int) -> Source:
-    """A pull request, in a shell. With a token GitHub names its last commit, and an older copy won't do."""
-    pull = session.github.api.pull(number)
-    names = [pull.head] if pull else [ref.format(number) for ref in PULL_REFS]
-    if head := next(filter(None, map(session.repository.resolve, names)), None):
-        return Source(head, session.github.aims(pull, session.idyll) if pull else ())
+def _fetched_pull(session: Session, number: int) -> Candidate:
+    """Find a pull request in a shell. With a token GitHub names its last commit, and an older copy won't do."""
+    if pull := session.github.api.pull(number):
+        if head := session.repository.resolve(pull.head):
+            return Candidate(head, session.github.aims(pull, session.idyll))
+    else:
+        for ref in PULL_REFS:
+            if head := session.repository.resolve(ref.format(number)):
+                return Candidate(head)
     fetch = f"git fetch origin +pull/{number}/head:pr/{number}"
     raise IdyllError(f"Pull request {number} isn't fetched. Run `{fetch}`, or name a candidate by its branch.")

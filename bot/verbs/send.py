@@ -1,9 +1,11 @@
+"""`send` adds an item to an idyll's inbox."""
+
 import click
 
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.goal.find import read_idyll
-from bot.threads import inbox_messages as words
+from bot.threads import inbox_messages
 from bot.threads.inbox import MAX_TEXT
 from bot.threads.routing import deliver, neighbour, sender
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
@@ -15,12 +17,22 @@ from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_sessi
 @pass_session
 def command(session: Session, to: str, text: tuple[str, ...]) -> Reply:
     """Put a note in the INBOX.md of the idyll at PATH. `.` is this one."""
-    snapshot, said = session.snapshot, " ".join(text).strip()
-    if not said or len(said) > MAX_TEXT:
+    snapshot = session.snapshot
+    note = " ".join(text).strip()
+    if not note or len(note) > MAX_TEXT:
         raise IdyllError(f"Say what to send, in {MAX_TEXT:,} characters at most. For more, name a file that holds it.")
-    home = session.idyll.folder if session.in_idyll else session.here
-    folder = neighbour(snapshot, home, to)
-    today = session.verifier.clock.today(read_idyll(snapshot, home if session.in_idyll else folder))
-    sent = deliver(snapshot, folder, said, today, sender(session.who(), home))
-    commits = [Commit(f"Send to {sent.path}: {sent.text}", {sent.path: sent.content})] if sent.content else []
-    return Reply([words.delivered(sent)], {"path": sent.path, "number": sent.number}, commits)
+
+    origin = session.here
+    if session.in_idyll:
+        origin = session.idyll.folder
+    destination = neighbour(snapshot, origin, to)
+    dating_folder = destination  # the sender's time zone dates the item, unless it is sent from outside any idyll
+    if session.in_idyll:
+        dating_folder = origin
+    today = session.verifier.clock.today(read_idyll(snapshot, dating_folder))
+
+    sent = deliver(snapshot, destination, note, today, sender(session.who(), origin))
+    commits = []
+    if sent.content:
+        commits.append(Commit(f"Send to {sent.path}: {sent.text}", {sent.path: sent.content}))
+    return Reply([inbox_messages.delivered(sent)], {"path": sent.path, "number": sent.number}, commits)

@@ -1,4 +1,4 @@
-"""`sharpen`: procedure lines for a prose criterion, or a first set of criteria, as a proposal."""
+"""`sharpen` proposes procedure lines for a prose criterion, or a first set of criteria."""
 
 import click
 
@@ -11,7 +11,7 @@ from bot.core.text import digest
 from bot.llm.client import NO_KEY
 from bot.llm.messages import ModelError
 from bot.render.records import summary_data
-from bot.steward import sharpen_messages as words
+from bot.steward import sharpen_messages
 from bot.steward.sharpen import Sharpening, records_of, sharpen
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.verify.question import questions
@@ -25,46 +25,71 @@ def command(session: Session, id: str | None) -> Reply:
 
     Without ID: the first prose criterion that doesn't hold, else the first.
     """
-    old, scope, folder = _chosen(session, id), session.scope, session.idyll.folder
+    criterion = _choose_criterion(session, id)
+    scope = session.scope
     if not session.verifier.judge.model_client.available:
-        summary = records_of(scope, session.verifier.library)
-        data = words.data(Sharpening([], "", problem=NO_KEY), None) | {"records": summary_data(summary)}
-        return Reply(words.by_hand(old, summary, scope), data, exit_code=2)
+        return _without_model(session, criterion)
     try:
-        made = sharpen(old, _committed(session), scope, session.verifier)
+        sharpening = sharpen(criterion, _committed_goal(session), scope, session.verifier)
     except ModelError as error:
         raise IdyllError(f"Nothing is proposed. {error}") from error
-    if not made.edited:
-        return Reply(words.nothing(old, made, scope), words.data(made, None), exit_code=1)
-    branch = paths.proposal_branch("sharpen", old.id if old else "criteria", folder)
-    changes, basis = {scope.idyll.path(): made.edited.data}, digest(*(c.wording for c in made.edited.criteria))
-    proposal = Proposal(branch, words.title(old, scope), changes, words.pull_request(old, made), basis)
-    return Reply(words.proposed(old, made), words.data(made, branch), [proposal])
+    edited = sharpening.edited
+    if not edited:
+        doc = sharpen_messages.nothing(criterion, sharpening, scope)
+        return Reply(doc, sharpen_messages.data(sharpening, None), exit_code=1)
+
+    subject = "criteria"
+    if criterion:
+        subject = criterion.id
+    branch = paths.proposal_branch("sharpen", subject, session.idyll.folder)
+    title = sharpen_messages.title(criterion, scope)
+    body = sharpen_messages.pull_request(criterion, sharpening)
+    basis = digest(*(proposed.wording for proposed in edited.criteria))
+    return Reply(
+        sharpen_messages.proposed(criterion, sharpening),
+        sharpen_messages.data(sharpening, branch),
+        [Proposal(branch, title, {scope.idyll.path(): edited.data}, body, basis)],
+    )
 
 
-def _chosen(session: Session, id: str | None) -> Criterion | None:
-    """None if the goal has no criteria."""
+def _without_model(session: Session, criterion: Criterion | None) -> Reply:
+    """Show what the records hold, so that a person can write the lines by hand."""
+    scope = session.scope
+    summary = records_of(scope, session.verifier.library)
+    data = sharpen_messages.data(Sharpening([], "", problem=NO_KEY), None) | {"records": summary_data(summary)}
+    return Reply(sharpen_messages.by_hand(criterion, summary, scope), data, exit_code=2)
+
+
+def _choose_criterion(session: Session, criterion_id: str | None) -> Criterion | None:
+    """Return the prose criterion to sharpen, or None if the goal has no criteria."""
     idyll = session.idyll
     prose = [criterion for criterion in idyll.criteria if isinstance(criterion.procedure, Judged)]
-    if id:
-        if (named := idyll.find(id)) not in prose:
-            line = f"`{named.procedure.method}:` line"
-            raise IdyllError(f"`{named.id}` already has its {line}. Edit it here.", idyll.path(), named.line)
+    if criterion_id:
+        named = idyll.find(criterion_id)
+        if named not in prose:
+            message = f"`{named.id}` already has its `{named.procedure.method}:` line. Edit it here."
+            raise IdyllError(message, idyll.path(), named.line)
         return named
-    if idyll.criteria and not prose:
+
+    if not idyll.criteria:
+        return None
+    if not prose:
         raise IdyllError("There is nothing to sharpen: every criterion already says how it is checked.")
     if len(prose) > 1:
         report = session.verifier.verify(idyll, session.snapshot, [criterion.id for criterion in prose])
-        prose = [question.criterion for question in questions(report)] or prose
-    return next(iter(prose), None)
+        if gaps := [question.criterion for question in questions(report)]:
+            return gaps[0]
+    return prose[0]
 
 
-def _committed(session: Session) -> bytes:
-    """IDEAL.md as the branch will start from it. In a shell that is HEAD's, so no unsaved edit is carried along."""
-    snapshot, path = session.snapshot, session.idyll.path()
-    if snapshot.directory:
-        head = session.repository.resolve("HEAD")
-        snapshot = session.repository.snapshot(head) if head else Snapshot()
-        if path not in snapshot or snapshot.text(path) != session.snapshot.text(path):
-            raise IdyllError("This has changes that aren't committed. Commit them, then sharpen it.", path)
-    return snapshot.read(path)
+def _committed_goal(session: Session) -> bytes:
+    """Return the IDEAL.md that the branch starts from. In a shell it is HEAD's, so no uncommitted edit goes along."""
+    path = session.idyll.path()
+    if not session.snapshot.directory:
+        return session.snapshot.read(path)
+    committed = Snapshot()
+    if head := session.repository.resolve("HEAD"):
+        committed = session.repository.snapshot(head)
+    if path not in committed or committed.text(path) != session.snapshot.text(path):
+        raise IdyllError("This has changes that aren't committed. Commit them, then sharpen it.", path)
+    return committed.read(path)

@@ -1,3 +1,5 @@
+"""`status` shows where an idyll stands."""
+
 from typing import Any
 
 import click
@@ -18,18 +20,17 @@ from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 def command(session: Session) -> Reply:
     """Show the verdicts, the next question, the trends and the open attempts."""
     progress = session.progress
-    drawn = [chart for chart in charts(progress) if not session.request or chart.path in session.ledger]
-    more, data = (
-        _grown(session, progress.report)
-        if paths.has_threads_or_inbox(session.snapshot, session.idyll.folder)
-        else ((), {})
-    )
-    return Reply(
-        [Heading(session.idyll.title), *status_page(progress, drawn, grown=more)], progress_data(progress) | data
-    )
+    # A comment can show only the charts that the ledger already holds.
+    shown_charts = [chart for chart in charts(progress) if not session.request or chart.path in session.ledger]
+    overview_doc, overview_data = _threads_and_inbox(session, progress.report)
+    doc = [Heading(session.idyll.title), *status_page(progress, shown_charts, grown=overview_doc)]
+    return Reply(doc, progress_data(progress) | overview_data)
 
 
-def _grown(session: Session, report: Report) -> tuple[Doc, dict[str, Any]]:
-    grown = read_overview(session.snapshot, session.idyll.folder)
-    threads = thread_numbers(session.github.issues, grown.folder)
-    return sections(grown, report, threads), sections_data(grown, report)
+def _threads_and_inbox(session: Session, report: Report) -> tuple[Doc, dict[str, Any]]:
+    """Return the sections on the idyll's threads and inbox, and their JSON. Both are empty if it has neither."""
+    if not paths.has_threads_or_inbox(session.snapshot, session.idyll.folder):
+        return (), {}
+    overview = read_overview(session.snapshot, session.idyll.folder)
+    threads = thread_numbers(session.github.issues, overview.folder)
+    return sections(overview, report, threads), sections_data(overview, report)

@@ -1,14 +1,19 @@
+"""`triage` decides what becomes of an item in the inbox."""
+
+from collections.abc import Sequence
+
 import click
 
 from bot.core import paths
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.core.text import listing
-from bot.threads import inbox_messages as words
-from bot.threads.inbox import DECLINED, DEFERRED, DONE, NEW, PLANNED, read_items, with_item, with_state
+from bot.threads import inbox_messages
+from bot.threads.inbox import DECLINED, DEFERRED, DONE, NEW, PLANNED, Item, read_items, with_item, with_state
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
-DECISIONS = {"plan": PLANNED, "defer": DEFERRED, "decline": DECLINED, "done": DONE}
+STATES = {"plan": PLANNED, "defer": DEFERRED, "decline": DECLINED, "done": DONE}
+"""The state in which each decision leaves an item."""
 
 
 @click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
@@ -21,30 +26,58 @@ def command(session: Session, number: str | None, decision: str | None, why: tup
 
     `done` settles an item that was planned, as closing its task does.
     """
-    snapshot, path, ideas = session.snapshot, session.idyll.path(paths.INBOX), session.idyll.path(paths.IDEAS)
-    items = read_items(snapshot, path)
-    unsettled = [item for item in items if item.state in (NEW, PLANNED)]
+    path = session.idyll.path(paths.INBOX)
+    items = read_items(session.snapshot, path)
     if number is None:
-        return Reply(
-            words.inbox(unsettled) or ["Nothing is waiting in the inbox."], {"items": words.items_data(unsettled)}
-        )
-    if not (item := next((item for item in items if str(item.number) == number.strip("#.:")), None)):
-        known = f"Open: {listing([str(i.number) for i in unsettled], most=12)}." if unsettled else "Nothing is waiting."
-        raise IdyllError(f"There is no item {number}. {known}", path)
-    typed = (decision or "").lower().rstrip(".,:;")
-    if not (state := DECISIONS.get(typed, typed if typed in DECISIONS.values() else "")):
-        raise IdyllError(f"Say what becomes of it: `idyll triage {item.number} plan`, `defer`, `decline` or `done`.")
+        open_items = _only_open(items)
+        doc = inbox_messages.inbox(open_items) or ["Nothing is waiting in the inbox."]
+        return Reply(doc, {"items": inbox_messages.items_data(open_items)})
+
+    item = _find_item(items, number, path)
+    state = _read_state(decision or "", item)
     data = {"number": item.number, "state": state}
     if state == item.state:
         return Reply([f"Item {item.number} is already {state}."], data)
-    reason, today, who = " ".join(why), session.scope.today, session.who()
-    changes = {path: with_state(snapshot, item, state, today, who, reason)}
-    idea = next((idea for idea in read_items(snapshot, ideas) if idea.text == item.text), None)
-    if state == DEFERRED and not idea:
-        changes[ideas] = with_item(snapshot, ideas, item.text)[1]
-    elif idea:  # it lives in one list at a time
-        changes[ideas] = with_state(
-            snapshot, idea, DECLINED if state == PLANNED else state, today, who, "see the inbox"
-        )
-    commit = Commit(f"Triage {item.number}: {state}", changes)
-    return Reply([words.triaged(item, state)], data, [commit])
+
+    inbox = with_state(session.snapshot, item, state, session.scope.today, session.who(), " ".join(why))
+    commit = Commit(f"Triage {item.number}: {state}", {path: inbox, **_changes_to_ideas(session, item, state)})
+    return Reply([inbox_messages.triaged(item, state)], data, [commit])
+
+
+def _only_open(items: Sequence[Item]) -> list[Item]:
+    return [item for item in items if item.state in (NEW, PLANNED)]
+
+
+def _find_item(items: Sequence[Item], number: str, path: str) -> Item:
+    for item in items:
+        if str(item.number) == number.strip("#.:"):
+            return item
+    if open_numbers := [str(item.number) for item in _only_open(items)]:
+        raise IdyllError(f"There is no item {number}. Open: {listing(open_numbers, most=12)}.", path)
+    raise IdyllError(f"There is no item {number}. Nothing is waiting.", path)
+
+
+def _read_state(decision: str, item: Item) -> str:
+    """Return the state that a decision asks for. The state's own name will do too: `planned` for `plan`."""
+    word = decision.lower().rstrip(".,:;")
+    if word in STATES:
+        return STATES[word]
+    if word in STATES.values():
+        return word
+    raise IdyllError(f"Say what becomes of it: `idyll triage {item.number} plan`, `defer`, `decline` or `done`.")
+
+
+def _changes_to_ideas(session: Session, item: Item, state: str) -> dict[str, bytes]:
+    """Return the change that keeps IDEAS.md in step with an item's new state, if one is needed."""
+    snapshot = session.snapshot
+    path = session.idyll.path(paths.IDEAS)
+    for idea in read_items(snapshot, path):
+        if idea.text == item.text:
+            idea_state = state
+            if state == PLANNED:  # an item is open in only one list at a time
+                idea_state = DECLINED
+            return {path: with_state(snapshot, idea, idea_state, session.scope.today, session.who(), "see the inbox")}
+    if state == DEFERRED:
+        _, content = with_item(snapshot, path, item.text)
+        return {path: content}
+    return {}

@@ -1,3 +1,5 @@
+"""`try` opens an experiment."""
+
 import click
 
 from bot.core import paths
@@ -13,21 +15,30 @@ from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_sessi
 
 @click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("what", nargs=-1, required=True)
-@click.option("--for", "id", metavar="ID", required=True, help="The criterion that it should move.")
+@click.option("--for", "criterion_id", metavar="ID", required=True, help="The criterion that it should move.")
 @click.option("--until", metavar="DATE", required=True, help="When to grade it, such as 2027-02-01 or 3w.")
 @pass_session
-def command(session: Session, what: tuple[str, ...], id: str, until: str) -> Reply:
+def command(session: Session, what: tuple[str, ...], criterion_id: str, until: str) -> Reply:
     """Open an attempt in the world. It is graded on its date."""
-    criterion, today, said = session.idyll.find(id), session.scope.today, one_line(" ".join(what), 500)
-    if (end := read_day(until, today)) <= today:
+    criterion = session.idyll.find(criterion_id)
+    today = session.scope.today
+    text = one_line(" ".join(what), 500)
+    end = read_day(until, today)
+    if end <= today:
         raise IdyllError(f"An attempt needs time to show, and {day_name(end)} isn't after today. Name a later day.")
-    if not said:
+    if not text:
         raise IdyllError("Say what you are going to try.")
-    rivals = [t.what for t in read_experiments(session.scope) if t.criterion == criterion.id and t.until > today]
+
+    already_running = [
+        experiment.what
+        for experiment in read_experiments(session.scope)
+        if experiment.criterion == criterion.id and experiment.until > today
+    ]
     fields = {"for": criterion.id, "until": end.isoformat(), "wording": criterion.fingerprint}
     path = session.new_record(paths.DECISIONS, "try")
+    record = decision_text("try", today, session.who(), fields, text)
     return Reply(
-        experiment_opened(said, criterion.id, day_name(end, today), rivals),
+        experiment_opened(text, criterion.id, day_name(end, today), already_running),
         {"path": path, "criterion": criterion.id, "until": end},
-        [Commit(f"Try: {said}", {path: decision_text("try", today, session.who(), fields, said)})],
+        [Commit(f"Try: {text}", {path: record})],
     )

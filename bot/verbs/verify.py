@@ -1,3 +1,5 @@
+"""`verify` gives a verdict on each criterion. People run it most, so it imports little."""
+
 from dataclasses import replace
 
 import click
@@ -23,15 +25,13 @@ def command(session: Session, path: str, only: tuple[str, ...], exclude: tuple[s
     Exits 0 if all are satisfied, 1 if not, and 2 if an idyll can't be read.
     """
     snapshot = session.snapshot
-    folder = paths.resolve(session.here, path)
-    folder = paths.parent(folder) if folder in snapshot else folder
-    if folder != "." and not snapshot.under(folder) and (known := idyll_folders(snapshot)):
-        raise IdyllError(f"There is no folder `{folder}`.{did_you_mean(folder, known)}")
+    folder = _find_folder(session, path)
     idylls = find_idylls(snapshot, folder, exclude) or [nearest_idyll(snapshot, folder)]
     verifier = replace(session.verifier, judging=not no_judge, runner=session.rerun or session.verifier.runner)
+
     reports: list[Report | Broken]
     if only:
-        reports = [verifier.verify(idyll, snapshot, ids) for idyll, ids in _narrow(idylls, only).items()]
+        reports = [verifier.verify(idyll, snapshot, ids) for idyll, ids in _named_criteria(idylls, only).items()]
     else:
         reports = verifier.verify_all(idylls, snapshot)
     if len(reports) == 1 and isinstance(reports[0], Broken):
@@ -39,23 +39,46 @@ def command(session: Session, path: str, only: tuple[str, ...], exclude: tuple[s
     return Reply(
         [block for report in reports for block in report_doc(report)],
         reports_data(reports, verifier.clock.now.date()),
-        exit_code=max(2 if isinstance(report, Broken) else int(not report.satisfied) for report in reports),
+        exit_code=max(_exit_code(report) for report in reports),
     )
 
 
-def _narrow(idylls: list[Idyll | Broken], parts: tuple[str, ...]) -> dict[Idyll, set[str]]:
-    """The criteria that the parts name, in whichever idylls have them."""
-    chosen: dict[Idyll, set[str]] = {}
-    for part in parts:
+def _find_folder(session: Session, path: str) -> str:
+    """Return the folder that a path names. A file stands for the folder that it is in."""
+    snapshot = session.snapshot
+    folder = paths.resolve(session.here, path)
+    if folder in snapshot:
+        folder = paths.parent(folder)
+    if folder == "." or snapshot.under(folder):
+        return folder
+    if known := idyll_folders(snapshot):
+        raise IdyllError(f"There is no folder `{folder}`.{did_you_mean(folder, known)}")
+    return folder  # the caller will find that there is no idyll at all, which is the more useful error
+
+
+def _named_criteria(idylls: list[Idyll | Broken], names: tuple[str, ...]) -> dict[Idyll, set[str]]:
+    """Return the ids that the names stand for, in whichever idylls have them. Each name must be in at least one."""
+    ids: dict[Idyll, set[str]] = {}
+    for name in names:
         errors = []
         for idyll in idylls:
+            if isinstance(idyll, Broken):
+                errors.append(idyll.error)
+                continue
             try:
-                if isinstance(idyll, Broken):
-                    raise idyll.error
-                id = idyll.find(part).id
-                chosen.setdefault(idyll, set()).add(id)
+                criterion = idyll.find(name)
             except IdyllError as error:
                 errors.append(error)
+            else:
+                ids.setdefault(idyll, set()).add(criterion.id)
         if len(errors) == len(idylls):
             raise errors[0]
-    return chosen
+    return ids
+
+
+def _exit_code(report: Report | Broken) -> int:
+    if isinstance(report, Broken):
+        return 2
+    if report.satisfied:
+        return 0
+    return 1

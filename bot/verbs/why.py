@@ -1,8 +1,24 @@
+"""`why` explains one criterion's verdict."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import groupby
+from typing import Any
+
 import click
 
-from bot.progress.history import History
+from bot.core.doc import Doc, Group, Line, Mark, titled
+from bot.core.idyll import Criterion
+from bot.core.quantity import show
+from bot.core.text import day_name
+from bot.progress import page, trends_text
+from bot.progress.history import History, PastVerdict
+from bot.progress.progress import Progress
+from bot.render import report
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
-from bot.verbs.shared.why_text import why_data, why_doc
+
+MOST_LINES = 12
+"""How many lines each list shows."""
 
 
 @click.command(cls=Verb)
@@ -12,6 +28,52 @@ def command(session: Session, id: str) -> Reply:
     """Explain one verdict, with its history and what was tried."""
     criterion = session.idyll.find(id)
     progress = session.progress_in(session.verifier.verify(session.idyll, session.snapshot, [criterion.id]))
-    stored = (entry for entry in session.ledger.entries() if entry.idyll == session.idyll.folder)
-    entries = History([*stored, *progress.news]).of(criterion.id)
-    return Reply(why_doc(criterion, progress, entries), why_data(criterion, progress, entries))
+    stored = [past for past in session.ledger.entries() if past.idyll == session.idyll.folder]
+    history = History([*stored, *progress.news]).of(criterion.id)
+    return Reply(_doc(criterion, progress, history), _data(criterion, progress, history))
+
+
+def _doc(criterion: Criterion, progress: Progress, history: Sequence[PastVerdict]) -> Doc:
+    result = progress.checked.results[criterion.id]
+    today = progress.report.today
+    stretches = groupby(history, key=lambda past: (past.result.verdict, past.wording))
+    history_lines = [_stretch_line(list(stretch), today) for _, stretch in stretches]
+    shift_lines = [
+        trends_text.shift_words(shift, today)
+        for shift in reversed(progress.trends.goal)
+        if shift.criterion.id == criterion.id
+    ]
+    attempt_lines = [
+        page.attempt_line(attempt, today)
+        for attempt in progress.attempts
+        if attempt.criterion == criterion.id and attempt.graded
+    ]
+    return [
+        report.name(criterion, result),
+        Group(report.verdict(criterion, result, most=20)),
+        *report.warnings(result.warnings),
+        *titled("History", history_lines[-MOST_LINES:]),
+        *titled("Changes to the criterion", shift_lines[-MOST_LINES:]),
+        *titled("Tried", attempt_lines[-MOST_LINES:]),
+    ]
+
+
+def _stretch_line(stretch: Sequence[PastVerdict], today: date) -> Line:
+    """Describe a time in which the verdict and the wording stayed the same, with its first and last values."""
+    first = stretch[0]
+    values = dict.fromkeys(show(past.value, past.unit) for past in (first, stretch[-1]) if past.value is not None)
+    ending = "."
+    if values:
+        ending = f", {' to '.join(values)}."
+    verdict = first.result.verdict
+    return Mark(verdict), f" From {day_name(first.day, today)}: {verdict.words}", ending
+
+
+def _data(criterion: Criterion, progress: Progress, history: Sequence[PastVerdict]) -> dict[str, Any]:
+    return {
+        "criterion": report.result_data(criterion, progress.checked.results[criterion.id]),
+        "history": [
+            {"date": past.day, "verdict": past.result.verdict, "value": report.number(past.value)} for past in history
+        ],
+        "attempts": [page.attempt_data(attempt) for attempt in progress.attempts if attempt.criterion == criterion.id],
+    }

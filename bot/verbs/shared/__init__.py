@@ -1,1 +1,1 @@
-"""What several verbs use, and what finds and runs a verb."""
+"""Holds what several verbs use, and what finds and runs a verb."""

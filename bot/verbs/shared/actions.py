@@ -1,21 +1,26 @@
-"""An action as a click command, so that it is parsed, listed and run like any verb."""
+"""Makes an action into a click command, so that it is parsed, listed and run like any verb."""
 
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import takewhile
 
 import click
 
 from bot.core.errors import IdyllError
 from bot.core.snapshot import Snapshot
 from bot.threads.actions import WAIT, Action, ActionStep, read_action
-from bot.verbs.log import is_unit
+from bot.threads.fields import FieldKind
 from bot.verbs.shared.session import FREE_TEXT, Session, Verb
+from bot.verbs.shared.units import is_unit
+
+_OPTION = re.compile(r"(--[a-z][\w-]*)(=\S*)?")
+"""Matches `--on` or `--on=yesterday`. The first group is `--on`."""
+
+ParsedArguments = Mapping[str, str | tuple[str, ...] | None]
 
 
-class Named(click.ParamType):  # type: ignore[type-arg]
-    """Only names the kind, for `help`. A value is checked when it is run, since `tomorrow` needs the goal's today."""
+class NamedType(click.ParamType):  # type: ignore[type-arg]
+    """Names an argument's kind for `help`. Its value is checked later, since `tomorrow` needs the goal's today."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -27,65 +32,104 @@ class ActionCommand(Verb):
     action: Action
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Text may start with a dash, but `weigh 81 --on yesterday` must not become a note on today's weight."""
+        """Refuse an unknown option, then parse as usual.
+
+        Text may start with a dash, but `weigh 81 --on yesterday` must not become a note on today's weight.
+        """
         known = {name for parameter in self.get_params(ctx) for name in parameter.opts}
-        for word in takewhile(lambda word: word != "--", args):
-            if (option := re.fullmatch(r"(--[a-z][\w-]*)(=\S*)?", word)) and option[1] not in known:
-                fix = f"If that is part of your text, put `--` before it. It does {_does(self.action)}."
+        for word in args:
+            if word == "--":
+                break
+            option = _OPTION.fullmatch(word)
+            if option and option[1] not in known:
+                fix = f"If that is part of your text, put `--` before it. It does {_quoted_steps(self.action)}."
                 raise IdyllError(f"`{self.name}` has no option `{option[1]}`. {fix}")
         return super().parse_args(ctx, args)
 
 
-def build(session: Session, name: str, path: str) -> ActionCommand:
+def action_command(session: Session, name: str, path: str) -> ActionCommand:
+    """Read the action at `path`, and return its command."""
     action = read_action(session.snapshot, name, path)
     parameters: list[click.Parameter] = []
-    for at, (label, kind) in enumerate(action.arguments.items()):
-        rest = kind.name == "text" and at == len(action.arguments) - 1  # the last text needs no quotes
-        shown = "|".join(kind.choices) or label.upper()
-        metavar = f"[{shown}]" if kind.optional else shown
-        argument = click.Argument(
-            [label], not kind.optional, nargs=-1 if rest else 1, type=Named(kind.name), metavar=metavar
-        )
-        argument.name = f"argument_{at}"  # so that none is taken for one of the options
-        parameters.append(argument)
+    for position, (label, kind) in enumerate(action.arguments.items()):
+        parameters.append(_argument(label, kind, position, is_last=position == len(action.arguments) - 1))
     parameters.append(click.Option(["--entry"], metavar="SET/NAME", help="Act on this entry, as in its thread."))
-    about = action.about or f"Does {_does(action)}."
-    command = ActionCommand(name, dict(FREE_TEXT), None, parameters, about)
+
+    about = action.about or f"Does {_quoted_steps(action)}."
+    command = ActionCommand(name, context_settings=dict(FREE_TEXT), params=parameters, help=about)
     command.action = action
     return command
 
 
-def verbs_run_by(action: Action, snapshot: Snapshot, files: Mapping[str, str]) -> set[str]:
+def verbs_run_by(action: Action, snapshot: Snapshot, action_files: Mapping[str, str]) -> set[str]:
     """Return the names of the verbs that an action may run, through other actions too. A wait ends in `resume`."""
     verbs: set[str] = set()
     lines = list(action.lines)
     while lines:
-        line = lines.pop()
-        verb = "resume" if line == WAIT else ActionStep(line).verb
-        if verb in files and verb not in verbs:
+        verb = _verb_of(lines.pop())
+        if verb in action_files and verb not in verbs:
             with suppress(IdyllError):  # the step that calls it will say what is wrong
-                lines += read_action(snapshot, verb, files[verb]).lines
+                lines += read_action(snapshot, verb, action_files[verb]).lines
         verbs.add(verb)
     return verbs
 
 
-def _does(action: Action) -> str:
-    return ", ".join(f"`{line}`" for line in action.lines)
-
-
-def steps_of(action: Action, typed: dict[str, str | tuple[str, ...] | None], session: Session) -> list[ActionStep]:
-    given = [typed.get(f"argument_{at}") or () for at in range(len(action.arguments))]
-    words = [[each] if isinstance(each, str) else list(each) for each in given]
-    kinds = [kind.name for kind in action.arguments.values()]
-    if kinds[-2:] == ["number", "text"] and words[-2] and words[-1] and is_unit(words[-1][0]):
-        words[-2].append(words[-1].pop(0))  # in `weigh 180 lb`, the unit is no note
+def steps_of(action: Action, parsed: ParsedArguments, session: Session) -> list[ActionStep]:
+    """Check an action's arguments, and return its steps, each with the values that fill its blanks."""
+    typed = _words_per_argument(action, parsed)
     today = session.scope.today
     values = {"today": today.isoformat()}
-    for (name, kind), each in zip(action.arguments.items(), words, strict=True):
-        values[name] = kind.accept(" ".join(each), name, today)
+    for (name, kind), words in zip(action.arguments.items(), typed, strict=True):
+        values[name] = kind.accept(" ".join(words), name, today)
         if not values[name] and not kind.optional:
             raise IdyllError(f"`{action.name}` needs its `{name}`, and that is empty.")
-    return [
-        ActionStep(line, {n: v for n, v in values.items() if f"{{{n}}}" in line}, (action.name,))
-        for line in action.lines
-    ]
+
+    steps = []
+    for line in action.lines:
+        used = {name: value for name, value in values.items() if "{" + name + "}" in line}
+        steps.append(ActionStep(line, used, (action.name,)))
+    return steps
+
+
+def _argument(label: str, kind: FieldKind, position: int, is_last: bool) -> click.Argument:
+    nargs = 1
+    if is_last and kind.name == "text":  # it takes all the remaining words, so it needs no quotes
+        nargs = -1
+    metavar = "|".join(kind.choices) or label.upper()
+    if kind.optional:
+        metavar = f"[{metavar}]"
+    argument = click.Argument([label], not kind.optional, nargs=nargs, type=NamedType(kind.name), metavar=metavar)
+    argument.name = _parameter_name(position)
+    return argument
+
+
+def _parameter_name(position: int) -> str:
+    """Return click's name for an argument. It isn't the label, which could be taken for one of the options."""
+    return f"argument_{position}"
+
+
+def _words_per_argument(action: Action, parsed: ParsedArguments) -> list[list[str]]:
+    words: list[list[str]] = []
+    for position in range(len(action.arguments)):
+        value = parsed.get(_parameter_name(position)) or ()
+        if isinstance(value, str):
+            words.append([value])
+        else:
+            words.append(list(value))
+
+    kinds = [kind.name for kind in action.arguments.values()]
+    if kinds[-2:] == ["number", "text"]:
+        number, text = words[-2:]
+        if number and text and is_unit(text[0]):  # in `weigh 180 lb`, the unit isn't a note
+            number.append(text.pop(0))
+    return words
+
+
+def _verb_of(line: str) -> str:
+    if line == WAIT:
+        return "resume"
+    return ActionStep(line).verb
+
+
+def _quoted_steps(action: Action) -> str:
+    return ", ".join(f"`{line}`" for line in action.lines)

@@ -1,4 +1,4 @@
-"""What `work`, `diverge` and `loop` share. A shell does a job at once; a comment leaves it to the `work` job."""
+"""Chooses a task and a worker for `work`, `diverge` and `loop`, and starts their jobs."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,26 +6,30 @@ from dataclasses import replace
 import click
 
 from bot.core.errors import IdyllError
-from bot.core.paths import has_threads_or_inbox
 from bot.core.text import Plain, digest
 from bot.goal.worker import Worker, default_worker, find_worker
 from bot.progress.aim import Aim
-from bot.verbs.next import why_none
+from bot.sync.request import CommandRequest
+from bot.verbs.shared.no_task import why_no_task
 from bot.verbs.shared.session import Reply, Session
-from bot.verbs.shared.subject import subject
-from bot.verbs.shared.work_here import do_here
-from bot.work import messages as words
+from bot.verbs.shared.subject import entry_or_item_task
+from bot.verbs.shared.work_here import run_jobs_here
+from bot.work import messages
 from bot.work.job import Job
 from bot.work.rows import queue_jobs
 from bot.work.task_issues import all_tasks, is_dismissed
 from bot.work.tasks import Task, task_for
 
-FOR = click.option("--for", "id", metavar="ID", help="The criterion. By default this task's, or the first open one.")
-WORKER = click.option("--worker", "name", metavar="NAME", help="A file in registers/workers/, or `built-in`.")
+for_option = click.option(
+    "--for", "task_id", metavar="ID", help="The criterion. By default this task's, or the first open one."
+)
+worker_option = click.option(
+    "--worker", "worker_name", metavar="NAME", help="A file in registers/workers/, or `built-in`."
+)
 
 
-def committed(session: Session) -> Session:
-    """A candidate is built on HEAD, so that is what a worker is given and briefed on."""
+def at_last_commit(session: Session) -> Session:
+    """Return the session with HEAD's files. A candidate is built on HEAD, so a worker is given and briefed on that."""
     if session.request:
         return session
     if session.idyll.path() not in session.committed:
@@ -33,35 +37,83 @@ def committed(session: Session) -> Session:
     return replace(session, snapshot=session.committed, worktree=session.snapshot)
 
 
-def assignment(session: Session, id: str | None, name: str | None, stalled_too: bool = False) -> tuple[Task, Worker]:
+def choose_task_and_worker(
+    session: Session, task_id: str | None, worker_name: str | None, stalled_too: bool = False
+) -> tuple[Task, Worker]:
+    """Return the task and the worker that were named, or else the default ones."""
     idyll = session.idyll
-    snapshot = session.snapshot
-    worker = find_worker(snapshot, idyll.folder, name) if name else None
-    key = session.issue_key
-    if other := _subject(session, id, key):
-        task = other
-    elif named := id or _discussed(session, key) or (worker and worker.criterion):
-        task = task_for(idyll.find(named), session.progress, snapshot)
-    else:
-        task = _first(session, stalled_too)
+    worker = None
+    if worker_name:
+        worker = find_worker(session.snapshot, idyll.folder, worker_name)
+
+    task = _choose_task(session, task_id, worker, stalled_too)
     if task.paused and not stalled_too:
-        way = f"Try other ways with `idyll diverge 3 --for {task.id}`."
-        raise IdyllError(f"Work on `{task.id}` is paused: its last three attempts had the same result. {way}")
-    worker = worker or default_worker(snapshot, idyll, task.id)
+        advice = f"Try other ways with `idyll diverge 3 --for {task.id}`."
+        raise IdyllError(f"Work on `{task.id}` is paused: its last three attempts had the same result. {advice}")
+
+    worker = worker or default_worker(session.snapshot, idyll, task.id)
     _require_usable(session, worker)
     return task, worker
 
 
-def key_of(session: Session, *parts: Plain) -> str:
-    """A comment that is answered again, after a cut, asks for the same jobs."""
+def job_key(session: Session, *parts: Plain) -> str:
+    """Return a job's key. A comment that is answered again, after a round was cut short, gets the same keys."""
     if request := session.request:
         return digest(request.comment.id, request.typed.verb, tuple(request.typed.arguments), session.step, *parts)
     return digest(session.verifier.clock.now.isoformat(), session.step, *parts)
 
 
+def start_jobs(session: Session, jobs: Sequence[Job]) -> Reply:
+    """Run the jobs at once in a shell. From a comment, queue them for the workflow's `work` job."""
+    if session.worker_runner:
+        return run_jobs_here(session, session.worker_runner, jobs)
+    assert session.request
+    return _queue(session, session.request, jobs)
+
+
+def _choose_task(session: Session, task_id: str | None, worker: Worker | None, stalled_too: bool) -> Task:
+    if task := entry_or_item_task(session, task_id):
+        return task
+    criterion_id = task_id or _criterion_under_discussion(session)
+    if worker and not criterion_id:
+        criterion_id = worker.criterion
+    if criterion_id:
+        return task_for(session.idyll.find(criterion_id), session.progress, session.snapshot)
+    return _first_task(session, stalled_too)
+
+
+def _criterion_under_discussion(session: Session) -> str:
+    """Return the id of the criterion whose task or candidate the comment is on, or ''."""
+    idyll = session.idyll
+    if pull := session.pull:
+        return next((aim.id for aim in session.github.aims(pull, idyll)), "")
+    for criterion in idyll.criteria:
+        if Aim(idyll.folder, criterion.id).task == session.issue_key:
+            return criterion.id
+    return ""
+
+
+def _first_task(session: Session, stalled_too: bool) -> Task:
+    """Return the first task that a worker can do. One that is paused comes last, unless `stalled_too`."""
+    tasks = all_tasks(session.progress, session.snapshot)
+    if not tasks:
+        raise IdyllError(why_no_task(session.progress))
+
+    issues = session.github.issues
+    available = [task for task in tasks if not task.personal and not is_dismissed(task, issues)]
+    if not available:
+        raise IdyllError(
+            "Each open gap is closed as a task, or is one that only a person can move. "
+            f"`idyll next` says what it needs. To set a worker on one anyway, add `--for {tasks[0].id}`."
+        )
+    for task in available:
+        if stalled_too or not task.paused:
+            return task
+    return available[0]
+
+
 def _require_usable(session: Session, worker: Worker) -> None:
-    model_client = session.verifier.judge.model_client
-    if not (worker.run or worker.hosted or model_client.available):
+    if not (worker.run or worker.hosted or session.verifier.judge.model_client.available):
         other_way = "commit a worker with a `run:` line to registers/workers/"
         if worker.path in session.snapshot:
             other_way = f"give `{worker.path}` a `run:` line"
@@ -70,39 +122,13 @@ def _require_usable(session: Session, worker: Worker) -> None:
         raise IdyllError(f"`{worker.name}` is a hosted agent. Ask for it on GitHub, in a comment on the task.")
 
 
-def start_jobs(session: Session, jobs: Sequence[Job]) -> Reply:
-    """Do the jobs at once in a shell, and queue them in a comment."""
-    return do_here(session, session.worker_runner, jobs) if session.worker_runner else _later(session, jobs)
-
-
-def _discussed(session: Session, key: str) -> str:
-    """The criterion of the task or the candidate that the comment is on. `key` is that issue's."""
-    idyll = session.idyll
-    if pull := session.pull:
-        return next((aim.id for aim in session.github.aims(pull, idyll)), "")
-    return next((c.id for c in idyll.criteria if Aim(idyll.folder, c.id).task == key), "")
-
-
-def _subject(session: Session, id: str | None, key: str) -> Task | None:
-    if not (session.entry or has_threads_or_inbox(session.snapshot, session.idyll.folder)):
-        return None
-    return subject(session, id, key)
-
-
-def _first(session: Session, stalled_too: bool) -> Task:
-    if not (tasks := all_tasks(session.progress, session.snapshot)):
-        raise IdyllError(why_none(session.progress))
-    topics = session.github.issues
-    if open := [task for task in tasks if not task.personal and not is_dismissed(task, topics)]:
-        return next((task for task in open if stalled_too or not task.paused), open[0])
-    said = "Each open gap is closed as a task, or is one that only a person can move. `idyll next` says what it needs."
-    raise IdyllError(f"{said} To set a worker on one anyway, add `--for {tasks[0].id}`.")
-
-
-def _later(session: Session, jobs: Sequence[Job]) -> Reply:
-    assert session.request
-    here = session.request.comment.number
-    issue = jobs[0].issue or session.github.open_issue(jobs[0].topic) or here
+def _queue(session: Session, request: CommandRequest, jobs: Sequence[Job]) -> Reply:
+    """Queue the jobs. They report on their task's issue, or else on the one where they were asked for."""
+    issue = jobs[0].issue or session.github.open_issue(jobs[0].topic) or request.comment.number
     jobs = [replace(job, issue=issue) for job in jobs]
-    effects = list(queue_jobs(session.ledger, jobs, session.request.base, session.request.now))
-    return Reply(words.asked(jobs, 0 if issue == here else issue), {"branches": [job.branch for job in jobs]}, effects)
+    effects = list(queue_jobs(session.ledger, jobs, request.base, request.now))
+
+    other_issue = 0
+    if issue != request.comment.number:
+        other_issue = issue
+    return Reply(messages.asked(jobs, other_issue), {"branches": [job.branch for job in jobs]}, effects)

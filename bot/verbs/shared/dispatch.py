@@ -7,6 +7,7 @@ from bot.verbs.shared.session import Reply, Session
 def run_call(call: Call, session: Session) -> Reply:
     if call.context.command.name in VERBS:
         return call.invoke(session)
+
     from bot.verbs.shared.action_steps import run_action  # `verify` starts faster without it
 
     return run_action(call, call.session_in(session))

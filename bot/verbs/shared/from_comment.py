@@ -15,10 +15,10 @@ from bot.core.repository import Interrupted
 from bot.llm.messages import ModelError
 from bot.sync.markers import Marker
 from bot.sync.request import CommandRequest
-from bot.verbs.shared import registry as table
+from bot.verbs.shared import registry
 from bot.verbs.shared.dispatch import run_call
 from bot.verbs.shared.help_text import signature
-from bot.verbs.shared.session import Session
+from bot.verbs.shared.session import Reply, Session
 from bot.verify.verifier import Verifier
 
 BUG = "That ran into a bug in Idyll, and changed nothing. The log of this run has what a report needs."
@@ -27,12 +27,16 @@ BUG = "That ran into a bug in Idyll, and changed nothing. The log of this run ha
 def run_from_comment(
     request: CommandRequest, verifier: Verifier, rerun: Runner, home: str, install: Install
 ) -> tuple[Doc, Sequence[Effect]]:
-    """Whatever is wrong with a command gets a reply, so that it can't hold up later rounds."""
+    """Run a command, and return its reply and effects.
+
+    Whatever is wrong with the command becomes the reply, so that it can't hold up later rounds.
+    """
     comment = request.comment
+    clock = replace(verifier.clock, now=comment.created)  # records are dated by the comment
     session = Session(
-        request.snapshot,
-        Marker(request.issue_key).folder or home,
-        replace(verifier, clock=replace(verifier.clock, now=comment.created)),  # records are dated by the comment
+        snapshot=request.snapshot,
+        here=Marker(request.issue_key).folder or home,
+        verifier=replace(verifier, clock=clock),
         who=lambda: comment.author.login,
         git=lambda: request.repository,
         rerun=rerun,
@@ -40,13 +44,7 @@ def run_from_comment(
         install=install,
     )
     try:
-        verb = table.verb(request.typed.verb, False, session, request.typed.arguments)
-        if verb.sees_inbox:
-            session = replace(session, snapshot=request.with_inbox())
-        try:
-            reply = run_call(table.call_of(verb.make_context(verb.name, list(request.typed.arguments))), session)
-        except click.ClickException as error:
-            return [(error.format_message(), " Write it as ", Command(signature(verb)), ".")], ()
+        reply = _run(request, session)
     except Interrupted:
         raise
     except (IdyllError, ModelError) as error:
@@ -55,3 +53,15 @@ def run_from_comment(
         logging.getLogger("idyll").exception("A verb failed")
         return [BUG], ()
     return reply.doc, reply.effects
+
+
+def _run(request: CommandRequest, session: Session) -> Reply:
+    arguments = request.typed.arguments
+    verb = registry.verb(request.typed.verb, shell=False, session=session, words=arguments)
+    if verb.sees_inbox:
+        session = replace(session, snapshot=request.with_inbox())
+    try:
+        call = registry.call_of(verb.make_context(verb.name, list(arguments)))
+        return run_call(call, session)
+    except click.ClickException as error:
+        return Reply([(error.format_message(), " Write it as ", Command(signature(verb)), ".")])

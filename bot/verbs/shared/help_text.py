@@ -1,56 +1,76 @@
-"""Verbs as people and agents look them up."""
+"""Describes verbs, for people and for agents."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
 
-from bot.core.doc import Code, Command, Doc, Line, Table
+from bot.core.doc import Block, Code, Command, Doc, Line, Table
 
-COMMON = ("folder_", "json_", "today_")
+COMMON_OPTIONS = ("folder_", "json_", "today_")
 """The options that every verb has."""
 
 
-def own(verb: click.Command) -> list[click.Parameter]:
-    return [parameter for parameter in verb.params if parameter.name not in COMMON]
-
-
 def signature(verb: click.Command) -> str:
-    """'why ID', with the options that must be given."""
-    needed = (p for p in own(verb) if p.required or isinstance(p, click.Argument))
-    return " ".join([verb.name or "", *(_written(parameter, verb) for parameter in needed)])
+    """Return a verb with its arguments and required options, such as 'why ID'."""
+    parts = [verb.name or ""]
+    for parameter in _own_parameters(verb):
+        if parameter.required or isinstance(parameter, click.Argument):
+            parts.append(_usage(parameter, verb))
+    return " ".join(parts)
 
 
 def summary(verb: click.Command) -> str:
-    return " ".join((verb.help or "").strip().split("\n\n")[0].split())
+    """Return the first paragraph of a verb's help, on one line."""
+    return " ".join(_paragraphs(verb)[0].split())
 
 
 def verbs_doc(groups: Mapping[str, Sequence[click.Command]]) -> Doc:
-    tables = (
-        Table([title, "Does"], [[Code(signature(verb)), summary(verb)] for verb in verbs])
-        for title, verbs in groups.items()
-        if verbs
-    )
-    return [*tables, ("For one verb's options: ", Command("help VERB"), ". An id may be shortened to any unique part.")]
+    """List the verbs, with one table for each group."""
+    doc: list[Block] = []
+    for title, verbs in groups.items():
+        if verbs:
+            doc.append(Table([title, "Does"], [[Code(signature(verb)), summary(verb)] for verb in verbs]))
+    doc.append(("For one verb's options: ", Command("help VERB"), ". An id may be shortened to any unique part."))
+    return doc
 
 
 def verb_doc(verb: click.Command) -> Doc:
-    options: list[list[Line]] = [
-        [Code(_written(p, verb)), p.help or ""] for p in own(verb) if isinstance(p, click.Option)
-    ]
-    return [Command(signature(verb)), *(verb.help or "").strip().split("\n\n"), Table(["Option", "Meaning"], options)]
+    """Explain one verb and its options."""
+    rows: list[list[Line]] = []
+    for parameter in _own_parameters(verb):
+        if isinstance(parameter, click.Option):
+            rows.append([Code(_usage(parameter, verb)), parameter.help or ""])
+    return [Command(signature(verb)), *_paragraphs(verb), Table(["Option", "Meaning"], rows)]
 
 
 def verb_data(verb: click.Command) -> dict[str, Any]:
-    arguments = [
-        {"name": p.opts[0], "type": p.type.name, "required": p.required, "repeats": p.multiple or p.nargs < 0}
-        for p in own(verb)
-    ]
+    arguments = [_parameter_data(parameter) for parameter in _own_parameters(verb)]
     return {"name": verb.name, "signature": signature(verb), "summary": summary(verb), "arguments": arguments}
 
 
-def _written(parameter: click.Parameter, verb: click.Command) -> str:
+def _parameter_data(parameter: click.Parameter) -> dict[str, Any]:
+    return {
+        "name": parameter.opts[0],
+        "type": parameter.type.name,
+        "required": parameter.required,
+        "repeats": parameter.multiple or parameter.nargs < 0,
+    }
+
+
+def _own_parameters(verb: click.Command) -> list[click.Parameter]:
+    return [parameter for parameter in verb.params if parameter.name not in COMMON_OPTIONS]
+
+
+def _paragraphs(verb: click.Command) -> list[str]:
+    return (verb.help or "").strip().split("\n\n")
+
+
+def _usage(parameter: click.Parameter, verb: click.Command) -> str:
+    """Return a parameter as it is typed: 'ID', '--drop' or '--for ID'."""
     value = parameter.make_metavar(click.Context(verb))
     if not isinstance(parameter, click.Option):
         return value
-    return parameter.opts[0] if parameter.is_flag else f"{parameter.opts[0]} {value}"
+    if parameter.is_flag:
+        return parameter.opts[0]
+    return f"{parameter.opts[0]} {value}"

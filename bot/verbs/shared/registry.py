@@ -1,4 +1,4 @@
-"""The verbs by name. Each is imported when it is asked for, so one verb never pays for the others."""
+"""Finds a verb by its name. Each is imported when it is asked for, so one verb never pays for the others."""
 
 from collections.abc import Mapping, Sequence
 from copy import copy
@@ -23,14 +23,15 @@ GROUPS = {
     "Threads": ("open", "set", "resume", "consult"),
     "The inbox, and the end": ("send", "triage", "audit", "done"),
 }
+"""The built-in verbs, under the titles that `help` gives them. Each is a module of `bot.verbs`."""
 VERBS = tuple(name for names in GROUPS.values() for name in names)
 OWN = ("round", "action")
-"""Commands that are no verbs: they run the bot, and can't be given in a comment."""
-DATE = click.DateTime(["%Y-%m-%d"])
+"""Commands that aren't verbs: they run the bot, and can't be given in a comment."""
 
+_DATE = click.DateTime(["%Y-%m-%d"])
 _IN = click.Option(["--in", "folder_"], metavar="FOLDER", help="Act on the idyll in this folder.")
 _JSON = click.Option(["--json", "json_"], is_flag=True, help="Print JSON.")
-TODAY = click.Option(["--today", "today_"], type=DATE, metavar="DATE", help="Act as if today were this date.")
+TODAY = click.Option(["--today", "today_"], type=_DATE, metavar="DATE", help="Act as if today were this date.")
 
 
 @dataclass(frozen=True)
@@ -56,38 +57,29 @@ class Call:
         return reply
 
 
-def actions(session: Session, words: Sequence[str] = ()) -> dict[str, str]:
-    """The files of the goal's own verbs, by name. `words` are those after the verb, where `--in` may name the goal."""
-    split = [part for word in words for part in (word.split("=", 1) if word.startswith("--in=") else [word])]
-    folder = next((value for word, value in pairwise(split) if word == "--in"), ".")
-    try:
-        home = nearest_idyll(session.snapshot, paths.resolve(session.here, folder)).folder
-    except IdyllError:
-        return {}
-    if not session.snapshot.under(paths.resolve(home, paths.ACTIONS)):
-        return {}
-    from bot.threads.actions import action_paths
-
-    return {name: path for name, path in action_paths(session.snapshot, home).items() if name not in (*VERBS, *OWN)}
+def call_of(context: click.Context) -> Call:
+    """Make a call from parsed arguments. The options that every verb has are taken out of the context."""
+    folder = context.params.pop("folder_", None)
+    json = context.params.pop("json_", False)
+    today: datetime | None = context.params.pop("today_", None)
+    if today:
+        return Call(context, folder, json, today.date())
+    return Call(context, folder, json)
 
 
 def verb(name: str, shell: bool = True, session: Session | None = None, words: Sequence[str] = ()) -> Verb:
-    """The verb's one definition, with the options that every verb has. With a session, it may be an action."""
-    own = actions(session, words) if session and name not in VERBS else {}
-    if name not in VERBS and name not in own:
-        if session and (home := _home_of(name, session)):
-            read_idyll(session.snapshot, home)  # if that is broken, it is the cause
-            raise IdyllError(f"`{name}` is an action of another idyll. Add `--in /{home.removesuffix('.')}`.")
-        known = (*VERBS, *own, *(OWN if shell else ()))
-        raise IdyllError(f"There is no verb `{name}`.{did_you_mean(name, known) or ' `idyll help` lists them.'}")
-    if session and name in own:
-        command = _action(session, name, own)
-    else:
-        command = copy(built_in(name))
+    """Return a verb's definition, with the options that every verb has. With a session, it may be an action.
+
+    `words` are those after the verb, where `--in` may name the idyll that has the action.
+    """
+    command = _find(name, shell, session, words)
     if command.shell_only and not shell:
         raise IdyllError(f"`{name}` works only in a shell.")
-    command.name, command.add_help_option = name, shell
-    command.params = [*command.params, _IN, *([_JSON, TODAY] if shell else [])]
+    command.name = name
+    command.add_help_option = shell
+    command.params = [*command.params, _IN]  # a new list, since a copied command shares the original's
+    if shell:
+        command.params += [_JSON, TODAY]
     return command
 
 
@@ -96,22 +88,63 @@ def built_in(name: str) -> Verb:
     return command
 
 
-def _action(session: Session, name: str, files: Mapping[str, str]) -> Verb:
-    from bot.verbs.shared.actions import build, verbs_run_by  # `verify` starts faster without it
+def actions(session: Session, words: Sequence[str] = ()) -> dict[str, str]:
+    """Return the path of each of the goal's actions, by name. `--in` among the `words` may name the goal."""
+    try:
+        home = nearest_idyll(session.snapshot, paths.resolve(session.here, _folder_named_in(words))).folder
+    except IdyllError:
+        return {}
+    if not session.snapshot.under(paths.resolve(home, paths.ACTIONS)):
+        return {}
 
-    command = build(session, name, files[name])
-    steps = verbs_run_by(command.action, session.snapshot, files)
-    command.sees_inbox = any(built_in(step).sees_inbox for step in steps if step in VERBS)
+    from bot.threads.actions import action_paths  # `verify` starts faster without it
+
+    return {name: path for name, path in action_paths(session.snapshot, home).items() if name not in (*VERBS, *OWN)}
+
+
+def _find(name: str, shell: bool, session: Session | None, words: Sequence[str]) -> Verb:
+    if name in VERBS:
+        return copy(built_in(name))
+
+    known = list(VERBS)
+    if session:
+        action_files = actions(session, words)
+        if name in action_files:
+            return _action(session, name, action_files)
+        _refuse_action_of_another_idyll(session, name)
+        known += action_files
+    if shell:
+        known += OWN
+    advice = did_you_mean(name, known) or " `idyll help` lists them."
+    raise IdyllError(f"There is no verb `{name}`.{advice}")
+
+
+def _folder_named_in(words: Sequence[str]) -> str:
+    """Return the value of `--in FOLDER` or `--in=FOLDER`, or '.' if there is none."""
+    parts: list[str] = []
+    for word in words:
+        if word.startswith("--in="):
+            parts += word.split("=", 1)
+        else:
+            parts.append(word)
+    for option, value in pairwise(parts):
+        if option == "--in":
+            return value
+    return "."
+
+
+def _action(session: Session, name: str, action_files: Mapping[str, str]) -> Verb:
+    from bot.verbs.shared.actions import action_command, verbs_run_by  # `verify` starts faster without it
+
+    command = action_command(session, name, action_files[name])
+    names = verbs_run_by(command.action, session.snapshot, action_files)
+    command.sees_inbox = any(built_in(each).sees_inbox for each in names if each in VERBS)
     return command
 
 
-def _home_of(action: str, session: Session) -> str:
-    folders = idyll_folders(session.snapshot)
-    places = {folder: f"{folder}/{paths.ACTIONS}/{action}.md".removeprefix("./") for folder in folders}
-    return next((folder for folder, path in places.items() if path in session.snapshot), "")
-
-
-def call_of(context: click.Context) -> Call:
-    today: datetime | None = context.params.pop("today_", None)
-    folder, json = context.params.pop("folder_", None), context.params.pop("json_", False)
-    return Call(context, folder, json, today.date() if today else None)
+def _refuse_action_of_another_idyll(session: Session, name: str) -> None:
+    for folder in idyll_folders(session.snapshot):
+        path = f"{folder}/{paths.ACTIONS}/{name}.md".removeprefix("./")
+        if path in session.snapshot:
+            read_idyll(session.snapshot, folder)  # if that idyll is broken, its error is the real cause
+            raise IdyllError(f"`{name}` is an action of another idyll. Add `--in /{folder.removesuffix('.')}`.")

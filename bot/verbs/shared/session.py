@@ -1,10 +1,9 @@
-"""What every verb is given, and what it gives back."""
+"""Defines a verb, the session that it is given and the reply that it gives back."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from itertools import chain, count
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -32,7 +31,9 @@ if TYPE_CHECKING:  # `verify` starts faster without them
     from bot.sync.request import CommandRequest
 
 FREE_TEXT = {"ignore_unknown_options": True}
-"""For a verb that ends in words, so that '-3' or '- maybe' among them is no option."""
+"""Click's settings for a verb that ends in free text, so that '-3' or '- maybe' in it isn't read as an option."""
+SHORTEST_SHA = 7
+"""The fewest characters that are taken for a commit's SHA."""
 
 
 class Verb(click.Command):
@@ -60,6 +61,8 @@ class Verb(click.Command):
 
 @dataclass(frozen=True)
 class Reply:
+    """What a verb has to say, and the effects that it asks for."""
+
     doc: Doc
     data: Mapping[str, Any] = field(default_factory=dict)
     """What `--json` prints, beside `version`."""
@@ -84,7 +87,7 @@ class Session:
     """Reads a file that an option names, anywhere on the disk. Only a shell has it."""
     install: Install | None = None
     git: Callable[[], Repository | None] = lambda: None
-    """Called only by the verbs that need Git, so the others start faster and work without it."""
+    """Opens the repository. Only the verbs that need Git call it, so the others start faster and work without it."""
     connect: Callable[[], GitHub] = GitHub
     """Reaches GitHub from a shell that has a token. Verbs use `github`."""
     rerun: Runner | None = None
@@ -92,43 +95,51 @@ class Session:
     worker_runner: WorkerRunner | None = None
     """Runs workers. Only a shell has it."""
     entry: str = ""
-    """SET/NAME, where an action's earlier step or its `--entry` chose one."""
+    """The entry's SET/NAME, if an action's earlier step or `--entry` chose one."""
     in_action: bool = False
+    """Whether the verb runs as a step of an action."""
     step: int = 0
-    """Its place among an action's steps."""
+    """The verb's place among an action's steps."""
     worktree: Snapshot | None = None
     """The files on the disk, where `snapshot` has been set to HEAD's."""
     given: frozenset[str] = frozenset()
-    """Words that an action's arguments began. They are plain text, however much they look like `field=value`."""
+    """Words that came from an action's arguments. They are plain text, even if they look like `field=value`."""
 
     @property
     def repository(self) -> Repository:
-        if not (found := self.git()):
+        repository = self.git()
+        if not repository:
             raise IdyllError("This verb needs a Git repository. Run `git init` and commit the folder.")
-        return found
+        return repository
 
     def commit(self, revision: str) -> str:
+        """Return the SHA of the commit that a person named."""
         if sha := self.repository.resolve(revision):
             return sha
-        remote = f" Did you mean `origin/{revision}`?" if self.repository.resolve(f"origin/{revision}") else ""
-        raise IdyllError(f"`{revision}` names no commit here.{remote or ' Commit or fetch it, or check the spelling.'}")
+        advice = "Commit or fetch it, or check the spelling."
+        if self.repository.resolve(f"origin/{revision}"):
+            advice = f"Did you mean `origin/{revision}`?"
+        raise IdyllError(f"`{revision}` names no commit here. {advice}")
 
     @property
     def committed(self) -> Snapshot:
         """The files that a proposal starts from. In a shell they are HEAD's, not the working tree's."""
-        return self.snapshot if self.request else self.repository.snapshot(self.commit("HEAD"))
+        if self.request:
+            return self.snapshot
+        return self.repository.snapshot(self.commit("HEAD"))
 
     @property
     def pull(self) -> Pull | None:
         """The open pull request that the comment is on, if it is on one."""
-        if not (request := self.request):
+        if not self.request:
             return None
-        return next((p for p in self.github.pulls if p.number == request.comment.number), None)
+        for pull in self.github.pulls:
+            if pull.number == self.request.comment.number:
+                return pull
+        return None
 
     @cached_property
-    def github(self) -> "GitHubView":
-        from bot.sync.view import GitHubView
-
+    def github(self) -> GitHubView:
         if self.request:
             return self.request.github
         return GitHubView.for_a_shell(self.connect)
@@ -141,6 +152,7 @@ class Session:
         return ""
 
     def head_of(self, pull: Pull) -> Snapshot:
+        """Fetch a pull request's last commit, and return its files."""
         self.repository.fetch(commits=[pull.head])
         return self.repository.snapshot(pull.head)
 
@@ -150,7 +162,7 @@ class Session:
 
     @property
     def in_idyll(self) -> bool:
-        """Whether it was given in an idyll's folder, or below one."""
+        """Whether the verb was given in an idyll's folder, or below one."""
         return any(paths.inside(self.here, folder) for folder in idyll_folders(self.snapshot))
 
     @property
@@ -163,27 +175,39 @@ class Session:
 
     @cached_property
     def ledger(self) -> "Ledger":
-        from bot.sync.ledger import Ledger
+        from bot.sync.ledger import Ledger  # `verify` starts faster without it
 
-        return self.request.ledger if self.request else Ledger(self.git())
+        if self.request:
+            return self.request.ledger
+        return Ledger(self.git())
 
     @cached_property
     def progress(self) -> "Progress":
         return self.progress_in(self.report)
 
     def progress_in(self, report: Report) -> "Progress":
-        from bot.sync.verified import progress_of
+        """Return where the idyll stands, given a report that may cover only some of its criteria."""
+        from bot.sync.verified import progress_of  # `verify` starts faster without it
 
-        library, on_github = self.verifier.library, bool(self.request)
+        library = self.verifier.library
+        on_github = bool(self.request)
         return progress_of([report], self.snapshot, library, self.ledger, self.git(), on_github=on_github)[0]
 
     def new_record(self, folder: str, name: str = "", day: date | None = None) -> str:
-        """A free path for one record in a folder of the idyll. Names sort by the time at which they were made."""
-        stamp = f"{day or self.scope.today}-{self.verifier.clock.local(self.idyll):%H%M%S}"
-        parts = filter(None, [stamp, name, f"c{self.request.comment.id}" if self.request else ""])
+        """Return a free path for one record in a folder of the idyll. The names sort by day and time."""
+        parts = [f"{day or self.scope.today}", f"{self.verifier.clock.local(self.idyll):%H%M%S}"]
+        if name:
+            parts.append(name)
+        if self.request:
+            parts.append(f"c{self.request.comment.id}")
         stem = paths.resolve(self.idyll.folder, f"{folder}/{'-'.join(parts)}")
-        names = chain([f"{stem}.md"], (f"{stem}_{n:02}.md" for n in count(2)))
-        return next(name for name in names if name not in self.snapshot)
+
+        path = f"{stem}.md"
+        number = 1
+        while path in self.snapshot:
+            number += 1
+            path = f"{stem}_{number:02}.md"
+        return path
 
 
 pass_session = click.make_pass_decorator(Session)

@@ -1,18 +1,18 @@
-"""Jobs in a shell: each is done at once, put on a branch and verified."""
+"""Runs jobs in a shell: each is done at once, verified and put on a branch."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
-from bot.core.doc import Doc
-from bot.core.effects import Commit, Offer
+from bot.core.effects import Effect, Offer
 from bot.core.worker_runner import WorkerRunner
-from bot.gate.findings import FindingKind, GateState
+from bot.gate.findings import FindingKind, Gate, GateState
 from bot.gate.grading import grade_candidate
 from bot.gate.run import run_gate
 from bot.progress.attempts import Attempt
 from bot.progress.comparison import Comparison
 from bot.verbs.shared.session import Reply, Session
-from bot.work import messages as words
+from bot.work import messages
 from bot.work.commits import commit_candidate
 from bot.work.findings import findings_of
 from bot.work.job import Job, JobResult
@@ -20,68 +20,102 @@ from bot.work.messages import JobReport
 from bot.work.run import run_job
 
 
-def do_here(session: Session, worker_runner: WorkerRunner, jobs: Sequence[Job]) -> Reply:
-    outcomes: list[JobReport] = []
+def run_jobs_here(session: Session, worker_runner: WorkerRunner, jobs: Sequence[Job]) -> Reply:
+    """Run the jobs one after another. After Ctrl-C, the candidates that are finished are still offered."""
+    reports: list[JobReport] = []
     offers: list[Offer] = []
     for job in jobs:
-        worker_runner.tell(
-            f"{job.worker.name} is working" + (f": {job.number} of {len(jobs)}" if len(jobs) > 1 else "")
-        )
+        worker_runner.tell(_working_message(job, len(jobs)))
         try:
-            handed = run_job(job, session.scope, session.verifier, worker_runner)
+            result = run_job(job, session.scope, session.verifier, worker_runner)
         except KeyboardInterrupt:
             if not offers:
                 raise
             break
         finally:
             session.repository.close()  # Ctrl-C also ends the process through which Git's files are read
-        if twin := next((one for one in outcomes if one.pushed and one.handed.patch == handed.patch), None):
-            handed = replace(handed, patch=(), failure=f"It made the same change as “{twin.job.title}”.")
-        if not handed.patch:
-            outcomes.append(JobReport(job, handed))
+
+        result = _without_repeated_patch(result, reports)
+        if not result.patch:
+            reports.append(JobReport(job, result))
             continue
         worker_runner.tell("Verifying the candidate")
-        outcomes.append(outcome := _verified(session, job, handed))
-        offers.append(Offer(job.branch, _commit(session, job, handed, _attempt(outcome)), words.title(job, handed)))
-    data = [words.report_data(one) for one in outcomes]
-    summary = data[0] if len(data) == 1 else {"candidates": data}
-    succeeded = any(one.state == GateState.PASS or one.answered for one in outcomes)
-    said, filed = _findings(session, outcomes)
-    return Reply([*words.report(outcomes), *said], summary, [*offers, *filed], exit_code=0 if succeeded else 1)
+        report = _verify_candidate(session, job, result)
+        reports.append(report)
+        commit = _commit(session, job, result, _attempt(report))
+        offers.append(Offer(job.branch, commit, messages.title(job, result)))
+    return _reply(session, reports, offers)
 
 
-def _commit(session: Session, job: Job, handed: JobResult, attempt: Attempt | None = None) -> str:
-    [head] = session.snapshot.commits  # not HEAD, which a person may have moved while the worker ran
-    return commit_candidate(session.repository, head, head, job, handed, session.verifier.clock.now, attempt)
+def _working_message(job: Job, job_count: int) -> str:
+    if job_count > 1:
+        return f"{job.worker.name} is working: {job.number} of {job_count}"
+    return f"{job.worker.name} is working"
 
 
-def _verified(session: Session, job: Job, handed: JobResult) -> JobReport:
+def _without_repeated_patch(result: JobResult, earlier: Sequence[JobReport]) -> JobResult:
+    """Turn a result into a failure if an earlier job made the same change."""
+    for report in earlier:
+        if report.pushed and report.handed.patch == result.patch:
+            return replace(result, patch=(), failure=f"It made the same change as “{report.job.title}”.")
+    return result
+
+
+def _commit(session: Session, job: Job, result: JobResult, attempt: Attempt | None = None) -> str:
+    [base] = session.snapshot.commits  # not HEAD, which a person may have moved while the worker ran
+    return commit_candidate(session.repository, base, base, job, result, session.verifier.clock.now, attempt)
+
+
+def _verify_candidate(session: Session, job: Job, result: JobResult) -> JobReport:
+    """Gate a job's candidate, and grade it if the job aims at a criterion."""
     try:
-        found = run_gate(
-            session.verifier, session.repository, session.snapshot.commits[0], _commit(session, job, handed)
-        )
+        head = _commit(session, job, result)
+        gate = run_gate(session.verifier, session.repository, session.snapshot.commits[0], head)
     except KeyboardInterrupt:  # the work is done, and is worth more than its grade
         session.repository.close()
-        return JobReport(job, handed, pushed=True, state=GateState.PENDING)
-    remarks = (f.text for f in found.blocking if f.kind != FindingKind.REGRESSION)  # the grade names a regression
-    outcome = JobReport(job, handed, pushed=True, state=found.state, remark=next(remarks, ""))
-    if not (criterion := session.idyll.get(job.criterion)):
-        return outcome
-    result = session.report.results[criterion.id]
-    compared = found.comparison(job.brief.folder, criterion.id) or Comparison(criterion, result, result)
-    return replace(outcome, grade=grade_candidate(found, job.brief.folder, compared))
+        return JobReport(job, result, pushed=True, state=GateState.PENDING)
+
+    report = JobReport(job, result, pushed=True, state=gate.state, remark=_first_blocker(gate))
+    criterion = session.idyll.get(job.criterion)
+    if not criterion:
+        return report
+    current = session.report.results[criterion.id]
+    comparison = gate.comparison(job.brief.folder, criterion.id) or Comparison(criterion, current, current)
+    return replace(report, grade=grade_candidate(gate, job.brief.folder, comparison))
 
 
-def _attempt(outcome: JobReport) -> Attempt | None:
-    """What goes on the record if a person merges the branch. Its commit carries it until then."""
-    if not outcome.grade:
+def _first_blocker(gate: Gate) -> str:
+    """Return the text of the first blocking finding. A regression is left out, since the grade names it."""
+    for finding in gate.blocking:
+        if finding.kind != FindingKind.REGRESSION:
+            return finding.text
+    return ""
+
+
+def _attempt(report: JobReport) -> Attempt | None:
+    """Return the attempt to record if a person merges the branch. The branch's commit carries it until then."""
+    if not report.grade:
         return None
-    job, handed, (result, why) = outcome.job, outcome.handed, outcome.grade
-    note = f"{why} {words.dropped(handed)}".strip()
-    return Attempt(job.brief.day, words.title(job, handed), result, note, job.criterion, f"job-{job.key[:8]}")
+    job = report.job
+    grade, why = report.grade
+    title = messages.title(job, report.handed)
+    note = f"{why} {messages.dropped(report.handed)}".strip()
+    return Attempt(job.brief.day, title, grade, note, job.criterion, f"job-{job.key[:8]}")
 
 
-def _findings(session: Session, outcomes: Sequence[JobReport]) -> tuple[Doc, Sequence[Commit]]:
-    if not any(one.handed.has_findings for one in outcomes):
-        return (), ()
-    return findings_of(((one.job, one.handed) for one in outcomes), session.worktree or session.snapshot)
+def _reply(session: Session, reports: Sequence[JobReport], offers: Sequence[Offer]) -> Reply:
+    doc = list(messages.report(reports))
+    effects: list[Effect] = list(offers)
+    if any(report.handed.has_findings for report in reports):
+        results = [(report.job, report.handed) for report in reports]
+        findings_doc, commits = findings_of(results, session.worktree or session.snapshot)
+        doc += findings_doc
+        effects += commits
+    succeeded = any(report.state == GateState.PASS or report.answered for report in reports)
+    return Reply(doc, _data(reports), effects, exit_code=int(not succeeded))
+
+
+def _data(reports: Sequence[JobReport]) -> Mapping[str, Any]:
+    if len(reports) == 1:
+        return messages.report_data(reports[0])
+    return {"candidates": [messages.report_data(report) for report in reports]}
