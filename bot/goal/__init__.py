@@ -1,1 +1,1 @@
-"""Markdown to the idyll."""
+"""Reads IDEAL.md into an idyll. Start at `parse.py`."""

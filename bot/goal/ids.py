@@ -1,39 +1,61 @@
-"""Ids that are unique, safe in paths and commands, and stay put when other criteria come and go."""
+"""Gives criteria ids that are unique, safe in paths and commands, and stay put when others come and go."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
-from itertools import chain, count
 
 from bot.core.idyll import Criterion
 from bot.core.text import digest, slug
 
 MAX_ID_CHARS = 60
+# Words joined by single dots or dashes: "AC-1.2".
+_SAFE_ID = re.compile(r"\w+(?:[.-]\w+)*")
 
 
-def with_ids(criteria: Sequence[Criterion], places: Sequence[str]) -> tuple[Criterion, ...]:
-    """Written ids are served first. A later namesake adds the heading that it stands under, or else a number."""
-    ids = [_safe(criterion.id) or _slug(criterion.title) for criterion in criteria]
+def with_ids(criteria: Sequence[Criterion], group_names: Sequence[str]) -> tuple[Criterion, ...]:
+    """Return the criteria, each with an id of its own.
+
+    Where two want the same id, a written id beats one made from a title, and then the earlier wins. The other adds
+    the name of the heading that it stands under, or else a number.
+    """
+    ids = [_make_safe(criterion.id) or _id_from_title(criterion.title) for criterion in criteria]
+    written_first = sorted(range(len(criteria)), key=lambda index: not criteria[index].id)
     owners: dict[str, int] = {}
-    for at in sorted(range(len(criteria)), key=lambda at: not criteria[at].id):
-        owners.setdefault(ids[at].casefold(), at)
-    for at, id in enumerate(ids):
-        if (owner := owners[id.casefold()]) != at:
-            place = slug(places[at], 20) if places[at] != places[owner] else ""
-            options = (f"{id}-{mark}" for mark in chain([place], count(2)) if mark)
-            ids[at] = next(option for option in options if option.casefold() not in owners)
-            owners[ids[at].casefold()] = at
-    return tuple(replace(criterion, id=id) for criterion, id in zip(criteria, ids, strict=True))
+    for index in written_first:
+        owners.setdefault(ids[index].casefold(), index)
+    for index, wanted in enumerate(ids):
+        owner = owners[wanted.casefold()]
+        if owner == index:
+            continue
+        suffix = ""
+        if group_names[index] != group_names[owner]:
+            suffix = slug(group_names[index], 20)
+        ids[index] = _free_id(wanted, suffix, taken=owners)
+        owners[ids[index].casefold()] = index
+    return tuple(replace(criterion, id=unique_id) for criterion, unique_id in zip(criteria, ids, strict=True))
 
 
-def _slug(title: str) -> str:
-    """Long titles often open alike, so one that is cut ends in a mark of the whole."""
+def _free_id(wanted: str, suffix: str, taken: Container[str]) -> str:
+    """Return `wanted` with the suffix, or else with the lowest number that isn't taken."""
+    if suffix and f"{wanted}-{suffix}".casefold() not in taken:
+        return f"{wanted}-{suffix}"
+    number = 2
+    while f"{wanted}-{number}".casefold() in taken:
+        number += 1
+    return f"{wanted}-{number}"
+
+
+def _id_from_title(title: str) -> str:
+    """Return the title's slug. Long titles often open alike, so one that is cut ends in a digest of the whole."""
     whole = slug(title, len(title) * 20)
     if 0 < len(whole) <= MAX_ID_CHARS:
         return whole
-    return f"{slug(title, MAX_ID_CHARS - 5) or 'criterion'}-{digest(whole or title)[:4]}"
+    start = slug(title, MAX_ID_CHARS - 5) or "criterion"
+    return f"{start}-{digest(whole or title)[:4]}"
 
 
-def _safe(written: str) -> str:
-    fine = len(written) <= MAX_ID_CHARS and re.fullmatch(r"\w+(?:[.-]\w+)*", written) and not written.endswith(".lock")
-    return written if fine else slug(written)
+def _make_safe(written: str) -> str:
+    """Return the id as written if it can be part of a path or a branch name, and otherwise its slug."""
+    if len(written) <= MAX_ID_CHARS and _SAFE_ID.fullmatch(written) and not written.endswith(".lock"):
+        return written
+    return slug(written)

@@ -1,75 +1,127 @@
-"""The `measure:` and `where:` lines."""
+"""Reads the values of `measure:` and `where:` lines."""
 
 import re
 
 from bot.core.errors import IdyllError, nearest
 from bot.core.idyll import Condition, Measure
-from bot.goal.values import days_in, read_days, read_list, unquoted, words
+from bot.goal.values import days_in, plain_value, read_days, read_list, unquoted
 
+MAX_CHARS = 300
 STATISTICS = ("latest", "mean", "sum", "min", "max", "change", "rate", "days", "streak")
-_SYNONYMS = {"average": "mean", "avg": "mean", "total": "sum", "minimum": "min", "maximum": "max"}
-_COMPUTATION = re.compile(r"(\w+) of (?:daily (sum|mean|min|max|average|avg|total|minimum|maximum) of )?(.+)", re.I)
-_WINDOW = re.compile(r"(.+) over (?:the )?(?:last |past )?(.+)", re.I)
-_SYMBOLS = {"==": "=", "≠": "!=", "<>": "!=", "≤": "<=", "≥": ">=", "=<": "<=", "=>": ">=", "is not": "!=", "is": "="}
-_COMPARISON = re.compile(r" (?:is )?(older than|newer than|contains) |(==|!=|<>|<=|>=|=<|=>|[=<>≠≤≥])", re.I)
-_WORDED = re.compile(r" (?:is (?=in .*,))?(in|is not|is) ", re.I)
-"""Tried second, because names and values hold these words too: `time in bed > 7`."""
-_NEGATED = re.compile(r" not (?:in|contains) ", re.I)
-_ANOTHER = re.compile(r" (?:and|or|&&|\|\|) [^=<>]{1,60}[=<>≠≤≥]|, [^=<>,]{1,60}[=<>≠≤≥]", re.I)
-_CONDITIONS = "`status = active`, `km > 5`, `note contains rain`, `stage in offer, signed` or `date older than 14 days`"
+_STATISTIC_SYNONYMS = {"average": "mean", "avg": "mean", "total": "sum", "minimum": "min", "maximum": "max"}
+# "mean of weight" or "max of daily sum of km".
+_STATISTIC_OF_FIELD = re.compile(
+    r"(?P<statistic>\w+) of (?:daily (?P<daily>sum|mean|min|max|average|avg|total|minimum|maximum) of )?(?P<field>.+)",
+    re.I,
+)
+# "count over the last 7 days".
+_WITH_WINDOW = re.compile(r"(?P<computation>.+) over (?:the )?(?:last |past )?(?P<span>.+)", re.I)
+
+_OPERATOR_SYNONYMS = {
+    "==": "=",
+    "is": "=",
+    "≠": "!=",
+    "<>": "!=",
+    "is not": "!=",
+    "≤": "<=",
+    "=<": "<=",
+    "≥": ">=",
+    "=>": ">=",
+}
+_CLEAR_OPERATOR = re.compile(r" (?:is )?(older than|newer than|contains) |(==|!=|<>|<=|>=|=<|=>|[=<>≠≤≥])", re.I)
+# These are tried second, because names and values hold the same words: "time in bed > 7".
+_SHORT_WORD_OPERATOR = re.compile(r" (?:is (?=in .*,))?(in|is not|is) ", re.I)
+_NEGATED_OPERATOR = re.compile(r" not (?:in|contains) ", re.I)
+# The " and km >" in "status = done and km > 5".
+_SECOND_CONDITION = re.compile(r" (?:and|or|&&|\|\|) [^=<>]{1,60}[=<>≠≤≥]|, [^=<>,]{1,60}[=<>≠≤≥]", re.I)
+_QUOTED = re.compile(r'`[^`]*`|"[^"]*"')
+_EXAMPLES = "`status = active`, `km > 5`, `note contains rain`, `stage in offer, signed` or `date older than 14 days`"
 
 
 def read_computation(text: str) -> Measure | None:
-    """The computation that `text` states, or None if it is worded in any other way."""
+    """Return the computation that `text` states, or None if it is worded in any other way."""
+    if len(text) > MAX_CHARS:
+        return None
     window = None
-    if len(text) > 300:
-        return None
-    if over := _WINDOW.fullmatch(text):
-        if days_in(over[2]) is not None:
-            text, window = over[1], read_days(over[2])
-        elif re.match(r"[-\d]", over[2]):
+    if match := _WITH_WINDOW.fullmatch(text):
+        if days_in(match["span"]) is not None:
+            text = match["computation"]
+            window = read_days(match["span"])
+        elif re.match(r"[-\d]", match["span"]):  # "over 5 runs" is no window, and no part of a field's name either.
             return None
-    if text.lower() == "count":
-        found = Measure("count", window=window)
-    elif (parts := _COMPUTATION.fullmatch(text)) and _statistic(parts[1]) in STATISTICS:
-        found = Measure(_statistic(parts[1]), unquoted(parts[3]), _statistic(parts[2] or ""), window)
-    else:
-        return None
-    if window == 0:
+    measure = _read_statistic(text, window)
+    if measure and window == 0:
         raise IdyllError("A window of 0 days holds nothing. Write `over 1 day` for today alone.")
-    return found
+    return measure
 
 
-def why_prose(text: str) -> str:
-    """What the report says of a `measure:` line that is no computation."""
-    first, _, rest = text.partition(" ")
-    guess = nearest(first, STATISTICS, 0.7) if rest.startswith("of ") and first.lower() not in STATISTICS else None
-    usual = "count over 7 days" if first == "count" else "mean of weight over 7 days"
-    example = f"{guess} {rest}" if guess else usual
+def _read_statistic(text: str, window: int | None) -> Measure | None:
+    if text.lower() == "count":
+        return Measure("count", window=window)
+    match = _STATISTIC_OF_FIELD.fullmatch(text)
+    if not match:
+        return None
+    statistic = _canonical_statistic(match["statistic"])
+    if statistic not in STATISTICS:
+        return None
+    daily = _canonical_statistic(match["daily"] or "")
+    return Measure(statistic, unquoted(match["field"]), daily, window)
+
+
+def _canonical_statistic(word: str) -> str:
+    return _STATISTIC_SYNONYMS.get(word.lower(), word.lower())
+
+
+def why_not_computed(text: str) -> str:
+    """Return what the report says of a `measure:` line that is no computation."""
+    example = _similar_computation(text)
     return f"`measure: {text}` isn't a computation, so it is left to the judge. A computation reads like `{example}`."
 
 
+def _similar_computation(text: str) -> str:
+    first_word, _, rest = text.partition(" ")
+    may_be_typo = rest.startswith("of ") and first_word.lower() not in STATISTICS
+    if may_be_typo:
+        statistic = nearest(first_word, STATISTICS, 0.7)
+        if statistic:
+            return f"{statistic} {rest}"
+    if first_word == "count":
+        return "count over 7 days"
+    return "mean of weight over 7 days"
+
+
 def read_condition(markdown: str) -> Condition:
+    """Read the value of a `where:` line, such as "km > 5"."""
     text = " ".join(markdown.split())
     if re.fullmatch(r"`[^`]+`", text) or "\\" in text or "&" in text:
-        text = words(text)
-    masked = re.sub(r'`[^`]*`|"[^"]*"', lambda quoted: "_" * len(quoted[0]), text[:300])
-    unclear = IdyllError(f"`{text}` isn't a condition. Write it like {_CONDITIONS}.")
-    if not (found := _COMPARISON.search(masked) or _WORDED.search(masked)):
-        raise unclear
-    name, value = text[: found.start()].strip().removesuffix(" is"), text[found.end() :].strip()
-    if not name or not value or _NEGATED.search(masked[: found.end() + 3]):
-        raise unclear
-    if _ANOTHER.search(value):
+        text = plain_value(text)  # Markdown hides the operator: `km > 5`, km \> 5 or km &gt; 5.
+    # Quoted text is masked, so that no operator is found in it.
+    masked = _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text[:MAX_CHARS])
+    match = _CLEAR_OPERATOR.search(masked) or _SHORT_WORD_OPERATOR.search(masked)
+    if not match:
+        raise _not_a_condition_error(text)
+    field = text[: match.start()].strip().removesuffix(" is")
+    value = text[match.end() :].strip()
+    if not field or not value or _NEGATED_OPERATOR.search(masked[: match.end() + len("in ")]):
+        raise _not_a_condition_error(text)
+    if _SECOND_CONDITION.search(value):
         raise IdyllError(f"`{text}` holds several conditions. Give each its own `where:` line, or use `in a, b`.")
-    written = "".join(found.groups("")).lower()
-    operator = _SYMBOLS.get(written, written)
+    written_operator = "".join(match.groups("")).lower()
+    operator = _OPERATOR_SYNONYMS.get(written_operator, written_operator)
+    # `plain_value` drops one closing full stop. Adding one keeps the value's own, as in "Acme Inc."
+    operands = tuple(unquoted(plain_value(f"{operand}.")) for operand in _operands(operator, value))
+    return Condition(unquoted(plain_value(field)), operator, operands)
+
+
+def _operands(operator: str, value: str) -> list[str]:
     if operator.endswith("than"):
-        values = [str(read_days(words(value)))]
-    else:
-        values = read_list(re.sub(r"^\((.*)\)$", r"\1", value)) if operator == "in" else [value]
-    return Condition(unquoted(words(name)), operator, tuple(unquoted(words(f"{value}.")) for value in values))
+        days = read_days(plain_value(value))
+        return [str(days)]
+    if operator == "in":
+        without_parentheses = re.sub(r"^\((.*)\)$", r"\1", value)
+        return read_list(without_parentheses)
+    return [value]
 
 
-def _statistic(word: str) -> str:
-    return _SYNONYMS.get(word.lower(), word.lower())
+def _not_a_condition_error(text: str) -> IdyllError:
+    return IdyllError(f"`{text}` isn't a condition. Write it like {_EXAMPLES}.")

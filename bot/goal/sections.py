@@ -1,102 +1,169 @@
-"""Which sections of IDEAL.md hold its criteria."""
+"""Finds the sections of IDEAL.md that hold its criteria."""
 
 import re
 from bisect import bisect
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from bot.core.text import slug
+from bot.goal.blocks import criteria_in, has_procedure, statements_in
 from bot.goal.inline import plain, title_of
 from bot.goal.lines import KEYS
-from bot.goal.tree import LABEL, Node, is_label, walk
-from bot.goal.written import WrittenCriterion, entries, extent, has_procedure, statements
+from bot.goal.tree import LABEL_LEVEL, Node, is_label, section_end, walk
+from bot.goal.written import WrittenCriterion
 
-NAMES = ("acceptance criteria", "success criteria", "key results", "criteria")
-_TRAILING = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]\W*$")
+_FULL_NAMES = ("acceptance criteria", "success criteria", "key results")
+SECTION_NAMES = (*_FULL_NAMES, "criteria")
+"""What a criteria section may be called, best first."""
+
+# The end of "Key results (this year):".
+_CLOSING_REMARK = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]\W*$")
+# The first line of a callout: "[!note] Key results".
+_CALLOUT_TITLE = re.compile(r"^\[![\w-]+\][+-]? +(.+)")
+_EMOJI_CODE = re.compile(r":[a-z_]+:")
+
+_SlugsByHeading = dict[Node, list[str]]
 
 
 def name_of(node: Node) -> str:
-    """What a heading or a label says, or nothing for any other block."""
+    """Return what a heading says, or the label that ends a paragraph. Any other block has an empty name."""
     if node.kind == "heading":
         return title_of(node.text)
-    last = node.text.rpartition("\n")[2].strip() if node.kind == "paragraph" else ""
-    last = re.sub(r"^\[![\w-]+\][+-]? +(.+)", r"**\1**", last)  # a callout's title
-    unbolded = last.endswith((":", "</summary>")) and title_of(last).lower().rstrip(": ") in NAMES[:3]
-    return title_of(last) if unbolded or is_label(last) else ""
+    if node.kind != "paragraph":
+        return ""
+    last_line = node.text.rpartition("\n")[2].strip()
+    last_line = _CALLOUT_TITLE.sub(r"**\1**", last_line)
+    if _is_unbolded_label(last_line) or is_label(last_line):
+        return title_of(last_line)
+    return ""
+
+
+def _is_unbolded_label(text: str) -> bool:
+    return text.endswith((":", "</summary>")) and title_of(text).lower().rstrip(": ") in _FULL_NAMES
 
 
 def find_headings(nodes: list[Node], setting: str, title: Node | None) -> list[Node]:
-    """The headings and labels that open the criteria: those that the best of the names ends."""
-    named = [(node, _forms(name)) for node in walk(nodes) if (name := name_of(node))]
+    """Return the headings and labels that open criteria sections.
 
-    def having(test: Callable[[str], bool], skip: Node | None) -> list[Node]:
-        return [node for node, forms in named if node is not skip and any(map(test, forms))]
-
-    def ending(name: str) -> list[Node]:
-        return having(lambda form: f"-{form}".endswith(f"-{name}"), title)
-
+    These are the ones that the `criteria` setting names or, without it, those that end in the best of the usual
+    names. The goal's title counts only if the setting names it and nothing else.
+    """
+    everything: _SlugsByHeading = {}
+    for node in walk(nodes):
+        if name := name_of(node):
+            everything[node] = _slugs(name)
+    without_title = {node: slugs for node, slugs in everything.items() if node is not title}
     if setting:
-        wanted = _forms(title_of(setting.lstrip("# ")))[0]
-        return having(wanted.__eq__, title) or ending(wanted) or having(wanted.__eq__, None)
-    return next(filter(None, (ending(slug(name)) for name in NAMES)), [])
+        wanted = _slugs(title_of(setting.lstrip("# ")))[0]
+        return _called(wanted, without_title) or _ending_in(wanted, without_title) or _called(wanted, everything)
+    for name in SECTION_NAMES:
+        if headings := _ending_in(slug(name), without_title):
+            return headings
+    return []
 
 
-def find_entries(nodes: list[Node], headings: list[Node]) -> list[WrittenCriterion]:
-    """The criteria of every such section, each once, in the order of the file."""
-    found: list[WrittenCriterion] = []
+def _slugs(name: str) -> list[str]:
+    """Return a name's slug with its closing remark, and without it."""
+    name = _EMOJI_CODE.sub("", plain(name))
+    return [slug(form, 500) or form.strip() for form in (name, _CLOSING_REMARK.sub("", name))]
+
+
+def _called(wanted: str, headings: _SlugsByHeading) -> list[Node]:
+    return [heading for heading, slugs in headings.items() if wanted in slugs]
+
+
+def _ending_in(wanted: str, headings: _SlugsByHeading) -> list[Node]:
+    matches = []
+    for heading, slugs in headings.items():
+        if any(f"-{form}".endswith(f"-{wanted}") for form in slugs):
+            matches.append(heading)
+    return matches
+
+
+def find_criteria(nodes: list[Node], headings: list[Node]) -> list[WrittenCriterion]:
+    """Return the criteria of the sections under `headings`, each once, in the order of the file."""
+    criteria: list[WrittenCriterion] = []
     for heading, content in _sections(nodes, set(headings)):
-        quoted = [child for node in content if node.kind == "blockquote" for child in node.children]
-        inner = entries(content) or statements(content) or entries(quoted)
-        around = found[-1] if found and found[-1].line <= heading.line <= found[-1].end else None
-        if around and (has_procedure(content) or _has_lines_outside(around, inner)):
+        inner = criteria_in(content) or statements_in(content) or criteria_in(_quoted_blocks(content))
+        if criteria and _keeps_section(criteria[-1], heading, content, inner):
             continue
-        if found and inner and found[-1].end >= inner[0].line:
-            found = [entry for entry in found if entry.end < heading.line or entry.line > inner[-1].end]
-            found = sorted([*found, *inner], key=lambda entry: entry.line)
+        if criteria and inner and criteria[-1].end >= inner[0].line:
+            # This section lies within an earlier one. Its criteria replace those that they overlap.
+            apart = [other for other in criteria if other.end < heading.line or other.line > inner[-1].end]
+            criteria = sorted([*apart, *inner], key=lambda criterion: criterion.line)
         else:
-            found += inner
-    return found
+            criteria += inner
+    return criteria
 
 
-def places_of(found: list[WrittenCriterion], nodes: list[Node], headings: list[Node]) -> list[str]:
-    """For each criterion, the nearest heading above it that is neither a criterion nor a criteria section's own."""
-    skipped = {entry.line for entry in found} | {heading.line for heading in headings}
-    above = [node for node in nodes if node.kind == "heading" and node.line not in skipped]
-    nearest = (bisect(above, entry.line, key=lambda node: node.line) for entry in found)
-    return [name_of(above[at - 1]) if at else "" for at in nearest]
+def _quoted_blocks(nodes: list[Node]) -> list[Node]:
+    return [child for node in nodes if node.kind == "blockquote" for child in node.children]
 
 
-def _has_lines_outside(around: WrittenCriterion, inner: list[WrittenCriterion]) -> bool:
-    """A criterion with procedure lines of its own keeps a section that is nested in it."""
-    numbers = [line.number for line in around.lines if line.key in KEYS]
-    return not inner or any(not inner[0].line <= number <= inner[-1].end for number in numbers)
+def _keeps_section(outer: WrittenCriterion, heading: Node, content: list[Node], inner: list[WrittenCriterion]) -> bool:
+    """Return whether a section nested in the criterion `outer` stays part of it.
+
+    It does if it holds no criteria, or if `outer` has procedure lines of its own.
+    """
+    if not outer.line <= heading.line <= outer.end:
+        return False
+    if has_procedure(content) or not inner:
+        return True
+    inner_lines = range(inner[0].line, inner[-1].end + 1)
+    return any(line.key in KEYS and line.number not in inner_lines for line in outer.lines)
 
 
-def _forms(name: str) -> list[str]:
-    name = re.sub(r":[a-z_]+:", "", plain(name))
-    return [slug(form, 500) or form.strip() for form in (name, _TRAILING.sub("", name))]
+def group_names(criteria: list[WrittenCriterion], nodes: list[Node], headings: list[Node]) -> list[str]:
+    """Return, for each criterion, the nearest heading above it that isn't a criterion or one of `headings`."""
+    skipped_lines = {criterion.line for criterion in criteria} | {heading.line for heading in headings}
+    groups = [node for node in nodes if node.kind == "heading" and node.line not in skipped_lines]
+    names = []
+    for criterion in criteria:
+        if groups_above := bisect(groups, criterion.line, key=lambda node: node.line):
+            names.append(name_of(groups[groups_above - 1]))
+        else:
+            names.append("")
+    return names
 
 
 def _sections(nodes: list[Node], headings: set[Node]) -> Iterator[tuple[Node, list[Node]]]:
+    """Yield each of `headings`, at any depth, with the blocks of its section."""
     level = 1
-    for at, node in enumerate(nodes):
-        proper = node.kind == "heading" and node.level < LABEL
-        level = node.level if proper else level
+    for index, node in enumerate(nodes):
+        if node.is_real_heading:
+            level = node.level
         if node in headings:
-            yield node, nodes[at + 1 : extent(nodes, at) if proper else _label_extent(nodes, at, level)]
+            if node.is_real_heading:
+                yield node, nodes[index + 1 : section_end(nodes, index)]
+            else:
+                yield node, nodes[index + 1 : _label_section_end(nodes, index, level)]
         yield from _sections(node.children, headings)
 
 
-def _label_extent(nodes: list[Node], at: int, level: int) -> int:
-    """A label's section ends at the next label or heading, unless it opens with one: then those are its groups."""
-    opening = nodes[at + 1] if at + 1 < len(nodes) else nodes[at]
-    groups = opening.level if opening.kind == "heading" and opening.level > level else LABEL + 1
-    listed = False
-    for stop in range(at + 1, len(nodes)):
-        node = nodes[stop]
-        labelled = node.kind == "paragraph" and (node.text.startswith(("**", "__")) or node.text.endswith(":"))
-        measured = (labelled or node.level == LABEL) and has_procedure(nodes[stop + 1 : stop + 2])
-        ends = node.level < groups if node.kind == "heading" else listed and (labelled or node.kind == "hr")
-        if ends and not measured:
-            return stop
-        listed = node.kind != "heading" and (listed or node.kind in ("list", "table"))
+def _label_section_end(nodes: list[Node], label_index: int, outer_level: int) -> int:
+    """Return the index of the first node after a label's section.
+
+    It ends at the next label or heading, unless it opens with one: then those are its groups.
+    """
+    start = label_index + 1
+    group_level = LABEL_LEVEL + 1
+    if start < len(nodes) and nodes[start].kind == "heading" and nodes[start].level > outer_level:
+        group_level = nodes[start].level
+    after_list = False
+    for index in range(start, len(nodes)):
+        node = nodes[index]
+        if node.kind == "heading":
+            ends_section = node.level < group_level
+            after_list = False
+        else:
+            ends_section = after_list and (_looks_like_label(node) or node.kind == "hr")
+            after_list = after_list or node.kind in ("list", "table")
+        is_criterion = _looks_like_label(node) and has_procedure(nodes[index + 1 : index + 2])
+        if ends_section and not is_criterion:
+            return index
     return len(nodes)
+
+
+def _looks_like_label(node: Node) -> bool:
+    if node.kind == "paragraph":
+        return node.text.startswith(("**", "__")) or node.text.endswith(":")
+    return node.level == LABEL_LEVEL

@@ -10,25 +10,32 @@ from bot.core.idyll import Settings
 from bot.core.markdown import Page
 from bot.goal.values import read_date
 
-_OTHER_TOOLS = {"mode", "modes", "module", "models", "modal", "medal", "headline", "dateline", "timeline"}
-_OTHER_TOOLS |= {"budgeted", "checked", "checksum"}
+# Keys that are spelled much like a setting, but are no typo.
+_KEYS_OF_OTHER_TOOLS = {"mode", "modes", "module", "models", "modal", "medal", "headline", "dateline", "timeline"}
+_KEYS_OF_OTHER_TOOLS |= {"budgeted", "checked", "checksum"}
+# "$500", "500 euros" or "USD 500", but not "500 tokens".
 _MONEY = re.compile(r"[$€£¥₹]|\d ?(?!tokens?\b)[^\W\d]{3}|^[A-Z]{3} ?\d")
-_TOKENS = re.compile(r"(\d{1,3}(?:[,_ ]\d{3}){1,4}|\d{1,15}|\d{1,6}\.\d{1,6}(?= ?[km])) ?([km]?)(?: ?tokens?)?")
+# "500,000", "500k" or "1.5m tokens".
+_TOKEN_COUNT = re.compile(
+    r"(?P<number>\d{1,3}(?:[,_ ]\d{3}){1,4}|\d{1,15}|\d{1,6}\.\d{1,6}(?= ?[km])) ?(?P<scale>[km]?)(?: ?tokens?)?"
+)
+_SCALES = {"": 1, "k": 1_000, "m": 1_000_000}
 
 
 def read_settings(page: Page, path: str) -> tuple[Settings, list[str]]:
-    """The settings, and warnings about them."""
-    if not page.head and re.match(rf"\s*---+ *\n(?:[\w-]+:.*\n){{0,50}}(?:{'|'.join(_READERS)}):", page.body):
+    """Return the settings, and warnings about them."""
+    if _has_broken_frontmatter(page):
         raise IdyllError("These settings can't be read. Write `key: value` lines between two `---` lines.", path, 1)
     values: dict[str, Any] = {}
     warnings = []
-    for written, value in page.meta.items():
-        key, line = re.sub(r"[ -]", "_", written.lower()), page.line_of(written)
+    for written_key, value in page.meta.items():
+        key = re.sub(r"[ -]", "_", written_key.lower())
+        line = page.line_of(written_key)
         if key not in _READERS:
-            if key not in _OTHER_TOOLS and (guess := nearest(key, _READERS, 0.8)) and abs(len(guess) - len(key)) < 3:
-                raise IdyllError(f"`{written}` isn't a setting. Did you mean `{guess}`?", path, line)
+            if intended := _intended_setting(key):
+                raise IdyllError(f"`{written_key}` isn't a setting. Did you mean `{intended}`?", path, line)
         elif not isinstance(value, str):
-            raise IdyllError(f"`{written}` takes one value, not a list. Write it after the colon.", path, line)
+            raise IdyllError(f"`{written_key}` takes one value, not a list. Write it after the colon.", path, line)
         elif key == "budget" and _MONEY.search(value):
             warnings.append(f"{path}:{line}: `budget` counts model tokens, so `{value}` is ignored. Rename it `cost`.")
         elif value.strip() not in ("", "~", "null"):
@@ -39,36 +46,63 @@ def read_settings(page: Page, path: str) -> tuple[Settings, list[str]]:
     return Settings(**values), warnings
 
 
-def _timezone(name: str) -> str:
-    from zoneinfo import ZoneInfo, available_timezones
+def _has_broken_frontmatter(page: Page) -> bool:
+    """Return whether the page opens with `---` and a setting, though no frontmatter was read from it."""
+    opening = rf"\s*---+ *\n(?:[\w-]+:.*\n){{0,50}}(?:{'|'.join(_READERS)}):"
+    return not page.head and bool(re.match(opening, page.body))
+
+
+def _intended_setting(key: str) -> str | None:
+    """Return the setting that an unknown key is a typo for, if any."""
+    if key in _KEYS_OF_OTHER_TOOLS:
+        return None
+    setting = nearest(key, _READERS, 0.8)
+    if setting and abs(len(setting) - len(key)) < 3:
+        return setting
+    return None
+
+
+def _read_timezone(name: str) -> str:
+    from zoneinfo import ZoneInfo
 
     try:
         return ZoneInfo(name).key
     except (KeyError, ValueError, OSError):
-        zones = sorted(available_timezones())
-        cities = [zone for zone in zones if f"/{zone}".lower().endswith("/" + name.lower().replace(" ", "_"))]
-        hint = f" Did you mean `{cities[0]}`?" if cities else did_you_mean(name, zones)
-        raise IdyllError(f"`{name}` isn't a time zone.{hint or ' Write one like `Europe/Paris` or `UTC`.'}") from None
+        raise IdyllError(f"`{name}` isn't a time zone.{_timezone_hint(name)}") from None
 
 
-def _checks(text: str) -> str:
+def _timezone_hint(name: str) -> str:
+    """Suggest the zone of the city called `name`, or else the zone that is spelled most like it."""
+    from zoneinfo import available_timezones
+
+    zones = sorted(available_timezones())
+    city = name.lower().replace(" ", "_")
+    for zone in zones:
+        if f"/{zone}".lower().endswith(f"/{city}"):
+            return f" Did you mean `{zone}`?"
+    return did_you_mean(name, zones) or " Write one like `Europe/Paris` or `UTC`."
+
+
+def _read_checks(text: str) -> str:
     if text.lower() not in ("quiet", "strict"):
         raise IdyllError(f"`checks` is `quiet` or `strict`, not `{text}`.")
     return text.lower()
 
 
-def _budget(text: str) -> int:
-    if not (found := _TOKENS.fullmatch(text.lower())):
+def _read_budget(text: str) -> int:
+    match = _TOKEN_COUNT.fullmatch(text.lower())
+    if not match:
         raise IdyllError(f"`budget` counts model tokens, and `{text}` isn't a count. Write it like `500k` or `2M`.")
-    return int(Decimal(re.sub("[,_ ]", "", found[1])) * {"": 1, "k": 10**3, "m": 10**6}[found[2]])
+    number = Decimal(re.sub("[,_ ]", "", match["number"]))
+    return int(number * _SCALES[match["scale"]])
 
 
 _READERS: dict[str, Callable[[str], object]] = {
-    "timezone": _timezone,
+    "timezone": _read_timezone,
     "deadline": read_date,
     "criteria": str,
-    "checks": _checks,
+    "checks": _read_checks,
     "model": str,
     "second_model": str,
-    "budget": _budget,
+    "budget": _read_budget,
 }

@@ -1,4 +1,4 @@
-"""Text as Markdown that the parser reads back as that text, and as nothing more."""
+"""Spells text as Markdown that the parser reads back as that text, and as nothing more."""
 
 import re
 from collections.abc import Sequence
@@ -8,12 +8,15 @@ from typing import NamedTuple
 from bot.core.text import one_line
 from bot.goal.lines import KEYS
 
+# A character that could be read as markup: any of \`*[]~, the _ at a word's edge, or the start of <b>, &amp; or {#id}.
 _MARKUP = re.compile(r"[\\`*\[\]~]|(?<![^\W_])_|_(?![^\W_])|<(?=[^\s=\d])|(?<=<)!|&(?=#|\w+;)|(?<=\{)#")
+# What would make a title something else: the "#" of "# a", the "." of "1. a" or the "run:" of "run: a".
 _OPENS_BLOCK = re.compile(rf"^[-+#>=|%]|(?<=\d)[.)](?= )|(?i:^(?:{'|'.join(KEYS)}) ?)[:：]")
+_JOINERS = "\u200c\u200d"
 
 
 class ProcedureLine(NamedTuple):
-    """One procedure line."""
+    """A `key: value` line that is to be written under a criterion."""
 
     key: str
     value: str
@@ -21,23 +24,39 @@ class ProcedureLine(NamedTuple):
 
 @dataclass(frozen=True)
 class NewCriterion:
+    """A criterion that is to be written, with its procedure lines."""
+
     title: str
     steps: Sequence[ProcedureLine]
 
 
-def spelled(step: ProcedureLine) -> ProcedureLine:
-    if step.key == "ask":
-        return ProcedureLine("ask", _escaped(step.value))
-    value = _visible(step.value).strip()
-    value = value if "`" in value[1:-1] or value[:1] + value[-1:] != "``" else value[1:-1]
-    if not value or (step.key != "run" and not _MARKUP.search(value)):
-        return ProcedureLine(step.key, value)
-    fence = "`" * (1 + max(map(len, re.findall("`+", value)), default=0))
-    return ProcedureLine(step.key, f"{fence} {value} {fence}" if "`" in value else f"`{value}`")
+def spelled(line: ProcedureLine) -> ProcedureLine:
+    """Return the line with its value as Markdown: a question escaped, and a command or any markup in backticks."""
+    if line.key == "ask":
+        return ProcedureLine("ask", _escaped(line.value))
+    value = _visible(line.value).strip()
+    if value.startswith("`") and value.endswith("`") and "`" not in value[1:-1]:
+        value = value[1:-1]
+    if value and (line.key == "run" or _MARKUP.search(value)):
+        value = _code_span(value)
+    return ProcedureLine(line.key, value)
 
 
 def title(text: str) -> str:
-    return _OPENS_BLOCK.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", _escaped(text))
+    """Return the text as the Markdown of a title."""
+    return _OPENS_BLOCK.sub(_escape_last_character, _escaped(text))
+
+
+def _escape_last_character(match: re.Match[str]) -> str:
+    return match[0][:-1] + "\\" + match[0][-1]
+
+
+def _code_span(text: str) -> str:
+    if "`" not in text:
+        return f"`{text}`"
+    longest_run = max(len(run) for run in re.findall("`+", text))
+    ticks = "`" * (longest_run + 1)
+    return f"{ticks} {text} {ticks}"
 
 
 def _escaped(text: str) -> str:
@@ -45,5 +64,6 @@ def _escaped(text: str) -> str:
 
 
 def _visible(text: str) -> str:
-    """On one line, and with nothing that a reviewer couldn't see. Persian and emoji need their joiners."""
-    return "".join(char if char.isprintable() or char in "\u200c\u200d" else " " for char in text)
+    """Put a space for each line break, and for anything a reviewer couldn't see. Persian and emoji keep joiners."""
+    invisible = [char for char in set(text) if not char.isprintable() and char not in _JOINERS]
+    return text.translate({ord(char): " " for char in invisible})
