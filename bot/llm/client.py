@@ -29,8 +29,9 @@ class ModelClient:
     """Safe to use from several threads. `spent` is what earlier runs took from the same budget."""
 
     def __init__(self, model: Model | None, spent: int = 0) -> None:
-        self._model, self._purse = model, TokenBudget(spent)
-        self._down: dict[str, ModelError] = {}
+        self._model = model
+        self._budget = TokenBudget(spent)
+        self._lasting_errors: dict[str, ModelError] = {}
         self._prefixes: dict[str, Event] = {}
         self._lock = Lock()
 
@@ -40,11 +41,11 @@ class ModelClient:
 
     @property
     def usage(self) -> Usage:
-        return self._purse.usage
+        return self._budget.usage
 
     def allowance(self, tokens: int) -> AbstractContextManager[None]:
         """Inside this `with`, all calls together may use at most so many tokens of the budget."""
-        return self._purse.allowance(tokens)
+        return self._budget.allowance(tokens)
 
     def ask(
         self,
@@ -57,55 +58,56 @@ class ModelClient:
         turns: int = 8,
         max_tokens: int = 8000,
     ) -> dict[str, Any]:
-        """The model's reply, after at most `turns` rounds of tool calls. Raises ModelError."""
+        """Return the model's reply, after at most `turns` turns of tool calls. Raises ModelError."""
         if not self.available:
             raise ModelError(Reason.NO_KEY, NO_KEY)
-        said = tuple(filter(None, blocks))
-        request = ModelRequest(model or settings.model, system, said, schema, max_tokens, tuple(tools))
+        filled_blocks = tuple(filter(None, blocks))
+        request = ModelRequest(model or settings.model, system, filled_blocks, schema, max_tokens, tuple(tools))
         retried = False
         while True:
             request = replace(request, last=len(request.turns) >= turns)
             with self._after_prefix(request):
-                answer = self._purse.pay(settings.budget, request, self._send)
-            if answer.stop == "tool_use" and answer.calls and tools and not request.last:
-                results = tuple(_run(call, tools, at) for at, call in enumerate(answer.calls))
-                request = replace(request, turns=(*request.turns, Turn(answer, results)))
+                reply = self._budget.pay(settings.budget, request, self._send)
+            if reply.stop == "tool_use" and reply.calls and tools and not request.last:
+                results = tuple(_run_tool(call, tools, position) for position, call in enumerate(reply.calls))
+                request = replace(request, turns=(*request.turns, Turn(reply, results)))
                 continue
             try:
-                return _reply(answer, schema)
+                return _parse_reply(reply, schema)
             except ModelError:
-                if retried or answer.stop in STOPS:  # those would only be paid for twice
+                if retried or reply.stop in STOPS:  # those would only be paid for twice
                     raise
                 retried = True
 
     def _send(self, request: ModelRequest) -> ModelReply:
         assert self._model
-        if down := self._down.get(request.model):
-            raise ModelError(down.reason, down.message, down.advice, lasting=True)
+        if earlier := self._lasting_errors.get(request.model):
+            raise ModelError(earlier.reason, earlier.message, earlier.advice, lasting=True)
         try:
             return self._model.send(request)
         except ModelError as error:
             if error.lasting:
-                self._down.setdefault(request.model, error)
+                self._lasting_errors.setdefault(request.model, error)
             raise
 
     @contextmanager
     def _after_prefix(self, request: ModelRequest) -> Iterator[None]:
-        """The API caches a prefix only once it has begun a reply, so the first request that has it goes alone."""
+        """Wait for the first request with the same prefix. The API caches a prefix only once it has begun a reply."""
         prefix = [request.system, *(block.text for block in request.blocks if isinstance(block, Cached))]
-        mine = Event()
+        finished = Event()
         if len(prefix) > 1 and tokens_in(*prefix) >= SHORTEST_CACHED_PREFIX:
             with self._lock:
-                first = self._prefixes.setdefault(digest(request.model, *prefix), mine)
-            if first is not mine:
+                first = self._prefixes.setdefault(digest(request.model, *prefix), finished)
+            if first is not finished:
                 first.wait()
         try:
             yield
         finally:
-            mine.set()
+            finished.set()
 
 
-def _run(call: ToolCall, tools: Sequence[Tool], position: int) -> str:
+def _run_tool(call: ToolCall, tools: Sequence[Tool], position: int) -> str:
+    """Return what a tool call gives, or an error for the model to read."""
     tool = next((tool for tool in tools if tool.name == call.name), None)
     if position >= CALLS_PER_TURN:
         return f"Error: at most {CALLS_PER_TURN} calls are run in one turn."
@@ -117,11 +119,11 @@ def _run(call: ToolCall, tools: Sequence[Tool], position: int) -> str:
         return f"Error: {error}"
 
 
-def _reply(answer: ModelReply, schema: Schema) -> dict[str, Any]:
-    if answer.stop != "end_turn":
-        raise ModelError(Reason.OUTAGE, STOPS.get(answer.stop, "The model stopped before it had a whole reply."))
+def _parse_reply(reply: ModelReply, schema: Schema) -> dict[str, Any]:
+    if reply.stop != "end_turn":
+        raise ModelError(Reason.OUTAGE, STOPS.get(reply.stop, "The model stopped before it had a whole reply."))
     try:
-        return dict(conform(json.loads(answer.text), schema))
+        return dict(conform(json.loads(reply.text), schema))
     except (json.JSONDecodeError, RecursionError):
         raise ModelError(Reason.OUTAGE, "The model's reply wasn't JSON.") from None
     except ValueError as error:

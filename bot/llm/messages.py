@@ -33,7 +33,9 @@ class ModelError(Exception):
 
     def __init__(self, reason: Reason, message: str, advice: str = "", lasting: bool = False) -> None:
         super().__init__(f"{message} {advice}".strip())
-        self.reason, self.message, self.advice = reason, message, advice
+        self.reason = reason
+        self.message = message
+        self.advice = advice
         self.lasting = lasting
         """Whether another call to this model would fail too."""
 
@@ -47,7 +49,10 @@ class Cached:
 
 @dataclass(frozen=True)
 class Tool:
-    """`function` takes the schema's properties as keywords. An IdyllError that it raises is shown to the model."""
+    """A function that the model may call.
+
+    `function` takes the schema's properties as keywords. An IdyllError that it raises is shown to the model.
+    """
 
     name: str
     description: str
@@ -74,7 +79,7 @@ class ModelReply:
 
 @dataclass(frozen=True)
 class Turn:
-    """An answer that called tools, and what each of them returned."""
+    """A reply that called tools, and what each of them returned."""
 
     answer: ModelReply
     results: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""The part of JSON Schema that structured output accepts, built and checked. Not every server enforces it."""
+"""Builds and checks the part of JSON Schema that structured output accepts. Not every server enforces it."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ TYPES: dict[str, tuple[type, ...]] = {
 
 
 def record(**properties: Schema) -> Schema:
-    """An object as the API wants it: every property required, and no others."""
+    """Return an object's schema as the API wants it: every property required, and no others."""
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
@@ -25,20 +25,34 @@ def array(items: Schema) -> Schema:
 
 
 def conform(value: Any, schema: Schema) -> Any:
-    """The value with enums in the schema's case, defaults filled in and unknown keys dropped. Raises ValueError."""
+    """Return the value with enums in the schema's case, defaults filled in and unknown keys dropped.
+
+    Raises ValueError if it doesn't fit the schema.
+    """
     if type(value) not in TYPES[schema["type"]]:
         raise ValueError(f"expected {schema['type']}")
     if isinstance(value, list):
         return [conform(item, schema["items"]) for item in value]
     if isinstance(value, dict):
-        properties = schema["properties"]
-        if missing := [name for name in properties if name not in value and "default" not in properties[name]]:
-            raise ValueError(f"no {missing[0]}")
-        return {name: conform(value.get(name, part.get("default")), part) for name, part in properties.items()}
+        return _conform_object(value, schema["properties"])
     if "enum" in schema:
-        options = {str(option).casefold(): option for option in schema["enum"]}
-        if str(value).casefold() not in options:
-            raise ValueError(f"expected one of {', '.join(options)}")
-        return options[str(value).casefold()]
-    # JSON can spell half a surrogate pair, which no file or terminal can hold.
-    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+        return _conform_enum(value, schema["enum"])
+    if isinstance(value, str):
+        # JSON can spell half a surrogate pair, which no file or terminal can hold.
+        return value.encode(errors="replace").decode()
+    return value
+
+
+def _conform_object(value: dict[str, Any], properties: dict[str, Schema]) -> dict[str, Any]:
+    for name, schema in properties.items():
+        if name not in value and "default" not in schema:
+            raise ValueError(f"no {name}")
+    return {name: conform(value.get(name, schema.get("default")), schema) for name, schema in properties.items()}
+
+
+def _conform_enum(value: Any, allowed: list[Any]) -> Any:
+    options = {str(option).casefold(): option for option in allowed}
+    key = str(value).casefold()
+    if key not in options:
+        raise ValueError(f"expected one of {', '.join(options)}")
+    return options[key]

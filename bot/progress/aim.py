@@ -1,4 +1,4 @@
-"""What a candidate says that it attempts. What it says never reaches a verdict."""
+"""Reads which criteria a candidate says that it attempts. What it says never reaches a verdict."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,12 +8,16 @@ from bot.core.idyll import Idyll
 from bot.core.markdown import blocks
 
 MOST_AIMS = 10
+# A labelled line, as in "Criterion: weight" or "**Tasks:** #3, #4".
 _LINE = re.compile(r"(?im)^[*_]*(criterion|criteria|tasks?|threads?)[*_]* ?:[*_]* *(\S.*)$")
+# GitHub's closing keywords, as in "Fixes #12".
 _CLOSING = re.compile(r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(\d{1,9})\b")
 
 
 @dataclass(frozen=True)
 class Aim:
+    """A criterion that a candidate attempts, named by its idyll's folder and its id."""
+
     folder: str
     id: str
 
@@ -24,48 +28,69 @@ class Aim:
 
     @property
     def line(self) -> str:
-        """What a pull request's description says, to name it."""
-        return f"Criterion: `{self.id if self.folder == '.' else f'{self.folder}:{self.id}'}`"
+        """The line that names it in a pull request's description."""
+        if self.folder == ".":
+            return f"Criterion: `{self.id}`"
+        return f"Criterion: `{self.folder}:{self.id}`"
 
 
 def read_aims(description: str, idylls: Iterable[Idyll], tasks: Mapping[int, str]) -> list[Aim]:
-    """The criteria that `Criterion: ID`, `Task: #N` and `Closes #N` name. `tasks` has our issues' keys by number."""
+    """Return the criteria that `Criterion: ID`, `Task: #N` and `Closes #N` name.
+
+    `tasks` holds the keys of the bot's issues, by number.
+    """
     known = [Aim(idyll.folder, criterion.id) for idyll in idylls for criterion in idyll.criteria]
-    found: list[Aim] = []
-    for text in _visible(description):
-        values = (value for label, value in _LINE.findall(text) if label.lower().startswith("criteri"))
-        found += [aim for value in values for name in value.split(",") for aim in _named(name, known)]
-        found += [aim for number in _numbers(text) for aim in known if aim.task == tasks.get(number)]
-    return list(dict.fromkeys(found))[:MOST_AIMS]
+    aims: list[Aim] = []
+    for paragraph in _visible_paragraphs(description):
+        for name in _criterion_names(paragraph):
+            aims += _aims_named(name, known)
+        for number in _issue_numbers(paragraph):
+            aims += [aim for aim in known if aim.task == tasks.get(number)]
+    return list(dict.fromkeys(aims))[:MOST_AIMS]
 
 
 def issues_named(description: str) -> list[int]:
-    """Those that `Task: #N`, `Thread: #N` and `Closes #N` name."""
-    return [number for text in _visible(description) for number in _numbers(text)]
+    """Return the numbers of the issues that `Task: #N`, `Thread: #N` and `Closes #N` name."""
+    return [number for paragraph in _visible_paragraphs(description) for number in _issue_numbers(paragraph)]
 
 
-def _numbers(text: str) -> list[int]:
-    values = " ".join(value for label, value in _LINE.findall(text) if not label.lower().startswith("criteri"))
-    numbers = _CLOSING.findall(re.sub(r"`[^`]*`", "", text)) + re.findall(r"(?<![\w/])#(\d{1,9})\b", values)
-    return list(map(int, numbers))
+def _criterion_names(paragraph: str) -> Iterator[str]:
+    for label, value in _LINE.findall(paragraph):
+        if label.lower().startswith("criteri"):
+            yield from value.split(",")
 
 
-def _visible(description: str) -> Iterator[str]:
-    """Its paragraphs, without comments, code blocks and quotations: a template's example names nothing."""
-    quoted = 0
-    for token in blocks(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", description)):
+def _issue_numbers(paragraph: str) -> list[int]:
+    without_code = re.sub(r"`[^`]*`", "", paragraph)
+    values = [value for label, value in _LINE.findall(paragraph) if not label.lower().startswith("criteri")]
+    labelled = re.findall(r"(?<![\w/])#(\d{1,9})\b", " ".join(values))  # "#3", but not "owner/repo#3"
+    return [int(number) for number in _CLOSING.findall(without_code) + labelled]
+
+
+def _visible_paragraphs(description: str) -> Iterator[str]:
+    """Yield the paragraphs outside comments, code blocks and quotations, so that a template's example names nothing."""
+    without_comments = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", description)
+    quote_depth = 0
+    for token in blocks(without_comments):
         if token.tag == "blockquote":
-            quoted += token.nesting
-        elif token.type == "inline" and not quoted:
+            quote_depth += token.nesting
+        elif token.type == "inline" and not quote_depth:
             yield re.sub(r"(?m)^[ \t]+", "", token.content)
 
 
-def _named(written: str, known: Sequence[Aim]) -> list[Aim]:
-    """An id alone will do where only one idyll has it. If several do, it means the root's."""
-    quoted = re.match(r"[\s*]*`([^`]+)`", written)
-    folder, _, id = (quoted[1] if quoted else written.strip("*. \t")).rpartition(":")
-    id = "".join(id.replace("\\", "").split()[:1]).rstrip(".").casefold()
-    found = [aim for aim in known if aim.id.casefold() == id]
-    if folder or len(found) > 1:
-        return [aim for aim in found if aim.folder == (folder.removeprefix("./").strip("/") or ".")]
-    return found
+def _aims_named(written: str, known: Sequence[Aim]) -> list[Aim]:
+    """Return what `folder:id` or `id` names. An id that several idylls have means the root's."""
+    folder, _, rest = _without_markup(written).rpartition(":")
+    first_word = "".join(rest.replace("\\", "").split()[:1])
+    criterion_id = first_word.rstrip(".").casefold()
+    matches = [aim for aim in known if aim.id.casefold() == criterion_id]
+    if not folder and len(matches) <= 1:
+        return matches
+    folder = folder.removeprefix("./").strip("/") or "."
+    return [aim for aim in matches if aim.folder == folder]
+
+
+def _without_markup(written: str) -> str:
+    if code_span := re.match(r"[\s*]*`([^`]+)`", written):
+        return code_span[1]
+    return written.strip("*. \t")

@@ -1,8 +1,7 @@
-"""ATTEMPTS.md: what was tried, and what it yielded. One line each, and only ever appended to."""
+"""Reads and grades attempts. ATTEMPTS.md has one line for each, and is only ever appended to."""
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
@@ -11,7 +10,9 @@ from html import unescape
 from bot.core.result import Verdict
 from bot.progress.comparison import Comparison, Move
 
+LONGEST_LINE = 5000
 STALL = 3
+"""How many attempts in a row make a stall."""
 OUTSIDERS = "An outsider's change"
 """Stands for the title of an unmerged pull request by someone without write permission. It is a word of the
 stored format, like the three grades, and can't be reworded."""
@@ -25,17 +26,19 @@ class Grade(StrEnum):
 
 @dataclass(frozen=True)
 class Attempt:
+    """Something that was tried, and its grade. It is stored by field name."""
+
     day: date
     what: str
     outcome: Grade
     note: str = ""
     criterion: str = ""
     key: str = ""
-    """Tells the bot's entries apart: 'pr-12', 'job-…', or 'try-…' and later 'result-…'. A person's own have none."""
+    """Tells the bot's attempts apart: 'pr-12', 'job-…', or 'try-…' and later 'result-…'. A person's own have none."""
 
     @property
     def graded(self) -> bool:
-        """False for the entry that only opens an attempt in the world."""
+        """Whether it has a grade. The line that only opens an experiment has none."""
         return not self.key.startswith("try-")
 
     @property
@@ -44,47 +47,68 @@ class Attempt:
         return self.graded and not self.what.startswith(OUTSIDERS)
 
 
+# As in "- 2027-01-04 Walk to work -> did not work. Still 81 kg."
 _LINE = re.compile(
     r"[-*+] +\**(\d{4}-\d\d-\d\d)\**:? +(.*?) *(?:->|→) *"
     r"\**(worked|did not work|didn['’]t work|unclear)\b\**[.:,]? *(.*)",
     re.I,
 )
 _REFERENCE = re.compile(r"(?<!\\)&#\d{3,7};")
-"""Stands for a character that the file's encoding lacks."""
+"""A reference such as "&#8594;" stands for a character that the file's encoding lacks."""
+# The end of a note, as in "(for `weight`, `pr-12`)".
 _TAG = re.compile(r"\(for `([^`]+)`(?:, `([^`]+)`)?\)$")
 
 
 def read_attempts(text: str) -> list[Attempt]:
-    """The lines that have the form of an entry. Whatever else a person wrote there is theirs."""
-    found = []
+    """Return the attempts in the text of an ATTEMPTS.md. Lines of any other form are a person's own, and skipped."""
+    attempts = []
     for line in text.split("\n"):
-        if len(line) < 5000 and (
-            match := _LINE.fullmatch(_REFERENCE.sub(lambda found: unescape(found[0]), line.strip()))
-        ):
-            day, what, outcome, note = match.groups()
-            tag = _TAG.search(note)
-            note, criterion, key = (note[: tag.start()].strip(), tag[1], tag[2] or "") if tag else (note, "", "")
-            with suppress(ValueError):
-                kind = Grade.FAILED if outcome.lower().startswith("did") else Grade(outcome.lower())
-                found.append(Attempt(date.fromisoformat(day), _plain(what), kind, _plain(note), criterion, key))
-    return found
+        if attempt := _read_line(line):
+            attempts.append(attempt)
+    return attempts
 
 
-def _plain(markdown: str) -> str:
+def _read_line(line: str) -> Attempt | None:
+    if len(line) >= LONGEST_LINE:
+        return None
+    decoded = _REFERENCE.sub(lambda reference: unescape(reference[0]), line.strip())
+    match = _LINE.fullmatch(decoded)
+    if not match:
+        return None
+    day, what, grade, note = match.groups()
+    criterion = key = ""
+    if tag := _TAG.search(note):
+        note = note[: tag.start()].strip()
+        criterion, key = tag.groups(default="")
+    try:
+        return Attempt(date.fromisoformat(day), _unescaped(what), _read_grade(grade), _unescaped(note), criterion, key)
+    except ValueError:
+        return None
+
+
+def _read_grade(words: str) -> Grade:
+    if words.lower().startswith("did"):
+        return Grade.FAILED
+    return Grade(words.lower())
+
+
+def _unescaped(markdown: str) -> str:
+    """Remove the backslashes that escape punctuation, except in code spans."""
     return re.sub(r"(`[^`]+`)|\\([^\w\s]|_)", r"\1\2", markdown)
 
 
-def joined(written: Sequence[Attempt], found: Iterable[Attempt]) -> list[Attempt]:
-    """What is written, then each found attempt that isn't, in the order in which they happened."""
-    known, new = {attempt.key for attempt in written}, dict[str, Attempt]()
-    for attempt in found:
-        if attempt.key and attempt.key not in known:
-            new.setdefault(attempt.key, attempt)
-    return [*written, *sorted(new.values(), key=lambda attempt: attempt.day)]
+def with_pending(written: Sequence[Attempt], pending: Iterable[Attempt]) -> list[Attempt]:
+    """Return the written attempts, then the pending ones that aren't among them, oldest first."""
+    written_keys = {attempt.key for attempt in written}
+    unwritten: dict[str, Attempt] = {}
+    for attempt in pending:
+        if attempt.key and attempt.key not in written_keys:
+            unwritten.setdefault(attempt.key, attempt)
+    return [*written, *sorted(unwritten.values(), key=lambda attempt: attempt.day)]
 
 
 def grade_attempt(aim: Comparison, others: Iterable[Comparison] = (), doubt: str = "") -> tuple[Grade, str]:
-    """An attempt's outcome, and the sentence that supports it. `doubt` says why a gain wouldn't prove anything."""
+    """Return an attempt's grade and the sentence behind it. `doubt` says why a gain wouldn't prove anything."""
     fact = aim.words[0].upper() + aim.words[1:]
     if broken := [other.criterion.id for other in others if other.regressed and other.criterion != aim.criterion]:
         return Grade.FAILED, f"{fact}, and `{broken[0]}` regressed."
@@ -92,10 +116,13 @@ def grade_attempt(aim: Comparison, others: Iterable[Comparison] = (), doubt: str
         return Grade.UNCLEAR, f"{fact}."
     if doubt or (aim.before.satisfied and aim.after.satisfied):
         return Grade.UNCLEAR, f"{fact}, but {doubt or 'there was no gap to close'}."
-    return Grade.WORKED if aim.move is Move.BETTER else Grade.FAILED, f"{fact}."
+    if aim.move is Move.BETTER:
+        return Grade.WORKED, f"{fact}."
+    return Grade.FAILED, f"{fact}."
 
 
 def stalled(attempts: Iterable[Attempt], criterion: str) -> bool:
-    """Whether the last three attempts at a criterion had the same result, and it wasn't progress."""
-    last = [a.outcome for a in attempts if a.criterion == criterion and a.informative][-STALL:]
-    return len(last) == STALL and len(set(last)) == 1 and last[0] is not Grade.WORKED
+    """Return whether the last three attempts at a criterion had the same grade, and made no progress."""
+    grades = [attempt.outcome for attempt in attempts if attempt.criterion == criterion and attempt.informative]
+    latest = grades[-STALL:]
+    return len(latest) == STALL and len(set(latest)) == 1 and latest[0] is not Grade.WORKED

@@ -25,16 +25,24 @@ class Comparison:
 
     @property
     def move(self) -> Move:
-        before, after = self.before, self.after
-        if before.transient or after.transient:
+        if self.before.transient or self.after.transient:
             return Move.UNCLEAR
-        if before.verdict is after.verdict:
-            if before.gap is None or after.gap is None or before.gap == after.gap or not self._measured:
-                return Move.SAME
-            return Move.BETTER if after.gap < before.gap else Move.WORSE
-        if after.satisfied:
+        if self.before.verdict is self.after.verdict:
+            return self._move_of_gap()
+        if self.after.satisfied:
             return Move.BETTER
-        return Move.UNCLEAR if before.verdict is Verdict.NOT_VERIFIABLE else Move.WORSE
+        if self.before.verdict is Verdict.NOT_VERIFIABLE:
+            return Move.UNCLEAR
+        return Move.WORSE
+
+    def _move_of_gap(self) -> Move:
+        before = self.before.gap
+        after = self.after.gap
+        if before is None or after is None or before == after or not self._measured:
+            return Move.SAME
+        if after < before:
+            return Move.BETTER
+        return Move.WORSE
 
     @property
     def regressed(self) -> bool:
@@ -42,15 +50,17 @@ class Comparison:
 
     @property
     def words(self) -> str:
-        """'81.2 kg to 80.1 kg', or the verdicts where there are no values."""
-        results = (self.before, self.after)
+        """The change, as in '81.2 kg to 80.1 kg'. It names the verdicts where there are no values."""
         if self._measured and self.before.value is not None and self.after.value is not None:
             before, after = show_apart(
                 Quantity(self.before.value, self.before.unit), Quantity(self.after.value, self.after.unit)
             )
         else:
-            before, after = (result.verdict.words for result in results)
-        return f"still {after}" if before == after else f"{before} to {after}"
+            before = self.before.verdict.words
+            after = self.after.verdict.words
+        if before == after:
+            return f"still {after}"
+        return f"{before} to {after}"
 
     @property
     def _measured(self) -> bool:
@@ -58,4 +68,9 @@ class Comparison:
 
 
 def compare(before: Report, after: Report) -> list[Comparison]:
-    return [Comparison(c, result, after.results[c.id]) for c, result in before if c.id in after.results]
+    """Return a comparison for each criterion that both reports have."""
+    return [
+        Comparison(criterion, result, after.results[criterion.id])
+        for criterion, result in before
+        if criterion.id in after.results
+    ]

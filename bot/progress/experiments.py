@@ -1,4 +1,4 @@
-"""Attempts in the world: opened with `try`, and graded on their date from the verdicts then and now."""
+"""Experiments are attempts in the world. `try` opens one, and on its date its first and last results grade it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -21,6 +21,7 @@ from bot.records.library import Library
 from bot.verify.measure import measure
 
 UNKNOWN = Result(Reason.NO_EVIDENCE, "")
+FEWEST_MOVES = 3
 
 
 @dataclass(frozen=True)
@@ -34,65 +35,83 @@ class Experiment:
 
 
 def read_experiments(scope: Scope) -> list[Experiment]:
-    found = []
-    for d in read_decisions(scope.snapshot, scope.idyll.folder, "try"):
+    """Return the experiments that have started. A decision with a missing or malformed field is skipped."""
+    experiments = []
+    for decision in read_decisions(scope.snapshot, scope.idyll.folder, "try"):
+        file_name = decision.path.rpartition("/")[2]
         with suppress(KeyError, ValueError):
-            until, key = date.fromisoformat(d.fields["until"]), digest(d.path.rpartition("/")[2])[:8]
-            found.append(Experiment(d.note, d.fields["for"], d.fields.get("wording", ""), d.day, until, key))
-    return [experiment for experiment in found if experiment.start <= scope.today]
+            experiment = Experiment(
+                what=decision.note,
+                criterion=decision.fields["for"],
+                wording=decision.fields.get("wording", ""),
+                start=decision.day,
+                until=date.fromisoformat(decision.fields["until"]),
+                key=digest(file_name)[:8],
+            )
+            experiments.append(experiment)
+    return [experiment for experiment in experiments if experiment.start <= scope.today]
 
 
-def entries(
+def experiment_attempts(
     experiments: Sequence[Experiment], written: Sequence[Attempt], scope: Scope, history: History, library: Library
 ) -> Iterator[Attempt]:
-    """Each experiment's opening entry and, once its date has come, its result, unless that is written already."""
-    known = {attempt.key for attempt in written}
+    """Yield the attempt that opens each experiment and, once its date has come, the graded one if it isn't written."""
+    written_keys = {attempt.key for attempt in written}
     for experiment in experiments:
         note = f"Open until {day_name(experiment.until)}."
-        yield Attempt(
-            experiment.start, experiment.what, Grade.UNCLEAR, note, experiment.criterion, f"try-{experiment.key}"
-        )
-        if experiment.until <= scope.today and f"result-{experiment.key}" not in known:
-            outcome, note = _result(experiment, experiments, scope, history, library)
-            yield Attempt(
-                experiment.until, experiment.what, outcome, note, experiment.criterion, f"result-{experiment.key}"
-            )
+        opening_key = f"try-{experiment.key}"
+        yield Attempt(experiment.start, experiment.what, Grade.UNCLEAR, note, experiment.criterion, opening_key)
+        result_key = f"result-{experiment.key}"
+        if experiment.until <= scope.today and result_key not in written_keys:
+            grade, note = _grade(experiment, experiments, scope, history, library)
+            yield Attempt(experiment.until, experiment.what, grade, note, experiment.criterion, result_key)
 
 
-def _result(
+def _grade(
     experiment: Experiment, experiments: Sequence[Experiment], scope: Scope, history: History, library: Library
 ) -> tuple[Grade, str]:
     criterion = scope.idyll.get(experiment.criterion)
     if not criterion or experiment.wording not in ("", criterion.fingerprint):
         return Grade.UNCLEAR, "The criterion changed meanwhile."
-    aim = Comparison(
-        criterion, *(_on(day, criterion, scope, history, library) for day in (experiment.start, experiment.until))
-    )
-    rivals = (t for t in experiments if t != experiment and t.criterion == experiment.criterion)
-    if any(rival.start < experiment.until and experiment.start < rival.until for rival in rivals):
-        return grade_attempt(aim, doubt="another attempt overlapped it")
+    before = _result_on(experiment.start, criterion, scope, history, library)
+    after = _result_on(experiment.until, criterion, scope, history, library)
+    comparison = Comparison(criterion, before, after)
+    if any(_overlap(experiment, other) for other in experiments if other != experiment):
+        return grade_attempt(comparison, doubt="another attempt overlapped it")
     days = (experiment.until - experiment.start).days
-    swing = usual_swing(aim.before.series, days)
-    if swing and aim.before.value is not None and aim.after.value is not None:
-        within = f"that is within the usual swing of {show(swing, aim.after.unit)} over {plural(days, 'day')}"
-        return grade_attempt(aim, doubt=within * (abs(aim.after.value - aim.before.value) <= swing))
-    return grade_attempt(aim)
+    return grade_attempt(comparison, doubt=_doubt_from_swing(before, after, days))
 
 
-def _on(day: date, criterion: Criterion, scope: Scope, history: History, library: Library) -> Result:
+def _overlap(first: Experiment, second: Experiment) -> bool:
+    return first.criterion == second.criterion and second.start < first.until and first.start < second.until
+
+
+def _doubt_from_swing(before: Result, after: Result, days: int) -> str:
+    """Return a doubt if the value moved no more than it usually does, and otherwise nothing."""
+    swing = usual_swing(before.series, days)
+    if not swing or before.value is None or after.value is None or abs(after.value - before.value) > swing:
+        return ""
+    return f"that is within the usual swing of {show(swing, after.unit)} over {plural(days, 'day')}"
+
+
+def _result_on(day: date, criterion: Criterion, scope: Scope, history: History, library: Library) -> Result:
+    """Return a past day's result. Dated records are measured again, so that what was logged late counts."""
     if isinstance(criterion.procedure, Measure):
         result = measure(criterion, replace(scope, today=day), library)
-        if result.series:  # dated records tell it again, and count what was logged late
+        if result.series:
             return result
-    entry = history.on(criterion.id, day)
-    return entry.result if entry else UNKNOWN
+    if past := history.on(criterion.id, day):
+        return past.result
+    return UNKNOWN
 
 
 def usual_swing(series: Sequence[Reading], days: int) -> Decimal | None:
-    """The median size of the series' moves over so many days. One too short for that gives its day-to-day moves."""
+    """Return the median size of the series' moves over so many days, or between readings if it is too short."""
     by_day = {reading.day: reading.value for reading in series}
-    later = ((value, by_day.get(day + timedelta(days))) for day, value in by_day.items())
-    moves = [abs(then - value) for value, then in later if then is not None]
-    if len(moves) < 3:
-        moves = [abs(b.value - a.value) for a, b in pairwise(series)]
-    return median(moves) if len(moves) >= 3 else None
+    period = timedelta(days)
+    moves = [abs(by_day[day + period] - value) for day, value in by_day.items() if day + period in by_day]
+    if len(moves) < FEWEST_MOVES:
+        moves = [abs(later.value - earlier.value) for earlier, later in pairwise(series)]
+    if len(moves) < FEWEST_MOVES:
+        return None
+    return median(moves)

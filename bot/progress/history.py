@@ -1,4 +1,4 @@
-"""What the verdicts have been. An entry is a line of the ledger, so its fields are a stored format."""
+"""An idyll's past verdicts, as the ledger keeps them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ KEPT_CITATIONS = 3
 
 @dataclass(frozen=True)
 class PastVerdict:
-    """A criterion's result from `day` until the next entry."""
+    """A criterion's result from `day` until its next one. It is stored by field name, as a line of the ledger."""
 
     day: date
     idyll: str
@@ -45,64 +45,80 @@ class PastVerdict:
 
 
 def scale(criterion: Criterion) -> str:
+    """Return a digest of what a criterion measures, without its target. Values on one scale can be compared."""
     match criterion.procedure:
-        case Measure() as m:
-            where = tuple((c.field, c.operator, c.values) for c in m.where)
-            return digest(m.statistic, m.field, m.daily, m.window, where, criterion.sources)
+        case Measure() as measure:
+            where = tuple((condition.field, condition.operator, condition.values) for condition in measure.where)
+            return digest(measure.statistic, measure.field, measure.daily, measure.window, where, criterion.sources)
         case Run(command):
             return digest(command)
     return ""
 
 
 class History:
-    """One idyll's entries, oldest first."""
+    """One idyll's past verdicts, oldest first."""
 
-    def __init__(self, entries: Iterable[PastVerdict] = ()) -> None:
-        self.entries = list(entries)
+    def __init__(self, verdicts: Iterable[PastVerdict] = ()) -> None:
+        self.verdicts = list(verdicts)
         self._by_id: dict[str, list[PastVerdict]] = {}
-        for entry in self.entries:
-            self._by_id.setdefault(entry.id, []).append(entry)
+        for past in self.verdicts:
+            self._by_id.setdefault(past.id, []).append(past)
 
-    def of(self, id: str) -> list[PastVerdict]:
-        return self._by_id.get(id, [])
+    def of(self, criterion_id: str) -> list[PastVerdict]:
+        return self._by_id.get(criterion_id, [])
 
-    def on(self, id: str, day: date) -> PastVerdict | None:
-        return next((entry for entry in reversed(self.of(id)) if entry.day <= day), None)
+    def on(self, criterion_id: str, day: date) -> PastVerdict | None:
+        """Return the verdict that stood at the end of a day."""
+        for past in reversed(self.of(criterion_id)):
+            if past.day <= day:
+                return past
+        return None
 
-    def settled(self, report: Report) -> Report:
-        """The report with each transient result replaced by the last real one, so that an outage moves nothing."""
+    def without_transients(self, report: Report) -> Report:
+        """Return the report with the last real result in place of each transient one, so an outage moves nothing."""
         results = dict(report.results)
         for criterion, result in report:
-            if result.transient and (past := self.of(criterion.id)) and past[-1].wording == criterion.fingerprint:
-                results[criterion.id] = past[-1].result
+            last = self._last(criterion)
+            if result.transient and last and last.wording == criterion.fingerprint:
+                results[criterion.id] = last.result
         return replace(report, results=results)
 
     def news(self, report: Report, sha: str) -> list[PastVerdict]:
-        """An entry for each result that says something new."""
-        found = []
+        """Return a verdict to store for each result that differs from the last. `sha` is the commit checked."""
+        news = []
         for criterion, result in report:
-            entry, last = _entry(report, criterion, result), next(reversed(self.of(criterion.id)), None)
-            if result.transient or (last and last.same_result_as(entry)):
+            current = _past_verdict(report, criterion, result)
+            last = self._last(criterion)
+            if result.transient or (last and last.same_result_as(current)):
                 continue
-            fell = last and last.wording == entry.wording and Comparison(criterion, last.result, result).regressed
-            broke = fell and result.reason is Reason.GAP and not is_news(report.idyll, criterion, result)
-            found.append(replace(entry, broke_at=sha) if broke else entry)
-        return found
+            if last and _is_regression(report.idyll, criterion, last, result):
+                current = replace(current, broke_at=sha)
+            news.append(current)
+        return news
+
+    def _last(self, criterion: Criterion) -> PastVerdict | None:
+        return next(reversed(self.of(criterion.id)), None)
+
+
+def _is_regression(idyll: Idyll, criterion: Criterion, last: PastVerdict, result: Result) -> bool:
+    if last.wording != criterion.fingerprint or not Comparison(criterion, last.result, result).regressed:
+        return False
+    return result.reason is Reason.GAP and not is_news(idyll, criterion, result)
 
 
 def is_record(idyll: Idyll, path: str) -> bool:
-    """Whether a file tells what happened, and so is news and not work. Bad news is never a regression."""
+    """Return whether a file tells what happened, and so is news and not work. Bad news is never a regression."""
     return any(paths.inside(path, idyll.path(name)) for name in (paths.CONTACT, paths.REGISTERS))
 
 
 def is_news(idyll: Idyll, criterion: Criterion, result: Result) -> bool:
-    """Whether a result rests only on what a person recorded or said. The gate has a diff, and asks that instead."""
+    """Return whether a result rests only on what a person recorded or said. The gate goes by its diff instead."""
     recorded = bool(result.inputs) and all(is_record(idyll, path) for path in result.inputs)
     disputed = any(paths.inside(path, idyll.path(paths.CORRECTIONS)) for path in result.inputs)
     return recorded or disputed or criterion.procedure.method in ("ask", "idyll")
 
 
-def _entry(report: Report, criterion: Criterion, result: Result) -> PastVerdict:
+def _past_verdict(report: Report, criterion: Criterion, result: Result) -> PastVerdict:
     return PastVerdict(
         report.today,
         report.idyll.folder,
@@ -115,5 +131,5 @@ def _entry(report: Report, criterion: Criterion, result: Result) -> PastVerdict:
         scale(criterion),
         result.explanation,
         result.next,
-        tuple((c.path, c.line, c.end) for c in result.citations[:KEPT_CITATIONS]),
+        tuple((citation.path, citation.line, citation.end) for citation in result.citations[:KEPT_CITATIONS]),
     )

@@ -1,27 +1,13 @@
-"""Where an idyll stands: the status issue, and the same in a terminal."""
+"""Writes where an idyll stands: the status issue, the same page for a terminal, and its JSON."""
 
 from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from bot.core.doc import (
-    Code,
-    Command,
-    Doc,
-    Group,
-    Items,
-    Line,
-    Mark,
-    Picture,
-    Ref,
-    Span,
-    Strong,
-    Table,
-    titled,
-)
+from bot.core.doc import Code, Command, Doc, Group, Items, Line, Mark, Picture, Ref, Span, Strong, Table, titled
 from bot.core.idyll import Idyll
 from bot.core.text import day_name
-from bot.progress import trends_text as trends
+from bot.progress import trends_text
 from bot.progress.attempts import Attempt
 from bot.progress.chart import Chart
 from bot.progress.progress import Progress
@@ -32,51 +18,74 @@ RECENT_ATTEMPTS = 5
 
 
 def status_title(idyll: Idyll) -> str:
-    return f"Status: {idyll.title}" + (f" ({idyll.folder})" if idyll.folder != "." else "")
+    return f"Status: {report.idyll_title(idyll)}"
 
 
 def status_issue(
     progress: Progress, charts: Sequence[Chart], refusals: Sequence[str], standing: int | None, grown: Doc = ()
 ) -> Doc:
-    waiting: tuple[Span, ...] = ("Merge ", Ref(standing), " to record this in STATE.md. ") if standing else ()
-    verbs = ("Comment here with ", Command("log"), ", ", Command("try"), ", ", Command("why"), " or ", Command("help"))
-    return [*status_page(progress, charts, refusals, grown), (*waiting, *verbs, ".")]
+    """Return the status page and what to do next. `standing` is the number of the standing pull request."""
+    footer: list[Span] = []
+    if standing:
+        footer += ["Merge ", Ref(standing), " to record this in STATE.md. "]
+    footer += ["Comment here with ", Command("log"), ", ", Command("try"), ", ", Command("why")]
+    footer += [" or ", Command("help"), "."]
+    return [*status_page(progress, charts, refusals, grown), tuple(footer)]
 
 
 def status_page(progress: Progress, charts: Sequence[Chart], refusals: Sequence[str] = (), grown: Doc = ()) -> Doc:
-    today, until = progress.report.today, progress.valid_until
-    valid = f" Valid until {day_name(until, today)}, unless new evidence comes." if until else ""
-    rows: list[Sequence[Line]] = [
-        [Mark(r.verdict), (c.title, " (", Code(c.id), ")"), (*report.sentence(r), *report.places(r.citations))]
-        for c, r in progress.report
-    ]
-    held = [
-        f"`{c.id}` couldn't be checked just now, so its last verdict stands. {r.explanation}"
-        for c, r in progress.checked
-        if r.transient and not progress.report.results[c.id].transient
-    ]
-    notes = [*refusals, *held, *report.warnings_of(progress.checked)]
-    graded = [attempt_line(attempt, today) for attempt in progress.attempts if attempt.graded][-RECENT_ATTEMPTS:]
+    """Return the page that shows an idyll's progress. `grown` holds the sections about its registers."""
+    today = progress.report.today
+    notes = [*refusals, *_transient_notes(progress), *report.warnings_of(progress.checked)]
+    graded = [attempt for attempt in progress.attempts if attempt.graded]
+    latest = [attempt_line(attempt, today) for attempt in reversed(graded[-RECENT_ATTEMPTS:])]
     return [
-        (Strong(f"{report.tally(progress.report)}."), valid),
-        Table(["", "Criterion", "Verdict"], rows),
+        (Strong(f"{report.tally(progress.report)}."), _validity(progress)),
+        _verdict_table(progress),
         question(progress),
         *map(stall_notice, progress.stalls),
         *titled("Needs your attention", notes),
         *grown,
-        *trends.section(progress),
+        *trends_text.section(progress),
         *(Picture(chart.alt, chart.path, chart.text) for chart in charts),
         *open_attempts(progress),
-        Group([Items(graded[::-1])], "Latest results"),
+        Group([Items(latest)], "Latest results"),
+    ]
+
+
+def _validity(progress: Progress) -> str:
+    if until := progress.valid_until:
+        return f" Valid until {day_name(until, progress.report.today)}, unless new evidence comes."
+    return ""
+
+
+def _verdict_table(progress: Progress) -> Table:
+    rows: list[Sequence[Line]] = []
+    for criterion, result in progress.report:
+        name = (criterion.title, " (", Code(criterion.id), ")")
+        verdict = (*report.sentence(result), *report.places(result.citations))
+        rows.append([Mark(result.verdict), name, verdict])
+    return Table(["", "Criterion", "Verdict"], rows)
+
+
+def _transient_notes(progress: Progress) -> list[str]:
+    return [
+        f"`{criterion.id}` couldn't be checked just now, so its last verdict stands. {result.explanation}"
+        for criterion, result in progress.checked
+        if result.transient and not progress.report.results[criterion.id].transient
     ]
 
 
 def question(progress: Progress) -> Line:
-    if not (asked := progress.question):
+    """Return the line that asks the next question, followed by the next step if that says more."""
+    asked = progress.question
+    if not asked:
         return ""
-    step, words = next_step(asked.criterion, asked.result), asked.rung.words
-    said = words if step == words else f"{words} {step}"
-    return Strong("Next question,"), " for ", Code(asked.criterion.id), f": {said}"
+    words = asked.rung.words
+    step = next_step(asked.criterion, asked.result)
+    if step != words:
+        words += f" {step}"
+    return Strong("Next question,"), " for ", Code(asked.criterion.id), f": {words}"
 
 
 def stall_notice(id: str) -> Line:
@@ -86,10 +95,11 @@ def stall_notice(id: str) -> Line:
 
 def open_attempts(progress: Progress) -> Doc:
     today = progress.report.today
-    lines = [
-        f"{t.what} (for `{t.criterion}`), from {day_name(t.start, today)} until {day_name(t.until, today)}"
-        for t in progress.open_experiments
-    ]
+    lines = []
+    for experiment in progress.open_experiments:
+        start = day_name(experiment.start, today)
+        until = day_name(experiment.until, today)
+        lines.append(f"{experiment.what} (for `{experiment.criterion}`), from {start} until {until}")
     return titled("Open attempts", lines)
 
 
@@ -102,7 +112,10 @@ def attempt_line(attempt: Attempt, today: date) -> Line:
 
 
 def experiment_opened(what: str, id: str, until: str, rivals: Sequence[str]) -> Doc:
-    overlap = f"It overlaps “{rivals[0]}”, so both will be unclear: either could be the cause." if rivals else ""
+    """Return the reply to `try`. `rivals` describes the experiments that overlap this one."""
+    overlap = ""
+    if rivals:
+        overlap = f"It overlaps “{rivals[0]}”, so both will be unclear: either could be the cause."
     return [f"Trying “{what}” for `{id}` until {until}. Its result then goes into ATTEMPTS.md.", overlap]
 
 
@@ -124,6 +137,6 @@ def progress_data(progress: Progress) -> dict[str, Any]:
         "valid_until": progress.valid_until,
         "question": asked and {"for": asked.criterion.id, "rung": asked.rung.name.lower(), "text": asked.rung.words},
         "stalled": progress.stalls,
-        "trends": trends.data(progress.trends),
+        "trends": trends_text.trends_data(progress.trends),
         "attempts": [attempt_data(attempt) for attempt in progress.attempts],
     }

@@ -10,9 +10,8 @@ from bot.core.repository import Edit
 from bot.core.result import Reason, Report
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
-from bot.progress import experiments as experiments
-from bot.progress.attempts import Attempt, joined, read_attempts, stalled
-from bot.progress.experiments import Experiment
+from bot.progress.attempts import Attempt, read_attempts, stalled, with_pending
+from bot.progress.experiments import Experiment, experiment_attempts, read_experiments
 from bot.progress.history import History, PastVerdict
 from bot.progress.trends import Trends, trends
 from bot.records.library import Library
@@ -26,8 +25,9 @@ class Progress:
     report: Report
     """The same, with the last real result in place of each transient one."""
     news: Sequence[PastVerdict]
+    """The verdicts that the ledger doesn't have yet."""
     history: History
-    """With the news."""
+    """The past verdicts, including the news."""
     attempts: Sequence[Attempt]
     """Those in ATTEMPTS.md, then those on their way there."""
     experiments: Sequence[Experiment]
@@ -53,7 +53,8 @@ class Progress:
     @property
     def stalls(self) -> list[str]:
         """The ids of the open criteria on which work is paused."""
-        return [q.criterion.id for q in questions(self.report) if stalled(self.attempts, q.criterion.id)]
+        open_ids = [question.criterion.id for question in questions(self.report)]
+        return [criterion_id for criterion_id in open_ids if stalled(self.attempts, criterion_id)]
 
     @property
     def valid_until(self) -> date | None:
@@ -68,10 +69,19 @@ def assess(
     edits: Sequence[Edit] = (),
     pending: Iterable[Attempt] = (),
 ) -> Progress:
-    """`edits` are IDEAL.md's, and `pending` the attempts that were graded but haven't reached ATTEMPTS.md."""
-    before, scope = History(past), Scope(checked.idyll, snapshot, checked.today)
-    news, report = before.news(checked, "".join(snapshot.commits[:1])), before.settled(checked)
-    history, tried = History([*before.entries, *news]), experiments.read_experiments(scope)
+    """Work out where an idyll stands from this round's report and its past.
+
+    `edits` are those of IDEAL.md. `pending` holds the attempts that were graded but haven't reached ATTEMPTS.md.
+    """
+    stored = History(past)
+    head = "".join(snapshot.commits[:1])
+    news = stored.news(checked, head)
+    report = stored.without_transients(checked)
+    history = History([*stored.verdicts, *news])
+
+    scope = Scope(checked.idyll, snapshot, checked.today)
+    experiments = read_experiments(scope)
     written = read_attempts(snapshot.text(checked.idyll.path(paths.ATTEMPTS)))
-    attempts = joined(written, [*experiments.entries(tried, written, scope, history, library), *pending])
-    return Progress(checked, report, news, history, attempts, tried, trends(report, history, edits))
+    from_experiments = experiment_attempts(experiments, written, scope, history, library)
+    attempts = with_pending(written, [*from_experiments, *pending])
+    return Progress(checked, report, news, history, attempts, experiments, trends(report, history, edits))

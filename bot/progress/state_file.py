@@ -1,53 +1,56 @@
-"""STATE.md, ATTEMPTS.md and the pull request that proposes them."""
+"""Writes STATE.md, the lines of ATTEMPTS.md, and the standing pull request that proposes them."""
 
 from collections.abc import Sequence
 
 from bot.core.doc import Block, Code, Doc, Heading, Items, Line, Mark, Span, Strong, titled
 from bot.core.text import day_name, one_line
-from bot.progress import page as status
+from bot.progress import page
 from bot.progress.attempts import Attempt
 from bot.progress.progress import Progress
 from bot.render import report
 from bot.render.markdown import Links, markdown
 
 TITLE = "Record where things stand"
+FILE_LIMIT = 10**7
+"""A file isn't cut to the length of a comment."""
 
 
 def state_text(progress: Progress) -> str:
-    lines: list[Line] = [
-        (
-            Mark(r.verdict),
-            " ",
-            Strong(c.title + ":"),
-            f" {r.verdict.words}. ",
-            r.explanation,
-            *report.places(r.citations),
-        )
-        for c, r in progress.report
-    ]
-    doc: Doc = [Heading(f"On {day_name(progress.report.today)}"), Items(lines), status.question(progress)]
-    return markdown([*doc, *status.open_attempts(progress)], Links(folder=progress.idyll.folder), limit=10**7)
+    lines: list[Line] = []
+    for criterion, result in progress.report:
+        verdict = (Mark(result.verdict), " ", Strong(f"{criterion.title}:"), f" {result.verdict.words}. ")
+        lines.append((*verdict, result.explanation, *report.places(result.citations)))
+    heading = Heading(f"On {day_name(progress.report.today)}")
+    doc: Doc = [heading, Items(lines), page.question(progress), *page.open_attempts(progress)]
+    return markdown(doc, Links(folder=progress.idyll.folder), limit=FILE_LIMIT)
 
 
 def attempt_lines(attempts: Sequence[Attempt]) -> str:
-    """The form that `read_attempts` reads."""
-
-    def line(attempt: Attempt) -> tuple[Span, ...]:
-        what, note = one_line(attempt.what, 500).replace("->", "to").replace("→", "to"), one_line(attempt.note, 1000)
-        said = f"{attempt.day} {_paired(what)} -> {attempt.outcome}. {_paired(note)} (for "
-        return said, Code(attempt.criterion), ", ", Code(attempt.key), ")"
-
-    return markdown([Items([line(attempt) for attempt in attempts])], Links(), limit=10**7)
+    """Return the attempts as lines of ATTEMPTS.md, in the form that `read_attempts` reads."""
+    return markdown([Items([_attempt_line(attempt) for attempt in attempts])], Links(), limit=FILE_LIMIT)
 
 
-def _paired(text: str) -> str:
-    """A lone backtick would pair with the next one in the line, and hide the outcome in a code span."""
-    return text.replace("`", "'") if text.count("`") % 2 else text
+def _attempt_line(attempt: Attempt) -> tuple[Span, ...]:
+    what = _without_lone_backtick(one_line(attempt.what, 500).replace("->", "to").replace("→", "to"))
+    note = _without_lone_backtick(one_line(attempt.note, 1000))
+    start = f"{attempt.day} {what} -> {attempt.outcome}. {note} (for "
+    return start, Code(attempt.criterion), ", ", Code(attempt.key), ")"
+
+
+def _without_lone_backtick(text: str) -> str:
+    """Replace backticks that don't pair up. One would pair with the line's next, and hide the grade in a code span."""
+    if text.count("`") % 2:
+        return text.replace("`", "'")
+    return text
 
 
 def proposal_body(progress: Sequence[Progress], added: Sequence[Attempt]) -> Doc:
     doc: list[Block] = ["Merge this to record where things stand. You can commit to this branch: your changes stay."]
-    for one in progress:
-        verdicts: list[Line] = [(Mark(r.verdict), f" {c.title}: {r.verdict.words}") for c, r in one.report]
-        doc += titled(one.idyll.title, verdicts)
-    return [*doc, *titled("New in ATTEMPTS.md", [f"{a.what}: {a.outcome}. {a.note}" for a in added])]
+    for idyll_progress in progress:
+        verdicts: list[Line] = [
+            (Mark(result.verdict), f" {criterion.title}: {result.verdict.words}")
+            for criterion, result in idyll_progress.report
+        ]
+        doc += titled(idyll_progress.idyll.title, verdicts)
+    attempts = [f"{attempt.what}: {attempt.outcome}. {attempt.note}" for attempt in added]
+    return [*doc, *titled("New in ATTEMPTS.md", attempts)]

@@ -17,23 +17,31 @@ ATTEMPT = "Idyll-Attempt"
 LOCK = "Idyll-Lock"
 """On the bot's own commit after the worker's, which proposes a lock."""
 
+# The idyll's folder, if any, and the worker's name, as in "health/workers/coach.md".
 _WORKER_FILE = re.compile(rf"(?:(.+)/)?{paths.WORKERS}/([^/]+)\.md")
 
 
 def read_trailer(revision: Revision, name: str) -> str:
-    """The subject is the worker's own words, so it never counts. `git merge --squash` indents what it copies."""
-    found = re.findall(rf"(?m)^ *{name}: (.*)$", revision.message.partition("\n")[2])
-    return found[-1] if found else ""
+    """Return the last value of a trailer, or nothing.
+
+    The subject is the worker's own words, so it never counts. Indented lines do, as `git merge --squash` indents.
+    """
+    body = revision.message.partition("\n")[2]
+    values: list[str] = re.findall(rf"(?m)^ *{name}: (.*)$", body)
+    if not values:
+        return ""
+    return values[-1]
 
 
 def author_of(revision: Revision) -> tuple[str, str] | None:
-    """The folder and the name of the worker that made a commit."""
-    found = _WORKER_FILE.fullmatch(read_trailer(revision, WORKER))
-    return (found[1] or ".", found[2]) if found else None
+    """Return the folder and the name of the worker that made a commit."""
+    if match := _WORKER_FILE.fullmatch(read_trailer(revision, WORKER)):
+        return match[1] or ".", match[2]
+    return None
 
 
 def merged_attempts(repository: Repository, head: str) -> Iterator[tuple[str, Attempt]]:
-    """Each candidate from a shell that a person has merged, oldest first, with its idyll's folder."""
+    """Yield the attempt of each merged candidate from a shell, oldest first, with its idyll's folder."""
     for revision in reversed(repository.log(head, grep=f"{ATTEMPT}: ")):
         if author := author_of(revision):
             for attempt in read_attempts(f"- {read_trailer(revision, ATTEMPT)}"):
@@ -41,7 +49,7 @@ def merged_attempts(repository: Repository, head: str) -> Iterator[tuple[str, At
 
 
 def dropped_tries(repository: Repository, head: str) -> str:
-    """What the loop that made this candidate dropped, if a loop did."""
+    """Return what the loop that made this candidate dropped, if a loop did."""
     try:
         repository.fetch(commits=[head])
     except Interrupted:  # the attempt is worth recording without it

@@ -1,4 +1,4 @@
-"""The three trends. They stand side by side and are never combined."""
+"""Works out the trends of the results, of the goal itself and of the next question. They are never combined."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +18,8 @@ from bot.verify.question import Question, question_level, questions
 WINDOW = timedelta(days=30)
 GOAL_WINDOW = timedelta(days=365)
 
+QuestionTrend = Literal["none", "narrower", "same", "wider", "moved on", "moved back"]
+
 
 @dataclass(frozen=True)
 class Shift:
@@ -32,9 +34,9 @@ class Shift:
 
     @property
     def criterion(self) -> Criterion:
-        found = self.new or self.old
-        assert found
-        return found
+        criterion = self.new or self.old
+        assert criterion
+        return criterion
 
 
 @dataclass(frozen=True)
@@ -42,92 +44,139 @@ class Trends:
     movement: Sequence[Comparison]
     """Each criterion over the window, with both ends held to today's wording."""
     goal: Sequence[Shift]
-    question: Literal["none", "narrower", "same", "wider", "moved on", "moved back"]
+    question: QuestionTrend
     asked_since: date | None
-    """Since when the next question has stood on its rung."""
+    """Since when the next question has been at its level."""
 
 
 def trends(report: Report, history: History, edits: Sequence[Edit]) -> Trends:
+    """Return an idyll's trends. `edits` are those of its IDEAL.md."""
     start = report.today - WINDOW
-    movement = [Comparison(c, _then(c, result, history, start), result) for c, result in report if not result.transient]
-    goal = [_weigh(shift, report, history) for edit in edits for shift in _shifts(edit, report.idyll)]
-    now = next(iter(questions(report)), None)
-    if not now:
+    movement = [
+        Comparison(criterion, _result_at_start(criterion, result, history, start), result)
+        for criterion, result in report
+        if not result.transient
+    ]
+    shifts = [shift for edit in edits for shift in _shifts(edit, report.idyll)]
+    goal = [replace(shift, flatters=_flatters(shift, report, history)) for shift in shifts]
+    question = _next_question(report)
+    if not question:
         return Trends(movement, goal, "none", None)
-    then = next(iter(questions(replace(report, results={m.criterion.id: m.before for m in movement}))), None)
-    if not then or then.criterion != now.criterion:
-        later = then and then.criterion.line < now.criterion.line
-        return Trends(movement, goal, "moved on" if later else "moved back", _since(now, history))
-    step: Literal["same", "narrower", "wider"]
-    step = "same" if now.rung == then.rung else "narrower" if now.rung > then.rung else "wider"
-    return Trends(movement, goal, step, _since(now, history))
+    results_at_start = {comparison.criterion.id: comparison.before for comparison in movement}
+    question_at_start = _next_question(replace(report, results=results_at_start))
+    return Trends(movement, goal, _question_trend(question_at_start, question), _asked_since(question, history))
 
 
-def _then(criterion: Criterion, now: Result, history: History, start: date) -> Result:
-    """The result at the window's start, or the earliest since that can be held to today's wording."""
-    past = list({entry.day: entry for entry in history.of(criterion.id)}.values())  # each day as it ended
-    first = max((at for at, entry in enumerate(past) if entry.day <= start), default=0)
-    return next(filter(None, (_restated(entry, criterion, now) for entry in past[first:])), now)
+def _next_question(report: Report) -> Question | None:
+    return next(iter(questions(report)), None)
 
 
-def _restated(entry: PastVerdict, criterion: Criterion, now: Result) -> Result | None:
-    if entry.wording == criterion.fingerprint:
-        return entry.result
-    target, value = criterion.target, entry.value
-    comparable = entry.scale == scale(criterion) and entry.unit == now.unit
-    if not target or value is None or not comparable or entry.result.verdict is Verdict.NOT_VERIFIABLE:
+def _question_trend(then: Question | None, now: Question) -> QuestionTrend:
+    if not then:
+        return "moved back"
+    if then.criterion != now.criterion:
+        if then.criterion.line < now.criterion.line:
+            return "moved on"
+        return "moved back"
+    if now.rung == then.rung:
+        return "same"
+    if now.rung > then.rung:
+        return "narrower"
+    return "wider"
+
+
+def _result_at_start(criterion: Criterion, now: Result, history: History, start: date) -> Result:
+    """Return the result at the window's start, or the earliest since that can be held to today's wording."""
+    last_of_each_day = list({past.day: past for past in history.of(criterion.id)}.values())
+    first = max((index for index, past in enumerate(last_of_each_day) if past.day <= start), default=0)
+    for past in last_of_each_day[first:]:
+        if result := _restated(past, criterion, now):
+            return result
+    return now
+
+
+def _restated(past: PastVerdict, criterion: Criterion, now: Result) -> Result | None:
+    """Return a past result as today's wording would have given it, or None if that can't be told."""
+    if past.wording == criterion.fingerprint:
+        return past.result
+    target = criterion.target
+    comparable = past.scale == scale(criterion) and past.unit == now.unit
+    if not target or past.value is None or not comparable or past.result.verdict is Verdict.NOT_VERIFIABLE:
         return None
-    return replace(entry.result, reason=Reason.MET if target.holds(value) else Reason.GAP, gap=target.gap(value))
+    reason = Reason.GAP
+    if target.holds(past.value):
+        reason = Reason.MET
+    return replace(past.result, reason=reason, gap=target.gap(past.value))
 
 
-def _since(question: Question, history: History) -> date | None:
+def _asked_since(question: Question, history: History) -> date | None:
     since = None
-    for entry in reversed(history.of(question.criterion.id)):
-        if entry.result.satisfied or question_level(question.criterion, entry.result) != question.rung:
+    for past in reversed(history.of(question.criterion.id)):
+        if past.result.satisfied or question_level(question.criterion, past.result) != question.rung:
             break
-        since = entry.day
+        since = past.day
     return since
 
 
 def _shifts(edit: Edit, idyll: Idyll) -> Iterator[Shift]:
+    """Yield what one edit of IDEAL.md did to the criteria."""
     if not edit.before or not edit.after:
         return
     try:
-        old, new = (parse_idyll(decode(blob.read()), idyll.folder) for blob in (edit.before, edit.after))
+        old = parse_idyll(decode(edit.before.read()), idyll.folder)
+        new = parse_idyll(decode(edit.after.read()), idyll.folder)
     except IdyllError:
         return
-    day, gone = edit.when.date(), [c for c in old.criteria if not new.get(c.id)]
+    day = edit.when.date()
+    removed = [criterion for criterion in old.criteria if not new.get(criterion.id)]
     for criterion in new.criteria:
-        # An id follows its title, and a title often holds the target, so what is measured tells a rename too.
-        renamed = (c for c in gone if scale(c) and scale(c) == scale(criterion))
-        was = old.get(criterion.id) or next(renamed, None)
-        gone = [c for c in gone if c is not was]
-        if not was or was.fingerprint != criterion.fingerprint:
-            yield Shift(day, _kind(was, criterion) if was else "added", was, criterion)
-    yield from (Shift(day, "removed", criterion, None) for criterion in gone)
+        previous = old.get(criterion.id) or _renamed_from(criterion, removed)
+        removed = [other for other in removed if other is not previous]
+        if not previous:
+            yield Shift(day, "added", None, criterion)
+        elif previous.fingerprint != criterion.fingerprint:
+            yield Shift(day, _kind_of_change(previous, criterion), previous, criterion)
+    for criterion in removed:
+        yield Shift(day, "removed", criterion, None)
 
 
-def _kind(old: Criterion, new: Criterion) -> Literal["eased", "tightened", "reworded"]:
+def _renamed_from(criterion: Criterion, removed: Sequence[Criterion]) -> Criterion | None:
+    """Return a removed criterion that measured the same. An id follows its title, which often holds the target."""
+    for other in removed:
+        if scale(other) and scale(other) == scale(criterion):
+            return other
+    return None
+
+
+def _kind_of_change(old: Criterion, new: Criterion) -> Literal["eased", "tightened", "reworded"]:
     if old.target and new.target and scale(old) == scale(new) and old.target.unit == new.target.unit:
-        wider, narrower = _covers(new.target, old.target), _covers(old.target, new.target)
-        if wider != narrower:
-            return "eased" if wider else "tightened"
+        wider = _covers(new.target, old.target)
+        narrower = _covers(old.target, new.target)
+        if wider and not narrower:
+            return "eased"
+        if narrower and not wider:
+            return "tightened"
     return "reworded"
 
 
 def _covers(outer: Target, inner: Target) -> bool:
+    """Return whether every value that satisfies `inner` satisfies `outer`. At equal bounds, strictness decides."""
     low = outer.low is None or (inner.low is not None and (outer.low, outer.strict) <= (inner.low, inner.strict))
     high = outer.high is None or (inner.high is not None and (outer.high, inner.strict) >= (inner.high, outer.strict))
     return low and high
 
 
-def _weigh(shift: Shift, report: Report, history: History) -> Shift:
-    now = report.results.get(shift.new.id) if shift.new else None
-    if not (now and now.satisfied and shift.old and shift.new):
-        return shift
+def _flatters(shift: Shift, report: Report, history: History) -> bool:
+    """Return whether the criterion is satisfied now, and wouldn't be without this change."""
+    if not shift.old or not shift.new:
+        return False
+    now = report.results.get(shift.new.id)
+    if not now or not now.satisfied:
+        return False
     if shift.kind == "eased" and shift.old.target and now.value is not None:
-        return replace(shift, flatters=not shift.old.target.holds(now.value))
-    before = [entry for entry in history.of(shift.old.id) if entry.wording == shift.old.fingerprint]
-    after = [entry for entry in history.of(shift.new.id) if entry.wording == shift.new.fingerprint]
-    flipped = bool(before and after) and before[-1].reason is Reason.GAP and after[0].reason is Reason.MET
-    return replace(shift, flatters=shift.kind == "reworded" and flipped)
+        return not shift.old.target.holds(now.value)
+    before = [past for past in history.of(shift.old.id) if past.wording == shift.old.fingerprint]
+    after = [past for past in history.of(shift.new.id) if past.wording == shift.new.fingerprint]
+    if shift.kind != "reworded" or not before or not after:
+        return False
+    return before[-1].reason is Reason.GAP and after[0].reason is Reason.MET

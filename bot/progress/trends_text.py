@@ -1,4 +1,4 @@
-"""The three trends, side by side."""
+"""Writes the three trends side by side in a table, and as JSON."""
 
 from datetime import date
 from itertools import zip_longest
@@ -11,7 +11,7 @@ from bot.progress.comparison import Comparison, Move
 from bot.progress.progress import Progress
 from bot.progress.trends import WINDOW, Shift, Trends
 
-MOST = 6
+MOST_ROWS = 6
 _MOVES = {Move.BETTER: "Closer", Move.WORSE: "Further", Move.UNCLEAR: "Now measured"}
 _QUESTIONS = {
     "none": "None is open.",
@@ -24,44 +24,59 @@ _QUESTIONS = {
 
 
 def section(progress: Progress) -> Doc:
-    """Nothing, while the goal is as it was written and every verdict is from one day."""
-    trends, days = progress.trends, {entry.day for entry in progress.history.entries}
-    if not progress.report.results or (len(days) < 2 and not trends.goal):
+    """Return the section on trends. It is empty while the goal is unchanged and every verdict is from one day."""
+    days = {past.day for past in progress.history.verdicts}
+    if not progress.report.results or (len(days) < 2 and not progress.trends.goal):
         return []
-    return [Heading("Trends", 3), _table(trends, progress.report.today)]
+    return [Heading("Trends", 3), _table(progress.trends, progress.report.today)]
 
 
 def _table(trends: Trends, today: date) -> Table:
-    moved = [_movement(one) for one in trends.movement if one.move is not Move.SAME] or ["No movement."]
-    shifts = sorted(trends.goal, key=lambda shift: not shift.flatters)
-    goal = [shift_words(shift, today) for shift in shifts] or ["Unchanged."]
-    since = f" Asked since {day_name(trends.asked_since, today)}." if trends.asked_since else ""
-    columns = [_capped(moved), _capped(goal), [_QUESTIONS[trends.question] + since]]
+    moved = [_movement(comparison) for comparison in trends.movement if comparison.move is not Move.SAME]
+    flattering_first = sorted(trends.goal, key=lambda shift: not shift.flatters)
+    goal = [shift_words(shift, today) for shift in flattering_first]
+    question = _QUESTIONS[trends.question]
+    if trends.asked_since:
+        question += f" Asked since {day_name(trends.asked_since, today)}."
+    columns = [_capped(moved) or ["No movement."], _capped(goal) or ["Unchanged."], [question]]
     header = [f"Toward the goal, last {WINDOW.days} days", "The goal itself, last year", "The next question"]
     return Table(header, list(zip_longest(*columns, fillvalue="")))
 
 
 def _movement(comparison: Comparison) -> str:
-    how = "No longer measured" if comparison.after.verdict is Verdict.NOT_VERIFIABLE else _MOVES[comparison.move]
-    return f"{how}: `{comparison.criterion.id}`, {comparison.words}."
+    change = f"`{comparison.criterion.id}`, {comparison.words}."
+    if comparison.after.verdict is Verdict.NOT_VERIFIABLE:
+        return f"No longer measured: {change}"
+    return f"{_MOVES[comparison.move]}: {change}"
 
 
 def shift_words(shift: Shift, today: date) -> str:
-    criterion, old, new = shift.criterion, shift.old and shift.old.target, shift.new and shift.new.target
-    targets = f", from `{old.text}` to `{new.text}`" if old and new and old != new else ""
-    said = f"{shift.kind.capitalize()} on {day_name(shift.day, today)}: `{criterion.id}`{targets}."
-    return f"{said} It is satisfied only because the goal moved." if shift.flatters else said
+    words = f"{shift.kind.capitalize()} on {day_name(shift.day, today)}: `{shift.criterion.id}`"
+    old_target = shift.old and shift.old.target
+    new_target = shift.new and shift.new.target
+    if old_target and new_target and old_target != new_target:
+        words += f", from `{old_target.text}` to `{new_target.text}`"
+    if shift.flatters:
+        return f"{words}. It is satisfied only because the goal moved."
+    return f"{words}."
 
 
 def _capped(lines: list[str]) -> list[str]:
-    return lines if len(lines) <= MOST else [*lines[: MOST - 1], f"And {plural(len(lines) - MOST + 1, 'other')}."]
+    if len(lines) <= MOST_ROWS:
+        return lines
+    shown = lines[: MOST_ROWS - 1]
+    return [*shown, f"And {plural(len(lines) - len(shown), 'other')}."]
 
 
-def data(trends: Trends) -> dict[str, Any]:
+def trends_data(trends: Trends) -> dict[str, Any]:
     return {
-        "movement": [{"id": one.criterion.id, "move": one.move, "text": one.words} for one in trends.movement],
+        "movement": [
+            {"id": comparison.criterion.id, "move": comparison.move, "text": comparison.words}
+            for comparison in trends.movement
+        ],
         "goal": [
-            {"date": s.day, "id": s.criterion.id, "change": s.kind, "only_because": s.flatters} for s in trends.goal
+            {"date": shift.day, "id": shift.criterion.id, "change": shift.kind, "only_because": shift.flatters}
+            for shift in trends.goal
         ],
         "question": trends.question,
     }

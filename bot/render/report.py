@@ -1,4 +1,4 @@
-"""Verdicts, for people and for programs."""
+"""Writes results and reports: as documents for people, and as JSON data for programs."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,9 +19,11 @@ MAX_CITATIONS = 5
 
 
 def headline(result: Result) -> str:
-    """The verdict and the value, short enough for a title or a cell."""
-    value = "" if result.value is None else f": {show(result.value, result.unit)}"
-    return result.verdict.words.capitalize() + value
+    """Return the verdict and the value, short enough for a title or a cell."""
+    words = result.verdict.words.capitalize()
+    if result.value is None:
+        return words
+    return f"{words}: {show(result.value, result.unit)}"
 
 
 def sentence(result: Result) -> tuple[Span, ...]:
@@ -33,32 +35,53 @@ def name(criterion: Criterion, result: Result) -> tuple[Span, ...]:
 
 
 def places(citations: Sequence[Citation], most: int = 2) -> tuple[Span, ...]:
-    """Links to the evidence, to follow a sentence."""
-    rest = f" and {len(citations) - most:,} more" if len(citations) > most else ""
-    return *(span for citation in citations[:most] for span in (" ", citation)), rest
+    """Return links to the evidence, to follow a sentence."""
+    links: list[Span] = []
+    for citation in citations[:most]:
+        links += [" ", citation]
+    rest = ""
+    if len(citations) > most:
+        rest = f" and {len(citations) - most:,} more"
+    return *links, rest
 
 
 def evidence(citations: Sequence[Citation], most: int = MAX_CITATIONS) -> Items:
-    lines: list[Line] = [(c, f" “{one_line(c.quote, 160)}”" if c.quote else "") for c in citations[:most]]
-    return Items(lines + ([f"and {plural(len(citations) - most, 'more place')}"] if len(citations) > most else []))
+    """Return a list of the citations, each with its quote."""
+    lines: list[Line] = [(citation, _quote(citation)) for citation in citations[:most]]
+    if len(citations) > most:
+        lines.append(f"and {plural(len(citations) - most, 'more place')}")
+    return Items(lines)
+
+
+def _quote(citation: Citation) -> str:
+    if not citation.quote:
+        return ""
+    return f" “{one_line(citation.quote, 160)}”"
 
 
 def verdict(criterion: Criterion, result: Result, most: int = MAX_CITATIONS) -> Doc:
-    """The answer, then the evidence, then the next step."""
-    step = next_step(criterion, result)
-    output = Pre("" if result.satisfied else result.output)
-    return [sentence(result), evidence(result.citations, most), output, (Strong("Next:"), " ", step) if step else ""]
+    """Return the answer, then the evidence, then the next step."""
+    output = ""
+    if not result.satisfied:
+        output = result.output
+    next_line: Line = ""
+    if step := next_step(criterion, result):
+        next_line = (Strong("Next:"), " ", step)
+    return [sentence(result), evidence(result.citations, most), Pre(output), next_line]
 
 
 def check_summary(idyll: Idyll, criterion: Criterion, result: Result, regressed: bool) -> Doc:
-    fell = (Strong("A regression:"), " this was satisfied before.") if regressed else ""
+    """Return the body of a criterion's check on GitHub."""
+    notice: Line = ""
+    if regressed:
+        notice = (Strong("A regression:"), " this was satisfied before.")
     source = ("The criterion is at ", Citation(idyll.path(), criterion.line, end=criterion.end), ".")
-    return [Heading(criterion.title, 3), fell, *verdict(criterion, result, 20), *warnings(result.warnings), source]
+    return [Heading(criterion.title, 3), notice, *verdict(criterion, result, 20), *warnings(result.warnings), source]
 
 
 def warnings_of(report: Report) -> list[str]:
-    found = [*report.idyll.warnings, *(warning for _, result in report for warning in result.warnings)]
-    return list(dict.fromkeys(found))
+    texts = [*report.idyll.warnings, *(warning for _, result in report for warning in result.warnings)]
+    return list(dict.fromkeys(texts))
 
 
 def warnings(texts: Sequence[str]) -> Doc:
@@ -66,15 +89,22 @@ def warnings(texts: Sequence[str]) -> Doc:
 
 
 def tally(report: Report) -> str:
+    """Count the verdicts, as in '2 satisfied, 1 not verifiable'."""
     counts = Counter(result.verdict for _, result in report)
-    return ", ".join(f"{counts[v]} {v.words}" for v in Verdict if counts[v]) or "No criteria"
+    return ", ".join(f"{counts[kind]} {kind.words}" for kind in Verdict if counts[kind]) or "No criteria"
+
+
+def idyll_title(idyll: Idyll) -> str:
+    """Return the idyll's title, with its folder unless that is the root."""
+    if idyll.folder == ".":
+        return idyll.title
+    return f"{idyll.title} ({idyll.folder})"
 
 
 def report_doc(report: Report | Broken) -> Doc:
     if isinstance(report, Broken):
         return [(Strong("This idyll can't be read."), " ", str(report.error))]
-    idyll = report.idyll
-    doc: list[Block] = [Heading(idyll.title if idyll.folder == "." else f"{idyll.title} ({idyll.folder})")]
+    doc: list[Block] = [Heading(idyll_title(report.idyll))]
     for criterion, result in report:
         doc += [name(criterion, result), Group(verdict(criterion, result))]
     return [*doc, *warnings(warnings_of(report)), f"{tally(report)} on {day_name(report.today)}."]
@@ -83,7 +113,9 @@ def report_doc(report: Report | Broken) -> Doc:
 def tokens(usage: Usage) -> str:
     if not usage.calls:
         return ""
-    cached = f", {usage.cache_read:,} of them read from its cache" if usage.cache_read else ""
+    cached = ""
+    if usage.cache_read:
+        cached = f", {usage.cache_read:,} of them read from its cache"
     return f"The model used {plural(usage.total, 'token')} in {plural(usage.calls, 'call')}{cached}."
 
 
@@ -92,11 +124,26 @@ def tokens_data(usage: Usage) -> dict[str, int]:
 
 
 def number(value: Decimal | None) -> int | float | None:
-    return None if value is None else int(value) if value == value.to_integral_value() else float(value)
+    """Return a value as JSON can hold it. A whole number has no decimal point."""
+    if value is None:
+        return None
+    if value == value.to_integral_value():
+        return int(value)
+    return float(value)
+
+
+def _pace_data(criterion: Criterion, result: Result) -> dict[str, Any]:
+    if pace := result.pace:
+        return {"rate": number(pace.rate), "projected": pace.arrives, "deadline": pace.deadline}
+    return {"rate": None, "projected": None, "deadline": criterion.by}
+
+
+def _citation_data(citation: Citation) -> dict[str, Any]:
+    end_line = citation.end or citation.line
+    return {"path": citation.path, "line": citation.line, "end_line": end_line, "quote": citation.quote}
 
 
 def result_data(criterion: Criterion, result: Result) -> dict[str, Any]:
-    pace = result.pace
     return {
         "id": criterion.id,
         "title": criterion.title,
@@ -108,15 +155,11 @@ def result_data(criterion: Criterion, result: Result) -> dict[str, Any]:
         "value": number(result.value),
         "unit": result.unit or None,
         "gap": number(result.gap),
-        "rate": number(pace.rate) if pace else None,
-        "projected": pace and pace.arrives,
-        "deadline": pace.deadline if pace else criterion.by,
+        **_pace_data(criterion, result),
         "valid_until": result.valid_until,
         "explanation": result.explanation,
         "next": next_step(criterion, result),
-        "evidence": [
-            {"path": c.path, "line": c.line, "end_line": c.end or c.line, "quote": c.quote} for c in result.citations
-        ],
+        "evidence": [_citation_data(citation) for citation in result.citations],
     }
 
 

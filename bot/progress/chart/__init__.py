@@ -6,15 +6,17 @@ from functools import cached_property, partial
 
 from bot.core.text import digest, slug
 from bot.progress.chart import plot, sparkline, strip
-from bot.progress.chart.course import course_of
+from bot.progress.chart.series import series_of
 from bot.progress.chart.verdicts import verdicts_of
 from bot.progress.progress import Progress
 
 
 @dataclass(frozen=True)
 class Chart:
+    """A picture, which is drawn only when its SVG is asked for."""
+
     path: str
-    """On the ledger branch."""
+    """Where it is kept on the ledger branch."""
     alt: str
     text: str
     """The same picture for a terminal."""
@@ -28,17 +30,21 @@ class Chart:
 
 
 def charts(progress: Progress) -> list[Chart]:
-    folder, found = f"charts/{_name(progress.idyll.folder)}", []
+    folder = f"charts/{_file_name(progress.idyll.folder)}"
+    pictures = []
     for criterion, result in progress.report:
-        if course := course_of(criterion, result, progress):
-            path, text = f"{folder}/{_name(criterion.id)}.svg", sparkline.text(course)
-            found.append(Chart(path, course.description, text, course.fading, partial(plot.draw, course)))
+        if series := series_of(criterion, result, progress):
+            path = f"{folder}/{_file_name(criterion.id)}.svg"
+            draw = partial(plot.draw, series)
+            pictures.append(Chart(path, series.description, sparkline.text(series), series.fading, draw))
     if verdicts := verdicts_of(progress):
+        path = f"{folder}/verdicts.svg"
         draw = partial(strip.draw, verdicts)
-        found.append(Chart(f"{folder}/verdicts.svg", verdicts.description, verdicts.text, True, draw))
-    return found
+        pictures.append(Chart(path, verdicts.description, verdicts.text, moves_daily=True, draw=draw))
+    return pictures
 
 
-def _name(text: str) -> str:
-    """Safe in any path or address, and different for different texts."""
-    return f"{slug(text.encode('ascii', 'ignore').decode(), 40)}-{digest(text)[:8]}".lstrip("-")
+def _file_name(text: str) -> str:
+    """Return a name that is safe in any path or address, and different for different texts."""
+    ascii_text = text.encode("ascii", "ignore").decode()
+    return f"{slug(ascii_text, 40)}-{digest(text)[:8]}".lstrip("-")

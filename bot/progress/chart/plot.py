@@ -1,4 +1,4 @@
-"""A measured criterion as SVG."""
+"""Draws the series of a measured criterion as SVG."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,11 +8,17 @@ from itertools import pairwise
 
 from bot.core.text import plural
 from bot.progress.chart import axes, svg
-from bot.progress.chart.course import Course, Effort, period, short
+from bot.progress.chart.series import AttemptSpan, Series, period, short_day
 from bot.progress.chart.svg import BLUE, GREEN, PURPLE, WIDTH
 
-PLOT_HEIGHT, RIGHT, ROW = 140, WIDTH - 10, 20
-NAMED_ATTEMPTS, DOTTED_READINGS = 4, 32
+PLOT_HEIGHT = 140
+RIGHT = WIDTH - 10
+ROW = 20
+BADGE_SPACING = 18
+NAMED_ATTEMPTS = 4
+"""The key names only the latest attempts."""
+DOTTED_READINGS = 32
+"""With more readings than this, the line joins them without a dot for each."""
 DASHES = "5 4"
 
 
@@ -38,31 +44,53 @@ class _Frame:
         return self.bottom - PLOT_HEIGHT * min(max(float((value - self.low) / (self.high - self.low)), 0), 1)
 
 
-def draw(course: Course) -> str:
-    low, high = axes.extent(course.values, course.ends)
-    ticks = axes.value_ticks(low, high, all(value == int(value) for value in (*course.values, *course.ends)))
-    caption, below = _caption(course, low, high)
-    left, top = max(map(svg.width, ticks.values()), default=0) + 9, below + (32 if course.efforts else 14)
-    frame = _Frame(course.readings[0].day, course.last_day, low, high, left, top)
-    key = _key(course, frame.bottom + 24)
-    drawn = [*_grid(frame, ticks), *_target(course, frame), *_attempts(course, frame), *_readings(course, frame)]
-    height = frame.bottom + 30 + ROW * len(key)
-    return svg.picture(height, course.description, [svg.heading(course.title), *caption, *drawn, *key])
+def draw(series: Series) -> str:
+    low, high = axes.extent(series.values, series.bounds)
+    whole = all(value == int(value) for value in (*series.values, *series.bounds))
+    ticks = axes.value_ticks(low, high, whole)
+    caption, caption_bottom = _caption(series, low, high)
+    left = max(map(svg.width, ticks.values()), default=0) + 9
+    top = caption_bottom + 14
+    if series.attempts:
+        top += 18  # room for their badges
+    frame = _Frame(series.readings[0].day, series.last_day, low, high, left, top)
+    key = _key(series, frame.bottom + 24)
+    parts = [
+        svg.heading(series.title),
+        *caption,
+        *_grid(frame, ticks),
+        *_target(series, frame),
+        *_attempts(series, frame),
+        *_badges(series, frame),
+        *_readings(series, frame),
+        *key,
+    ]
+    return svg.picture(frame.bottom + 30 + ROW * len(key), series.description, parts)
 
 
-def _caption(course: Course, low: Decimal, high: Decimal) -> tuple[list[str], float]:
-    """The latest reading and the target, and the height at which they end. They share a line if they fit."""
-    last, y = course.readings[-1], 39
-    latest = svg.fit(f"{course.say(last.value)} on {period(last.day, last.day)}", WIDTH - 20)
+def _caption(series: Series, low: Decimal, high: Decimal) -> tuple[list[str], float]:
+    """Draw the latest reading and the target, on one line if they fit. Also return the height at which they end."""
+    last = series.readings[-1]
+    y = 39
+    latest = svg.fit(f"{series.show_value(last.value)} on {period(last.day, last.day)}", WIDTH - 20)
     parts = [svg.element("circle", cx=6, cy=y - 4.5, r=4, fill=BLUE), svg.text(latest, 16, y, fill=BLUE)]
-    if course.aim:
-        off = " (below the chart)" if course.ends[-1] < low else " (above the chart)" if course.ends[0] > high else ""
-        aim, x = svg.fit(course.aim + off, WIDTH - 24), svg.width(latest) + 28
-        if x + 20 + svg.width(aim) > WIDTH:
-            x, y = 1, y + ROW
+    if series.target_words:
+        target = svg.fit(series.target_words + _off_chart_note(series, low, high), WIDTH - 24)
+        x = svg.width(latest) + 28
+        if x + 20 + svg.width(target) > WIDTH:
+            x = 1
+            y += ROW
         parts.append(svg.line(x, y - 4.5, x + 14, y - 4.5, GREEN, stroke_width=1.5, stroke_dasharray=DASHES))
-        parts.append(svg.text(aim, x + 20, y, fill=GREEN))
+        parts.append(svg.text(target, x + 20, y, fill=GREEN))
     return parts, y
+
+
+def _off_chart_note(series: Series, low: Decimal, high: Decimal) -> str:
+    if series.bounds[-1] < low:
+        return " (below the chart)"
+    if series.bounds[0] > high:
+        return " (above the chart)"
+    return ""
 
 
 def _grid(frame: _Frame, ticks: dict[Decimal, str]) -> Iterator[str]:
@@ -71,34 +99,47 @@ def _grid(frame: _Frame, ticks: dict[Decimal, str]) -> Iterator[str]:
         yield svg.text(label, frame.left - 7, frame.y(value) + 4.5, text_anchor="end")
     yield svg.line(frame.left, frame.bottom, RIGHT, frame.bottom, opacity=0.6)
     for day, label in axes.day_ticks(frame.first, frame.last).items():
-        x, half = frame.x(day), svg.width(label) / 2
-        yield svg.line(x, frame.bottom, x, frame.bottom + 4, opacity=0.6)
-        yield svg.text(label, min(max(x, half), WIDTH - half), frame.bottom + 19, text_anchor="middle")
+        yield from svg.tick(label, frame.x(day), frame.bottom)
 
 
-def _target(course: Course, frame: _Frame) -> Iterator[str]:
-    """The values that satisfy are shaded, and each bound is a dashed line."""
-    if target := course.target:
-        top = frame.top if target.high is None else frame.y(target.high)
-        bottom = frame.bottom if target.low is None else frame.y(target.low)
+def _target(series: Series, frame: _Frame) -> Iterator[str]:
+    """Shade the values that satisfy the target, and draw each bound as a dashed line."""
+    if target := series.target:
+        top = frame.top
+        if target.high is not None:
+            top = frame.y(target.high)
+        bottom = frame.bottom
+        if target.low is not None:
+            bottom = frame.y(target.low)
         yield svg.rect(frame.left, top, RIGHT - frame.left, bottom - top, GREEN, opacity=0.12)
-    for y in (frame.y(end) for end in course.ends if frame.low <= end <= frame.high):
-        yield svg.line(frame.left, y, RIGHT, y, GREEN, stroke_width=1.5, stroke_dasharray=DASHES)
+    for bound in series.bounds:
+        if frame.low <= bound <= frame.high:
+            y = frame.y(bound)
+            yield svg.line(frame.left, y, RIGHT, y, GREEN, stroke_width=1.5, stroke_dasharray=DASHES)
 
 
-def _readings(course: Course, frame: _Frame) -> Iterator[str]:
-    """A line through the readings, dotted across a pause: nobody knows what happened there."""
-    points = [(svg.number(frame.x(r.day)), svg.number(frame.y(r.value))) for r in course.readings]
-    solid, dotted, alone = ["M{} {}".format(*points[0])], [], set(points)
-    for (start, end), (_, _, close) in zip(pairwise(points), course.joins, strict=True):
-        if close:
-            solid.append(("H{}V{}" if course.stepped else "L{} {}").format(*end))
+def _readings(series: Series, frame: _Frame) -> Iterator[str]:
+    """Draw a line through the readings. It is dotted across a pause, since nobody knows what happened there."""
+    points = [(svg.number(frame.x(reading.day)), svg.number(frame.y(reading.value))) for reading in series.readings]
+    join = "L{} {}"
+    if series.stepped:
+        join = "H{}V{}"
+    solid = ["M{} {}".format(*points[0])]
+    dotted = []
+    alone = set(points)
+    for (start, end), segment in zip(pairwise(points), series.segments, strict=True):
+        if segment.joined:
+            solid.append(join.format(*end))
             alone -= {start, end}
         else:
             solid.append("M{} {}".format(*end))
             dotted.append("M{} {}L{} {}".format(*start, *end))
+
     pen = {"fill": "none", "stroke": BLUE, "stroke_linecap": "round", "stroke_linejoin": "round"}
-    yield svg.element("path", d="".join(solid), stroke_width=2 if len(points) < 200 else 1.5, **pen)
+    thickness = 2.0
+    if len(points) >= 200:
+        thickness = 1.5
+    yield svg.element("path", d="".join(solid), stroke_width=thickness, **pen)
     if dotted:
         yield svg.element("path", d="".join(dotted), stroke_width=1.5, stroke_dasharray="0.1 4", **pen)
     for x, y in points[:-1]:
@@ -107,37 +148,47 @@ def _readings(course: Course, frame: _Frame) -> Iterator[str]:
     yield svg.element("circle", cx=points[-1][0], cy=points[-1][1], r=4, fill=BLUE)
 
 
-def _attempts(course: Course, frame: _Frame) -> Iterator[str]:
-    """A band or a line for each. The latest have a number above them, moved aside where they would collide."""
-    for effort in course.efforts:
-        start, end = frame.x(effort.start), frame.x(effort.end)
+def _attempts(series: Series, frame: _Frame) -> Iterator[str]:
+    """Draw a band for each attempt, or a line where a band would be too narrow."""
+    for attempt in series.attempts:
+        start = frame.x(attempt.start)
+        end = frame.x(attempt.end)
         if end - start >= 2:
             yield svg.rect(start, frame.top, end - start, PLOT_HEIGHT, PURPLE, opacity=0.13)
             yield svg.line(start, frame.top, end, frame.top, PURPLE, stroke_width=2)
         else:
             yield svg.line(start, frame.top - 1, start, frame.bottom, PURPLE, opacity=0.7)
-    x = float(RIGHT + 18)
-    middles = [((frame.x(effort.start) + frame.x(effort.end)) / 2, n) for n, effort in _named(course)]
-    for rank, (middle, n) in reversed(list(enumerate(sorted(middles)))):
-        x = min(max(middle, 9 + 18 * rank), x - 18)
-        yield _badge(n, x, frame.top - 12)
 
 
-def _key(course: Course, top: float) -> list[str]:
+def _badges(series: Series, frame: _Frame) -> Iterator[str]:
+    """Draw a number above each of the latest attempts, moved aside where they would collide."""
+    middles = [
+        ((frame.x(attempt.start) + frame.x(attempt.end)) / 2, number) for number, attempt in _numbered_attempts(series)
+    ]
+    x = float(RIGHT + BADGE_SPACING)
+    for rank, (middle, number) in reversed(list(enumerate(sorted(middles)))):
+        leftmost = 9 + BADGE_SPACING * rank
+        x = min(max(middle, leftmost), x - BADGE_SPACING)
+        yield _badge(number, x, frame.top - 12)
+
+
+def _key(series: Series, top: float) -> list[str]:
+    """Draw a row for each of the latest attempts, with its number, its words and its days."""
     rows: list[str] = []
-    for n, effort in _named(course):
-        y, when = top + ROW * n, " to ".join(map(short, sorted({effort.start, effort.end})))
-        what = svg.text(svg.fit(effort.what, RIGHT - 34 - svg.width(when)), 24, y)
-        rows.append(_badge(n, 9, y - 4.5) + what + svg.text(when, RIGHT, y, text_anchor="end"))
-    if earlier := len(course.efforts) - len(rows):
+    for number, attempt in _numbered_attempts(series):
+        y = top + ROW * number
+        when = " to ".join(map(short_day, sorted({attempt.start, attempt.end})))
+        what = svg.text(svg.fit(attempt.what, RIGHT - 34 - svg.width(when)), 24, y)
+        rows.append(_badge(number, 9, y - 4.5) + what + svg.text(when, RIGHT, y, text_anchor="end"))
+    if earlier := len(series.attempts) - len(rows):
         rows.append(svg.text(f"and {plural(earlier, 'earlier attempt')}", 24, top + ROW * (len(rows) + 1)))
     return rows
 
 
-def _named(course: Course) -> Iterator[tuple[int, Effort]]:
-    return enumerate(course.efforts[-NAMED_ATTEMPTS:], 1)
+def _numbered_attempts(series: Series) -> Iterator[tuple[int, AttemptSpan]]:
+    return enumerate(series.attempts[-NAMED_ATTEMPTS:], 1)
 
 
-def _badge(n: int, x: float, y: float) -> str:
-    digit = svg.text(str(n), x, y + 4, fill="#fff", font_size=11, font_weight=700, text_anchor="middle")
+def _badge(number: int, x: float, y: float) -> str:
+    digit = svg.text(str(number), x, y + 4, fill="#fff", font_size=11, font_weight=700, text_anchor="middle")
     return svg.element("circle", cx=x, cy=y, r=8, fill=PURPLE) + digit

@@ -12,8 +12,14 @@ from collections.abc import Iterable
 from bot.core.text import one_line
 from bot.render.escape import printable
 
-INK, BLUE, GREEN, RED, AMBER, PURPLE = "#717b87", "#2d78e6", "#238c43", "#dd3f3c", "#a3720a", "#9260e0"
-WIDTH, FONT = 420, 13
+INK = "#717b87"
+BLUE = "#2d78e6"
+GREEN = "#238c43"
+RED = "#dd3f3c"
+AMBER = "#a3720a"
+PURPLE = "#9260e0"
+FONT = 13
+WIDTH = 420
 """Narrow enough that a phone shrinks the text by no more than a fifth."""
 ZOOM = 1.2
 FONTS = "-apple-system, BlinkMacSystemFont, 'Segoe UI', 'Noto Sans', Helvetica, Arial, sans-serif"
@@ -27,10 +33,17 @@ def picture(height: float, description: str, parts: Iterable[str]) -> str:
 
 
 def element(name: str, content: str = "", /, **attributes: str | float) -> str:
-    """`content` and the attributes are ours. People's words go through `text`."""
-    values = {key: value if isinstance(value, str) else number(value) for key, value in attributes.items()}
-    written = "".join(f' {key.replace("_", "-")}="{value}"' for key, value in values.items())
-    return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
+    """Return an element. Nothing is escaped here, so people's words must go through `text`."""
+    written = "".join(_attribute(key, value) for key, value in attributes.items())
+    if not content:
+        return f"<{name}{written}/>"
+    return f"<{name}{written}>{content}</{name}>"
+
+
+def _attribute(key: str, value: str | float) -> str:
+    if not isinstance(value, str):
+        value = number(value)
+    return f' {key.replace("_", "-")}="{value}"'
 
 
 def text(words: str, x: float, y: float, **attributes: str | float) -> str:
@@ -45,6 +58,13 @@ def rect(x: float, y: float, width: float, height: float, fill: str, **attribute
     return element("rect", x=x, y=y, width=width, height=height, fill=fill, **attributes)
 
 
+def tick(label: str, x: float, y: float) -> list[str]:
+    """Return a tick below a horizontal axis, and its label, which stays inside the picture."""
+    half = width(label) / 2
+    middle = min(max(x, half), WIDTH - half)
+    return [line(x, y, x, y + 4, opacity=0.6), text(label, middle, y + 19, text_anchor="middle")]
+
+
 def heading(words: str) -> str:
     return text(fit(words, WIDTH - 4, 15.5), 1, 17, font_size=15, font_weight=600)
 
@@ -54,12 +74,12 @@ def number(value: float) -> str:
 
 
 def width(words: str, size: float = FONT) -> float:
-    """A generous guess, since the font is the reader's."""
+    """Return a generous guess at the width of some words, since the font is the reader's."""
     return size * sum(map(_ems, words))
 
 
 def fit(words: str, room: float, size: float = FONT) -> str:
-    """One line, cut with an ellipsis where it would outgrow the room."""
+    """Return the words as one line, cut with an ellipsis where it would outgrow the room."""
     words = one_line(words, 200)
     if width(words, size) <= room:
         return words
@@ -69,13 +89,23 @@ def fit(words: str, room: float, size: float = FONT) -> str:
 
 
 def _ems(char: str) -> float:
-    if unicodedata.category(char) in ("Mn", "Cf"):
+    """Return about how wide a character is, as a share of the font's size."""
+    category = unicodedata.category(char)
+    if category in ("Mn", "Cf"):  # combining marks and invisible characters
         return 0
     if unicodedata.east_asian_width(char) in "WF":
-        return 1.25 if unicodedata.category(char) == "So" else 1
+        if category == "So":  # emoji
+            return 1.25
+        return 1
     if char in "MWmw@%…—ЖШЩЮжшщюмы":
         return 0.92
-    return 0.3 if char in " iljI.,:;'’!|" else 0.4 if char in "ftr()-" else 0.7 if char.isupper() else 0.59
+    if char in " iljI.,:;'’!|":
+        return 0.3
+    if char in "ftr()-":
+        return 0.4
+    if char.isupper():
+        return 0.7
+    return 0.59
 
 
 def _escaped(words: str) -> str:

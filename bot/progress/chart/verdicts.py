@@ -8,13 +8,14 @@ from math import ceil
 
 from bot.core.result import Verdict
 from bot.core.text import one_line
-from bot.progress.chart.course import period
+from bot.progress.chart.series import period
 from bot.progress.history import PastVerdict
 from bot.progress.progress import Progress
 
-DAYS, COLUMNS = 90, 45
+DAYS = 90
+COLUMNS = 45
 MARKS = {Verdict.NOT_SATISFIED: "✗", Verdict.NOT_VERIFIABLE: "?", Verdict.SATISFIED: "✓", None: " "}
-"""The worst first."""
+"""Each verdict's mark in a terminal, the worst first."""
 
 
 @dataclass(frozen=True)
@@ -42,34 +43,47 @@ class Verdicts:
 
     @property
     def text(self) -> str:
-        step = ceil(len(self.days) / COLUMNS)
-        rows = [
-            f"{_marks(row.verdicts, step)}  {one_line(row.title, 76 - len(self.days) // step)}" for row in self.rows
-        ]
-        key = f" (each mark is the worse of {step} days)" if step > 1 else ""
-        return "\n".join([self.title + key, *rows])
+        """The strip for a terminal."""
+        days_per_mark = ceil(len(self.days) / COLUMNS)
+        title = self.title
+        if days_per_mark > 1:
+            title += f" (each mark is the worse of {days_per_mark} days)"
+        room = 76 - len(self.days) // days_per_mark
+        rows = [f"{_marks(row.verdicts, days_per_mark)}  {one_line(row.title, room)}" for row in self.rows]
+        return "\n".join([title, *rows])
 
 
 def verdicts_of(progress: Progress) -> Verdicts | None:
-    """None until the verdicts have changed from one day to another."""
+    """Return what the strip shows, or None until the verdicts have changed from one day to another."""
     today = progress.report.today
-    pasts = [(c, [e for e in progress.history.of(c.id) if e.day <= today]) for c in progress.idyll.criteria]
-    age = max(((today - entry.day).days for _, past in pasts for entry in past), default=0)
-    days = [today - timedelta(ago) for ago in reversed(range(min(age + 1, DAYS)))]
-    changed = len({entry.day for _, past in pasts for entry in past}) > 1
-    return Verdicts(days, [_row(c.title, past, days) for c, past in pasts if past]) if changed else None
+    histories = []
+    for criterion in progress.idyll.criteria:
+        if history := [past for past in progress.history.of(criterion.id) if past.day <= today]:
+            histories.append((criterion.title, history))
+    days_of_change = {past.day for _, history in histories for past in history}
+    if len(days_of_change) < 2:
+        return None
+    length = min((today - min(days_of_change)).days + 1, DAYS)
+    days = [today - timedelta(ago) for ago in reversed(range(length))]
+    return Verdicts(days, [_row(title, history, days) for title, history in histories])
 
 
-def _row(title: str, past: Sequence[PastVerdict], days: Sequence[date]) -> VerdictRow:
-    by_day = {max(entry.day, days[0]): entry for entry in past}
-    verdict, verdicts = None, []
+def _row(title: str, history: Sequence[PastVerdict], days: Sequence[date]) -> VerdictRow:
+    by_day = {max(past.day, days[0]): past for past in history}
+    verdicts = []
+    verdict = None
     for day in days:
-        verdict = by_day[day].result.verdict if day in by_day else verdict
+        if day in by_day:
+            verdict = by_day[day].result.verdict
         verdicts.append(verdict)
-    changes = (new.day for old, new in pairwise(past) if old.wording != new.wording and new.day >= days[0])
+    changes = (new.day for old, new in pairwise(history) if old.wording != new.wording and new.day >= days[0])
     return VerdictRow(title, verdicts, frozenset(changes))
 
 
-def _marks(verdicts: Sequence[Verdict | None], step: int) -> str:
-    groups = (verdicts[at : at + step] for at in range(0, len(verdicts), step))
-    return "".join(next(mark for verdict, mark in MARKS.items() if verdict in group) for group in groups)
+def _marks(verdicts: Sequence[Verdict | None], days_per_mark: int) -> str:
+    starts = range(0, len(verdicts), days_per_mark)
+    return "".join(_worst_mark(verdicts[start : start + days_per_mark]) for start in starts)
+
+
+def _worst_mark(verdicts: Sequence[Verdict | None]) -> str:
+    return next(mark for verdict, mark in MARKS.items() if verdict in verdicts)
