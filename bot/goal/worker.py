@@ -1,4 +1,4 @@
-"""Who does the work: one file each in registers/workers/."""
+"""Read the workers, each of which has a file in registers/workers/."""
 
 import re
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing import Any
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean, nearest
 from bot.core.idyll import Idyll
-from bot.core.markdown import read_page
+from bot.core.markdown import Page, read_page
 from bot.core.snapshot import Snapshot
 from bot.core.text import listing
 from bot.goal.values import read_days, read_list, read_seconds
@@ -22,31 +22,40 @@ MODEL_KEYS = (
     "OPENAI_API_KEY",
 )
 MOST_TRIES = 1000
-PERIODS = {"daily": 1, "weekly": 7, "monthly": 30}
+SCHEDULE_DAYS = {"daily": 1, "weekly": 7, "monthly": 30}
+LIST_SETTINGS = ("may_edit", "keys")
 
 
 @dataclass(frozen=True)
 class Worker:
-    """With none of `run`, `assign` and `dispatch`, it is the built-in model worker."""
+    """An agent, or a command, that does tasks. With none of `run`, `assign` and `dispatch`, it is the built-in one.
+
+    It is stored in the ledger by field name: a new field needs a default.
+    """
 
     folder: str
     name: str
     instructions: str = ""
     run: str = ""
+    """The shell command that does the work."""
     assign: str = ""
+    """The login of the hosted agent that is assigned to the task's issue."""
     dispatch: str = ""
+    """The file name of the workflow that starts the hosted agent."""
     model: str = ""
     may_edit: tuple[str, ...] = (".",)
     keys: tuple[str, ...] = MODEL_KEYS
     """The secret variables that its command is given."""
     timeout: float = 1800
+    """How many seconds one run may take."""
     holdout: int = 0
-    """In days, like `schedule`."""
+    """How many days of the newest records are kept from the worker."""
     schedule: int = 0
+    """How many days pass between its scheduled jobs. With 0 it has none."""
     criterion: str = ""
     """Its `for:` line."""
     budget: int = 5
-    """The tries of its loop."""
+    """How many tries its loop may make."""
 
     @property
     def path(self) -> str:
@@ -54,12 +63,14 @@ class Worker:
 
     @property
     def hosted(self) -> bool:
+        """Whether the worker runs outside the bot's workflow, and opens its own pull request."""
         return bool(self.assign or self.dispatch)
 
 
 def worker_names(snapshot: Snapshot, folder: str) -> list[str]:
-    top = paths.resolve(folder, paths.WORKERS)
-    names = (path[len(top) + 1 : -3] for path in snapshot.under(top) if path.endswith(".md"))
+    register = paths.resolve(folder, paths.WORKERS)
+    pages = [path for path in snapshot.under(register) if path.endswith(".md")]
+    names = [path.removeprefix(f"{register}/").removesuffix(".md") for path in pages]
     return [name for name in names if "/" not in name and name.lower() != "readme"]
 
 
@@ -90,7 +101,10 @@ def default_worker(snapshot: Snapshot, idyll: Idyll, criterion: str) -> Worker:
 
 
 def _is_for(worker: Worker, idyll: Idyll, criterion: str) -> bool:
-    """Read the worker's `for:` line as `--for` is read. `audit` reports one that names no criterion."""
+    """Return whether the worker's `for:` line, read as `--for` is, names this criterion.
+
+    A line that names no criterion is no error here, as `audit` reports it.
+    """
     try:
         return bool(worker.criterion) and idyll.find(worker.criterion).id == criterion
     except IdyllError:
@@ -98,52 +112,75 @@ def _is_for(worker: Worker, idyll: Idyll, criterion: str) -> bool:
 
 
 def read_worker(snapshot: Snapshot, folder: str, name: str) -> Worker:
+    """Read a worker's file. Its front matter holds the settings, and its body the instructions."""
     path = Worker(folder, name).path
     page = read_page(snapshot.text(path), path)
-    values: dict[str, Any] = {}
-    if not page.head and re.search(rf"(?mi)^(?:{'|'.join(_READERS)}|may_edit):", page.body):
+    if _has_stray_settings(page):
         raise IdyllError("These settings can't be read. Write `key: value` lines between two `---` lines.", path, 1)
-    for written, value in page.meta.items():
-        key = re.sub(r"[ -]", "_", written.lower())
+    fields: dict[str, Any] = {}
+    for written_key, value in page.meta.items():
         try:
-            if key in ("may_edit", "keys"):
-                values[key] = _list(key, value, folder)
-            elif key in _READERS and not isinstance(value, str):
-                raise IdyllError(f"`{written}` takes one value. Write it after the colon, in quotes if it is unusual.")
-            elif key in _READERS and value.strip():
-                values["criterion" if key == "for" else key] = _READERS[key](value.strip())
-            elif key not in _READERS and (guess := nearest(key, [*_READERS, "may_edit", "keys"], 0.75)):
-                raise IdyllError(f"`{written}` isn't a worker's setting. Did you mean `{guess}`?")
+            fields.update(_read_setting(written_key, value, folder))
         except IdyllError as error:
-            raise IdyllError(error.message, path, page.line_of(written)) from None
-    if len(ways := [key for key in ("run", "assign", "dispatch") if key in values]) > 1:
+            raise IdyllError(error.message, path, page.line_of(written_key)) from None
+    ways = [key for key in ("run", "assign", "dispatch") if key in fields]
+    if len(ways) > 1:
         raise IdyllError(f"A worker has `{ways[0]}` or `{ways[1]}`, not both.", path, page.line_of(ways[1]))
-    return Worker(folder, name, page.body.strip(), **values)
+    return Worker(folder, name, page.body.strip(), **fields)
 
 
-def _list(key: str, value: object, folder: str) -> tuple[str, ...]:
-    items = read_list(value) if isinstance(value, str) else value
+def _has_stray_settings(page: Page) -> bool:
+    """Return whether a page has no front matter, but a line that starts like a setting, as `run: make` does."""
+    keys = "|".join([*_READERS, "may_edit"])
+    return not page.head and bool(re.search(rf"(?mi)^(?:{keys}):", page.body))
+
+
+def _read_setting(written_key: str, value: object, folder: str) -> dict[str, object]:
+    """Return the field of `Worker` that a setting fills. A blank or unrelated setting fills none."""
+    key = re.sub(r"[ -]", "_", written_key.lower())
+    if key in LIST_SETTINGS:
+        return {key: _read_list_setting(key, value, folder)}
+    if key not in _READERS:
+        if guess := nearest(key, [*_READERS, *LIST_SETTINGS], 0.75):
+            raise IdyllError(f"`{written_key}` isn't a worker's setting. Did you mean `{guess}`?")
+        return {}
+    if not isinstance(value, str):
+        raise IdyllError(f"`{written_key}` takes one value. Write it after the colon, in quotes if it is unusual.")
+    if not value.strip():
+        return {}
+    parsed = _READERS[key](value.strip())
+    if key == "for":
+        return {"criterion": parsed}
+    return {key: parsed}
+
+
+def _read_list_setting(key: str, value: object, folder: str) -> tuple[str, ...]:
+    items = value
+    if isinstance(value, str):
+        items = read_list(value)
     if not isinstance(items, list) or not all(isinstance(item, str) and item.strip() for item in items):
         raise IdyllError(f"`{key}` takes a list, like `[one, another]`. Quote an item that holds a colon.")
     for item in items:
-        if key == "keys" and (not item.isidentifier() or re.match(r"GITHUB_|GH_|ACTIONS_", item)):
+        if key == "keys" and (not item.isidentifier() or item.startswith(("GITHUB_", "GH_", "ACTIONS_"))):
             raise IdyllError("`keys` takes the names of variables, like `OPENAI_API_KEY`, and none of GitHub's.")
         if key == "may_edit" and paths.split_section(item)[1]:
             raise IdyllError(f"`may_edit` takes whole files. To keep a part of `{item}` as it is, lock it.")
-        paths.matching([], folder, item)
+        paths.matching([], folder, item)  # This raises IdyllError for a pattern that can't be used.
     return tuple(item.strip() for item in items)
 
 
-def _schedule(text: str) -> int:
-    if text.lower() not in PERIODS:
+def _read_schedule(text: str) -> int:
+    if text.lower() not in SCHEDULE_DAYS:
         raise IdyllError(f"`schedule` is `daily`, `weekly` or `monthly`, not `{text}`.")
-    return PERIODS[text.lower()]
+    return SCHEDULE_DAYS[text.lower()]
 
 
-def _tries(text: str) -> int:
-    if not (found := re.fullmatch(r"([1-9]\d{0,3})(?: tries)?", text)) or int(found[1]) > MOST_TRIES:
+def _read_tries(text: str) -> int:
+    """Read a number of tries, like `20` or `20 tries`."""
+    match = re.fullmatch(r"([1-9]\d{0,3})(?: tries)?", text)
+    if not match or int(match[1]) > MOST_TRIES:
         raise IdyllError(f"A worker's `budget` counts the tries of its loop, from 1 to {MOST_TRIES:,}.")
-    return int(found[1])
+    return int(match[1])
 
 
 _READERS: dict[str, Callable[[str], object]] = {
@@ -153,7 +190,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     "model": str,
     "timeout": read_seconds,
     "holdout": read_days,
-    "schedule": _schedule,
+    "schedule": _read_schedule,
     "for": str,
-    "budget": _tries,
+    "budget": _read_tries,
 }

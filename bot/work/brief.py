@@ -1,4 +1,11 @@
-"""All that a worker is told. No type here has a place for a hidden criterion or for the judge's explanation."""
+"""All that a worker is told. No type here has a place for a hidden criterion or for the judge's explanation.
+
+To add a field to a brief:
+1. Give `Brief` the field, with a default.
+2. Fill it in `brief_of`. Pass text that may name a criterion through `without_hidden_ids`.
+3. Show it in `brief_text._body`, and in `brief_text.task_data` if `--json` should have it.
+4. Add it to `editions.edition_of`, so that a task's issue is rewritten when it changes.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -18,15 +25,22 @@ from bot.locks.lock import Lock, read_locks
 from bot.progress.attempts import Attempt
 from bot.verify.question import QuestionLevel, question_level
 
-MOST_ATTEMPTS, MOST_CITATIONS, MOST_SETTLED = 15, 8, 30
+MOST_ATTEMPTS = 15
+MOST_CITATIONS = 8
+MOST_LOCKS = 30
+MOST_RULES = 30
 LONGEST_TEXT = 6000
-OPENING = ("SOUL.md", "AGENTS.md", paths.MEMORY)
+OPENING_FILES = ("SOUL.md", "AGENTS.md", paths.MEMORY)
 RULE_SOURCES = "## Seen in"
+"""The heading under which a rule's file cites the results that it was drawn from."""
 
 
 @dataclass(frozen=True)
 class Gap:
-    """An open criterion, as a worker may see it. Make one with `of`."""
+    """An open criterion, as a worker may see it. Make one with `of`.
+
+    It is stored in the ledger by field name: a new field needs a default.
+    """
 
     id: str
     title: str
@@ -34,35 +48,48 @@ class Gap:
     method: str
     verdict: Verdict
     figures: str
-    """What code worked out. Empty for a judged criterion."""
+    """The explanation that code worked out. It is empty for a judged criterion."""
     evidence: tuple[Citation, ...]
     output: str
     rung: QuestionLevel
+    """The level of the next question."""
     next: str
+    """What the result says to do next."""
 
     @classmethod
     def of(cls, criterion: Criterion, result: Result) -> "Gap":
         if criterion.hidden:
             raise IdyllError(f"`{criterion.id}` is held out, so it is kept from workers. Name another criterion.")
         method = criterion.procedure.method
-        cited = () if method in ("run", "idyll") else result.citations  # those two only cite a goal
+        citations = result.citations[:MOST_CITATIONS]
+        if method in ("run", "idyll"):  # These two cite only a goal.
+            citations = ()
+        figures = ""
+        if method in ("measure", "run", "ask"):
+            figures = result.explanation
+        advice = result.next
+        if method == "idyll":
+            advice = ""
         return cls(
             id=criterion.id,
             title=criterion.title,
             text=shortened(criterion.text),
             method=method,
             verdict=result.verdict,
-            figures=result.explanation if method in ("measure", "run", "ask") else "",
-            evidence=tuple(replace(c, quote=one_line(c.quote, 300)) for c in cited[:MOST_CITATIONS]),
+            figures=figures,
+            evidence=tuple(replace(citation, quote=one_line(citation.quote, 300)) for citation in citations),
             output=result.output,
             rung=question_level(criterion, result),
-            next="" if method == "idyll" else result.next,
+            next=advice,
         )
 
 
 @dataclass(frozen=True)
 class Part:
-    """Text under a title, shown as it was written."""
+    """Text under a title, shown as it was written.
+
+    It is stored in the ledger by field name: a new field needs a default.
+    """
 
     title: str
     text: str
@@ -70,7 +97,10 @@ class Part:
 
 @dataclass(frozen=True)
 class Brief:
-    """Plain values only: it travels to the `work` job as JSON."""
+    """All that a worker is told about a task. It holds only plain values, as it travels to the `work` job as JSON.
+
+    It is stored in the ledger by field name: a new field needs a default.
+    """
 
     folder: str
     goal: str
@@ -81,77 +111,113 @@ class Brief:
     locks: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()
     opening: tuple[Part, ...] = ()
-    """What comes before everything else."""
+    """The `OPENING_FILES`, which are shown before everything else."""
     asked: tuple[Part, ...] = ()
     """What this job in particular is for: a person's words, an approach, a review, a thread."""
     topic: str = ""
-    """The key of the issue that it is drawn from, if that is no criterion's task. Results go back there."""
+    """The key of the issue that the brief is drawn from, if that is no criterion's task. Results go back there."""
     neighbours: tuple[str, ...] = ()
     """The idylls to which a finding may be sent, as paths from the repository's root."""
 
     def with_part(self, title: str, text: str) -> "Brief":
-        return replace(self, asked=(*self.asked, Part(title, text))) if text.strip() else self
+        """Return the brief with one more part in `asked`, unless the text is blank."""
+        if not text.strip():
+            return self
+        return replace(self, asked=(*self.asked, Part(title, text)))
 
 
 def brief_of(scope: Scope, gap: Gap | None = None, attempts: Iterable[Attempt] = ()) -> Brief:
-    """Every brief is made here."""
-    idyll, snapshot = scope.idyll, scope.snapshot
-    tried = [a for a in attempts if gap and a.informative and a.criterion in (gap.id, "")][-MOST_ATTEMPTS:]
-    locks = list(read_locks(snapshot, idyll.folder))
-    folders = tuple(f"/{folder}".removesuffix(".") for folder in idyll_folders(snapshot))
+    """Make a brief. Every brief starts here."""
+    idyll = scope.idyll
+    locks = list(read_locks(scope.snapshot, idyll.folder))[:MOST_LOCKS]
+    rule_texts = rules(scope.snapshot, idyll)[:MOST_RULES]
     return Brief(
         folder=idyll.folder,
         goal=idyll.title,
-        prose=_prose(idyll),
+        prose=_goal_prose(idyll),
         day=scope.today,
         gap=gap,
-        attempts=tuple(
-            replace(a, what=without_hidden_ids(idyll, a.what), note=without_hidden_ids(idyll, a.note)) for a in tried
-        ),
-        locks=tuple(without_hidden_ids(idyll, _settled(lock)) for lock in locks[:MOST_SETTLED]),
-        rules=tuple(without_hidden_ids(idyll, rule) for rule in rules(snapshot, idyll)[:MOST_SETTLED]),
-        opening=_opening(scope),
-        neighbours=folders if len(folders) > 1 or idyll.path(paths.INBOX) in snapshot else (),
+        attempts=_latest_attempts(idyll, gap, attempts),
+        locks=tuple(without_hidden_ids(idyll, _describe_lock(lock)) for lock in locks),
+        rules=tuple(without_hidden_ids(idyll, rule) for rule in rule_texts),
+        opening=_opening_parts(scope),
+        neighbours=_neighbours(scope),
     )
 
 
-def _settled(lock: Lock) -> str:
-    places = dict.fromkeys([*lock.pins, *(passage.path for passage in lock.passages if passage.path)])
-    pins = ", ".join(f"`{place}`" for place in places)
-    return one_line(lock.decision, 400) + (f" (pins {pins})" if pins else "")
+def _goal_prose(idyll: Idyll) -> str:
+    """Return the goal's prose, without a last heading that only the criteria stood under."""
+    rest, _, last_line = idyll.prose.rpartition("\n")
+    if last_line.startswith("##"):
+        return shortened(rest)
+    return shortened(idyll.prose)
 
 
-def _opening(scope: Scope) -> tuple[Part, ...]:
-    """MEMORY.md only grows, so it is its oldest lines that are left out."""
+def _latest_attempts(idyll: Idyll, gap: Gap | None, attempts: Iterable[Attempt]) -> tuple[Attempt, ...]:
+    """Return the latest informative attempts that were made at this gap, or at no criterion in particular."""
+    if not gap:
+        return ()
+    relevant = [attempt for attempt in attempts if attempt.informative and attempt.criterion in (gap.id, "")]
+    return tuple(
+        replace(attempt, what=without_hidden_ids(idyll, attempt.what), note=without_hidden_ids(idyll, attempt.note))
+        for attempt in relevant[-MOST_ATTEMPTS:]
+    )
+
+
+def _describe_lock(lock: Lock) -> str:
+    decision = one_line(lock.decision, 400)
+    pinned = [*lock.pins, *(passage.path for passage in lock.passages if passage.path)]
+    if not pinned:
+        return decision
+    pins = ", ".join(f"`{path}`" for path in dict.fromkeys(pinned))
+    return f"{decision} (pins {pins})"
+
+
+def _opening_parts(scope: Scope) -> tuple[Part, ...]:
     parts = []
-    for name in OPENING:
-        with suppress(IdyllError):
-            text = without_hidden_ids(scope.idyll, scope.snapshot.text(scope.idyll.path(name))).strip()
-            if name == paths.MEMORY and len(text) > LONGEST_TEXT:
-                text = f"[older lines are in {name}]\n" + text[100 - LONGEST_TEXT :].split("\n", 1)[-1]
-            if text:
-                parts.append(Part(name, shortened(text)))
+    for name in OPENING_FILES:
+        try:
+            text = scope.snapshot.text(scope.idyll.path(name))
+        except IdyllError:
+            continue
+        text = without_hidden_ids(scope.idyll, text).strip()
+        if name == paths.MEMORY:
+            text = _newest_memory(text)
+        if text:
+            parts.append(Part(name, shortened(text)))
     return tuple(parts)
 
 
-def _prose(idyll: Idyll) -> str:
-    """Without a last heading that only the criteria stood under."""
-    rest, _, last = idyll.prose.rpartition("\n")
-    return shortened(rest if last.startswith("##") else idyll.prose)
+def _newest_memory(text: str) -> str:
+    """Shorten MEMORY.md from the top. It only grows, so its oldest lines are the ones to leave out."""
+    if len(text) <= LONGEST_TEXT:
+        return text
+    room = LONGEST_TEXT - 100
+    whole_lines = text[-room:].split("\n", 1)[-1]
+    return f"[older lines are in {paths.MEMORY}]\n{whole_lines}"
+
+
+def _neighbours(scope: Scope) -> tuple[str, ...]:
+    """Return every idyll's folder, unless this idyll is the only one and has no inbox."""
+    folders = tuple(f"/{folder}".removesuffix(".") for folder in idyll_folders(scope.snapshot))
+    if len(folders) > 1 or scope.idyll.path(paths.INBOX) in scope.snapshot:
+        return folders
+    return ()
 
 
 def rules(snapshot: Snapshot, idyll: Idyll) -> list[str]:
-    """What each file in registers/rules/ says, without the results that it cites."""
-    found = []
+    """Return what each file in registers/rules/ says, without the results that it cites."""
+    texts = []
     for path in snapshot.under(idyll.path(paths.RULES)):
         if path.lower().endswith(".md") and not path.lower().endswith("/readme.md"):
             with suppress(IdyllError):
-                found.append(one_line(read_page(snapshot.text(path), path).body.partition(RULE_SOURCES)[0], 600))
-    return list(filter(None, found))
+                body = read_page(snapshot.text(path), path).body
+                texts.append(one_line(body.partition(RULE_SOURCES)[0], 600))
+    return [text for text in texts if text]
 
 
 def without_hidden_ids(idyll: Idyll, text: str) -> str:
-    """The bot's own notes name the criterion that got worse, and that may be a hidden one."""
+    """Mask the ids of hidden criteria. The bot's own notes name the criterion that got worse, which may be hidden."""
     for criterion in idyll.criteria:
         if criterion.hidden:
             text = text.replace(f"`{criterion.id}`", "a held-out criterion")
@@ -159,4 +225,7 @@ def without_hidden_ids(idyll: Idyll, text: str) -> str:
 
 
 def shortened(text: str, limit: int = LONGEST_TEXT) -> str:
-    return text.strip() if len(text) <= limit else text[:limit].strip() + "\n[cut here]"
+    """Cut a text that is over the limit, and mark the cut."""
+    if len(text) <= limit:
+        return text.strip()
+    return text[:limit].strip() + "\n[cut here]"

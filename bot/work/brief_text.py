@@ -1,7 +1,8 @@
-"""A brief: in a task's issue, from `idyll next`, and on a worker's standard input."""
+"""Write a brief out: for a task's issue, for `idyll next`, and for a worker's standard input."""
 
 import shlex
 from collections.abc import Iterable
+from datetime import date
 from typing import Any
 
 from bot.core.doc import Block, Code, Command, Doc, Heading, Line, Pre, Strong, titled
@@ -21,122 +22,181 @@ OFF_LIMITS = (
     "Leave alone IDEAL.md, STATE.md, ATTEMPTS.md, contact/, the sources of a `measure:`, the files that a `protect:` "
     "line names, the locks, rules, corrections, workers and actions in registers/, and .github/."
 )
-FINDINGS = "For anything else that you noticed, add a line to it: `Finding: ...`, or `Finding for PATH: ...`."
-LISTED: Line = ("Do it, or hand it to a worker with ", Command("work"), ". Closing its issue marks it done.")
+HOW_TO_ADD_FINDINGS = (
+    "For anything else that you noticed, add a line to it: `Finding: ...`, or `Finding for PATH: ...`."
+)
+HOW_TO_DO_ITEM: Line = ("Do it, or hand it to a worker with ", Command("work"), ". Closing its issue marks it done.")
 
 
 def task_doc(task: Task) -> Doc:
-    brief, gap = task.brief, task.brief.gap
-    steps: Doc = [LISTED]
-    if gap:
-        steps = _for_a_person(gap) if task.personal else _for_anyone(brief.folder, gap)
-    if gap and not (task.personal or task.paused):
-        steps = [
-            *steps,
-            ("Or hand it to a worker: ", Command(f"work --for {gap.id}"), ". The verdict closes this task."),
-        ]
-    return [stall_notice(task.id) if task.paused else "", *_body(brief), *steps]
-
-
-def settled(why: str) -> Doc:
-    return [f"{why} This issue opens again if it is needed."]
+    """Return a task as a person reads it, in its issue or from `idyll next`."""
+    blocks = [*_body(task.brief), *_what_to_do(task)]
+    if task.paused:
+        return [stall_notice(task.id), *blocks]
+    return blocks
 
 
 def worker_text(brief: Brief, worker: Worker) -> str:
-    """Plain text, with Markdown's headings."""
-    places = listing(["this folder" if place == "." else f"`{place}`" for place in worker.may_edit], most=50)
-    neighbours = listing([f"`{path}`" for path in brief.neighbours], "or", 30)
-    terms = [
-        "You are in a copy of the idyll's folder. Edit its files in place, and don't commit.",
-        f"You may change {places}, and nothing else." if places else "Change no file: only your message is wanted.",
-        f"{OFF_LIMITS} Add no link, and write no key anywhere. A patch that does any of this is thrown away whole.",
-        "" if brief.folder == "." else f"Cited paths start at the repository's root. This folder is `{brief.folder}`.",
-        "Your change is verified from scratch against every criterion, and nothing that you say about it counts.",
-        "End with a short message for the owner. Its first line says what you changed.",
-        f"{FINDINGS} PATH is {neighbours}." if neighbours else "",
-    ]
-    return _plain([*_body(brief, worker.instructions), *titled("How to hand it back", list(filter(None, terms)))])
+    """Return the text for a worker that is given a copy of the files."""
+    terms = titled("How to hand it back", _worker_terms(brief, worker))
+    return _plain_text([*_body(brief, worker.instructions), *terms])
 
 
 def hosted_text(job: Job) -> str:
-    """For an agent that has the repository itself, and opens its own pull request."""
+    """Return the text for a hosted agent, which has the repository itself and opens its own pull request."""
     brief = job.brief
-    steps = _for_anyone(brief.folder, brief.gap) if brief.gap else [OFF_LIMITS]
-    return _plain([*_body(brief, job.worker.instructions), *steps])
+    body = _body(brief, job.worker.instructions)
+    if brief.gap:
+        return _plain_text([*body, *_how_to_check(brief.folder, brief.gap)])
+    return _plain_text([*body, OFF_LIMITS])
 
 
-def _plain(doc: Doc) -> str:
-    return terminal([f"## {block.line}" if isinstance(block, Heading) else block for block in doc]) + "\n"
+def task_data(task: Task) -> dict[str, Any]:
+    """Return a task for `--json`."""
+    brief = task.brief
+    data: dict[str, Any] = {
+        "id": task.id,
+        "idyll": brief.folder,
+        "title": task.title,
+        "kind": "work",
+        "for": "anyone",
+        "paused": task.paused,
+        "criterion": None,
+        "verdict": None,
+        "evidence": [],
+        "question": None,
+        "attempts": [attempt_data(attempt) for attempt in brief.attempts],
+        "locks": brief.locks,
+        "rules": brief.rules,
+        "brief": terminal(task_doc(task)),
+    }
+    if task.personal:
+        data["for"] = "person"
+    if brief.gap:
+        data.update(_gap_data(brief.gap))
+    return data
+
+
+def _gap_data(gap: Gap) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "title": gap.title,
+        "criterion": gap.text,
+        "verdict": gap.verdict,
+        "evidence": [{"path": cited.path, "line": cited.line, "quote": cited.quote} for cited in gap.evidence],
+        "question": f"{gap.rung.words} {gap.next}".strip(),
+    }
+    if gap.verdict is Verdict.NOT_VERIFIABLE:
+        data["kind"] = "measure"
+    return data
 
 
 def _body(brief: Brief, instructions: str = "") -> list[Block]:
-    opening = [*brief.opening, Part("Your instructions", instructions)] if instructions else brief.opening
+    """Return the sections that every reader of a brief gets."""
+    blocks = _sections(brief.opening)
+    if instructions:
+        blocks += _sections([Part("Your instructions", instructions)])
+    if brief.gap:
+        if blocks:
+            blocks.append(Heading("The gap", 3))
+        blocks += _gap_blocks(brief.gap, brief.day)
     return [
-        *_parts(opening),
-        Heading("The gap", 3) if opening and brief.gap else "",
-        *(_gap(brief, brief.gap) if brief.gap else ()),
-        *_parts(brief.asked),
-        *_parts([Part("The goal", brief.prose or brief.goal)]),
-        *titled("What was tried", [attempt_line(attempt, attempt.day.min) for attempt in brief.attempts]),
+        *blocks,
+        *_sections(brief.asked),
+        *_sections([Part("The goal", brief.prose or brief.goal)]),
+        *titled("What was tried", [attempt_line(attempt, date.min) for attempt in brief.attempts]),
         *titled("Settled: don't undo these", brief.locks),
         *titled("Rules", brief.rules),
     ]
 
 
-def _gap(brief: Brief, gap: Gap) -> list[Block]:
-    verdict = Strong(f"{gap.verdict.words.capitalize()} on {day_name(brief.day)}:")
-    unknown = " The task is to get a verdict, not yet to improve it." if gap.verdict is Verdict.NOT_VERIFIABLE else ""
+def _gap_blocks(gap: Gap, day: date) -> list[Block]:
+    verdict = Strong(f"{gap.verdict.words.capitalize()} on {day_name(day)}:")
+    question = gap.rung.words
+    if gap.verdict is Verdict.NOT_VERIFIABLE:
+        question += " The task is to get a verdict, not yet to improve it."
     return [
         (verdict, f" {gap.title} (", Code(gap.id), f"). {gap.figures}"),
         evidence(gap.evidence, len(gap.evidence)),
         Pre(gap.output),
-        (Strong("Next question:"), f" {gap.rung.words}{unknown} {gap.next}"),
-        *_parts([Part("The criterion", gap.text)]),
+        (Strong("Next question:"), f" {question} {gap.next}"),
+        *_sections([Part("The criterion", gap.text)]),
     ]
 
 
-def _parts(parts: Iterable[Part]) -> list[Block]:
+def _sections(parts: Iterable[Part]) -> list[Block]:
     return [block for part in parts for block in (Heading(part.title, 3), Pre(part.text))]
 
 
-def _for_anyone(folder: str, gap: Gap) -> Doc:
-    where = "" if folder == "." else f" --in {shlex.quote('/' + folder)}"
-    check = Code(f"idyll verify --only {gap.id}{where}")
-    steps: list[Line] = [
-        ("Check it in a shell with ", check, ", then commit and run ", Code("idyll gate --base BRANCH"), "."),
+def _what_to_do(task: Task) -> Doc:
+    gap = task.brief.gap
+    if not gap:
+        return [HOW_TO_DO_ITEM]
+    if task.personal:
+        closing = "Only a person can move this one. The verdict closes the task."
+        return [*titled("What you can do", _options_for_a_person(gap)), closing]
+    how_to_check = _how_to_check(task.brief.folder, gap)
+    if task.paused:
+        return how_to_check
+    hand_over = ("Or hand it to a worker: ", Command(f"work --for {gap.id}"), ". The verdict closes this task.")
+    return [*how_to_check, hand_over]
+
+
+def _how_to_check(folder: str, gap: Gap) -> Doc:
+    verify = f"idyll verify --only {gap.id}"
+    if folder != ".":
+        verify += f" --in {shlex.quote('/' + folder)}"
+    lines: list[Line] = [
+        ("Check it in a shell with ", Code(verify), ", then commit and run ", Code("idyll gate --base BRANCH"), "."),
         f"Open a pull request with this line in its description: {Aim(folder, gap.id).line}",
         OFF_LIMITS,
     ]
-    return titled("How to check the result", steps)
+    return titled("How to check the result", lines)
 
 
-def _for_a_person(gap: Gap) -> Doc:
-    record: Line = ("Record what happened: ", Command("log FIELD=VALUE"), ", or add a file where the criterion looks.")
-    experiment: Line = ("Try one change, and have it graded: ", Command(f'try "what" --for {gap.id} --until DATE'), ".")
+def _options_for_a_person(gap: Gap) -> list[Line]:
     if gap.method == "ask":
-        steps: list[Line] = [("Answer with ", Command(f"attest {gap.id} yes"), " or ", Code("no"), ".")]
-    elif gap.rung is QuestionLevel.MEASURE:
-        steps = [("Say in IDEAL.md how to check it. ", Command(f"sharpen {gap.id}"), " proposes the lines.")]
+        return [("Answer with ", Command(f"attest {gap.id} yes"), " or ", Code("no"), ".")]
+    if gap.rung is QuestionLevel.MEASURE:
+        return [("Say in IDEAL.md how to check it. ", Command(f"sharpen {gap.id}"), " proposes the lines.")]
+    record = ("Record what happened: ", Command("log FIELD=VALUE"), ", or add a file where the criterion looks.")
+    if gap.verdict is Verdict.NOT_VERIFIABLE:
+        return [record]
+    experiment = ("Try one change, and have it graded: ", Command(f'try "what" --for {gap.id} --until DATE'), ".")
+    return [experiment, record]
+
+
+def _worker_terms(brief: Brief, worker: Worker) -> list[str]:
+    terms = ["You are in a copy of the idyll's folder. Edit its files in place, and don't commit."]
+    if places := listing([_place_name(place) for place in worker.may_edit], most=50):
+        terms.append(f"You may change {places}, and nothing else.")
     else:
-        steps = [record] if gap.verdict is Verdict.NOT_VERIFIABLE else [experiment, record]
-    return [*titled("What you can do", steps), "Only a person can move this one. The verdict closes the task."]
+        terms.append("Change no file: only your message is wanted.")
+    terms.append(
+        f"{OFF_LIMITS} Add no link, and write no key anywhere. A patch that does any of this is thrown away whole."
+    )
+    if brief.folder != ".":
+        terms.append(f"Cited paths start at the repository's root. This folder is `{brief.folder}`.")
+    terms += [
+        "Your change is verified from scratch against every criterion, and nothing that you say about it counts.",
+        "End with a short message for the owner. Its first line says what you changed.",
+    ]
+    if neighbours := listing([f"`{path}`" for path in brief.neighbours], "or", 30):
+        terms.append(f"{HOW_TO_ADD_FINDINGS} PATH is {neighbours}.")
+    return terms
 
 
-def task_data(task: Task) -> dict[str, Any]:
-    brief, gap = task.brief, task.brief.gap
-    return {
-        "id": task.id,
-        "idyll": brief.folder,
-        "title": gap.title if gap else task.title,
-        "kind": "measure" if gap and gap.verdict is Verdict.NOT_VERIFIABLE else "work",
-        "for": "person" if task.personal else "anyone",
-        "paused": task.paused,
-        "criterion": gap and gap.text,
-        "verdict": gap and gap.verdict,
-        "evidence": [{"path": c.path, "line": c.line, "quote": c.quote} for c in (gap.evidence if gap else ())],
-        "question": gap and f"{gap.rung.words} {gap.next}".strip(),
-        "attempts": list(map(attempt_data, brief.attempts)),
-        "locks": brief.locks,
-        "rules": brief.rules,
-        "brief": terminal(task_doc(task)),
-    }
+def _place_name(place: str) -> str:
+    if place == ".":
+        return "this folder"
+    return f"`{place}`"
+
+
+def _plain_text(doc: Doc) -> str:
+    """Render as for a terminal, but with Markdown's headings."""
+    blocks: list[Block] = []
+    for block in doc:
+        if isinstance(block, Heading):
+            blocks.append(f"## {block.line}")
+        else:
+            blocks.append(block)
+    return terminal(blocks) + "\n"

@@ -1,4 +1,6 @@
-"""An item whose task a person has closed is done, and its list says so."""
+"""Mark an item as done in its list when a person closes its task's issue."""
+
+from datetime import date
 
 from bot.core import paths
 from bot.core.effects import Commit
@@ -7,10 +9,11 @@ from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import RECORDER
 from bot.sync.branches import CommitSignature
 from bot.sync.context import Context
-from bot.threads.inbox import DONE, read_items, with_state
+from bot.threads.inbox import DONE, Item, read_items, with_state
 from bot.threads.overview import read_overview
 from bot.work.listed_tasks import task_of
 from bot.work.task_issues import is_dismissed
+from bot.work.tasks import Task
 
 
 def mark_closed_tasks_done(context: Context) -> None:
@@ -18,19 +21,28 @@ def mark_closed_tasks_done(context: Context) -> None:
     for idyll in context.idylls:
         if context.github.connected and paths.has_threads_or_inbox(context.base, idyll.folder):
             with context.writer.recording_failures():
-                _mark_done(context, idyll)
+                _mark_closed_items(context, idyll)
 
 
-def _mark_done(context: Context, idyll: Idyll) -> None:
-    grown, branches = read_overview(context.base, idyll.folder), context.branches
+def _mark_closed_items(context: Context, idyll: Idyll) -> None:
+    overview = read_overview(context.base, idyll.folder)
     scope = context.verifier.scope(idyll, context.base)
-    for item in (*grown.planned, *grown.open_ideas[:1]):
-        if not is_dismissed(task := task_of(item, scope), context.issues):
-            continue
-        number = context.issues.closed[task.key].number
-        by = CommitSignature(RECORDER, trailer=f"Idyll-Task: {number} ({task.kind})")
-        if not branches.commit_with(by.trailer, INBOX_BRANCH):
-            files = branches.state_of(INBOX_BRANCH).start  # a record builds on those that are still waiting
-            if same := next((other for other in read_items(files, item.path) if other.id == item.id), None):
-                done = with_state(files, same, DONE, scope.today, f"closing issue {number}")
-                branches.record(Commit(f"Settle item {item.number} of {item.path}", {item.path: done}), by)
+    for item in (*overview.planned, *overview.open_ideas[:1]):
+        task = task_of(item, scope)
+        if is_dismissed(task, context.issues):
+            _mark_done(context, item, task, scope.today)
+
+
+def _mark_done(context: Context, item: Item, task: Task, today: date) -> None:
+    branches = context.branches
+    number = context.issues.closed[task.key].number
+    signature = CommitSignature(RECORDER, trailer=f"Idyll-Task: {number} ({task.kind})")
+    if branches.commit_with(signature.trailer, INBOX_BRANCH):
+        return
+    # A record builds on those that still wait on the inbox branch, so look the item up there.
+    files = branches.state_of(INBOX_BRANCH).start
+    for current in read_items(files, item.path):
+        if current.id == item.id:
+            content = with_state(files, current, DONE, today, f"closing issue {number}")
+            branches.record(Commit(f"Settle item {item.number} of {item.path}", {item.path: content}), signature)
+            return

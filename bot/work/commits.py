@@ -1,4 +1,4 @@
-"""A patch that kept its contract, as a candidate's commits: the worker's, then the bot's proposed lock."""
+"""Commit a patch that kept its contract. A candidate has the worker's commit, and then one that proposes a lock."""
 
 from datetime import datetime
 
@@ -8,8 +8,11 @@ from bot.progress import trailers
 from bot.progress.attempts import Attempt
 from bot.progress.state_file import attempt_lines
 from bot.render import escape
-from bot.work import messages as words
+from bot.work import job_messages, loop_messages, messages
 from bot.work.job import Job, JobResult
+
+WORD_JOINER = "\u2060"
+"""The invisible character with which a title is escaped for GitHub."""
 
 
 def commit_candidate(
@@ -17,45 +20,62 @@ def commit_candidate(
     start: str,
     base: str,
     job: Job,
-    handed: JobResult,
+    result: JobResult,
     now: datetime,
     graded: Attempt | None = None,
 ) -> str:
-    """Gives its last commit. `start` is what the worker was given, and `base` the default branch's tip now."""
-    title = escape.title(words.title(job, handed), 100)
-    message = _message(title, job, handed, graded)
-    sha = repository.commit([start], handed.changes, message, now)
-    # The workflow's token can't push a branch whose workflows differ from the tip's.
-    if not job.revises and start != base and (merged := repository.merge(base, sha)):
-        sha = repository.commit([base], repository.snapshot(base).changes_to(merged), message, now)
-    return sha if job.loop else _with_lock(repository, sha, base, job, title, now)
+    """Commit a job's patch, and return the candidate's last commit.
+
+    `start` is the commit that the worker was given, and `base` is the default branch's tip now.
+    """
+    title = escape.title(messages.title(job, result), 100)
+    message = _commit_message(title, job, result, graded)
+    sha = repository.commit([start], result.changes, message, now)
+    if not job.revises and start != base:
+        # Move the change onto the tip: the workflow's token can't push a branch whose workflows differ from the tip's.
+        merged = repository.merge(base, sha)
+        if merged:
+            sha = repository.commit([base], repository.snapshot(base).changes_to(merged), message, now)
+    if job.loop:
+        return sha
+    return _commit_lock(repository, sha, base, job, title, now)
 
 
 def already_pushed(repository: Repository, job: Job, base: str) -> bool:
+    """Return whether the job's branch holds a commit of this job."""
     tip = repository.tip(job.branch)
-    return bool(tip and repository.log(tip, exclude=base, grep=f"{trailers.JOB}: {job.key}", limit=1))
+    if not tip:
+        return False
+    return bool(repository.log(tip, exclude=base, grep=f"{trailers.JOB}: {job.key}", limit=1))
 
 
-def _message(title: str, job: Job, handed: JobResult, graded: Attempt | None) -> str:
-    log = "\n".join(escape.title(words.try_text(one), 400) for one in handed.tries)
-    signed = [f"{trailers.WORKER}: {job.worker.path}", f"{trailers.JOB}: {job.key}"]
-    if dropped := words.dropped(handed):
-        signed.append(f"{trailers.DROPPED}: {escape.title(dropped, 600)}")
+def _commit_message(title: str, job: Job, result: JobResult, graded: Attempt | None) -> str:
+    tries = "\n".join(escape.title(loop_messages.try_line(try_), 400) for try_ in result.tries)
+    trailer_lines = [f"{trailers.WORKER}: {job.worker.path}", f"{trailers.JOB}: {job.key}"]
+    if dropped := messages.dropped(result):
+        trailer_lines.append(f"{trailers.DROPPED}: {escape.title(dropped, 600)}")
     if graded:
-        signed.append(f"{trailers.ATTEMPT}: {attempt_lines([graded]).removeprefix('- ')}")
-    return "\n\n".join(filter(None, [title, log, "\n".join(signed)]))
+        trailer_lines.append(f"{trailers.ATTEMPT}: {attempt_lines([graded]).removeprefix('- ')}")
+    paragraphs = [title, tries, "\n".join(trailer_lines)]
+    return "\n\n".join(filter(None, paragraphs))
 
 
-def _with_lock(repository: Repository, sha: str, base: str, job: Job, title: str, now: datetime) -> str:
-    """A revision renews the lock, unless a person has deleted or edited it."""
+def _commit_lock(repository: Repository, sha: str, base: str, job: Job, title: str, now: datetime) -> str:
+    """Add a commit that proposes a lock, and return the candidate's last commit.
+
+    A job with no gap gets no lock. A revision renews its lock, unless a person has deleted or edited it.
+    """
     if not job.brief.gap:
         return sha
-    before, after = repository.snapshot(repository.merge_base(base, sha) or base), repository.snapshot(sha)
-    decision = words.decision(job.brief.gap.title, title.replace("\u2060", ""))  # a file needs no escaping
+    before = repository.snapshot(repository.merge_base(base, sha) or base)
+    after = repository.snapshot(sha)
+    plain_title = title.replace(WORD_JOINER, "")  # A file needs no escaping.
+    decision = job_messages.lock_decision(job.brief.gap.title, plain_title)
     lock = proposed_lock(job.aim, decision, before, after, job.brief.day)
     if job.revises:
         last_edit = repository.log(sha, exclude=base, path=lock.path, limit=1)
-        if not (last_edit and trailers.read_trailer(last_edit[0], trailers.LOCK)):
+        last_edited_by_bot = last_edit and trailers.read_trailer(last_edit[0], trailers.LOCK)
+        if not last_edited_by_bot:
             return sha
     message = f"Propose a lock on this\n\n{trailers.LOCK}: {lock.name}"
     return repository.commit([sha], {lock.path: lock.text}, message, now)

@@ -1,4 +1,4 @@
-"""What a worker noticed beside its task goes to an inbox."""
+"""File in an inbox what a worker noticed beside its task, in the `Finding:` lines of its message."""
 
 from collections.abc import Iterable
 
@@ -15,24 +15,36 @@ from bot.work.job import Job, JobResult
 
 
 def findings_of(results: Iterable[tuple[Job, JobResult]], snapshot: Snapshot) -> tuple[Doc, list[Commit]]:
-    """What to say, and the one commit that delivers them."""
-    said, changes = list[str](), dict[str, bytes]()
-    for job, handed in results:
+    """Return what to say about the workers' findings, and the one commit that delivers them, if any."""
+    notes: list[str] = []
+    changes: dict[str, bytes] = {}
+    for job, result in results:
         files = snapshot.with_changes(changes)
         try:
-            sent = route(handed.message, files, job.brief.folder, job.brief.day, job.worker.name)
+            deliveries = route(result.message, files, job.brief.folder, job.brief.day, job.worker.name)
         except IdyllError as error:
-            said.append(f"Its findings couldn't be filed, so pass them on with `idyll send`. {error}")
+            notes.append(f"Its findings couldn't be filed, so pass them on with `idyll send`. {error}")
             continue
-        changes |= {one.path: one.content for one in sent if one.content}
-        said += map(routed, sent)
-    return said, [Commit("File a worker's findings", changes)] if changes else []
+        for delivery in deliveries:
+            notes.append(routed(delivery))
+            if delivery.content:
+                changes[delivery.path] = delivery.content
+    if not changes:
+        return notes, []
+    return notes, [Commit("File a worker's findings", changes)]
 
 
 def file_findings(results: Iterable[tuple[Job, JobResult]], batch: str, branches: Branches) -> Doc:
-    """A round that was cut off after the commit sees what it saw then, and says the same."""
-    by = CommitSignature(RECORDER, trailer=f"Idyll-Findings: {batch}")
-    made = branches.commit_with(by.trailer) or branches.commit_with(by.trailer, INBOX_BRANCH)
-    files = branches.repository.snapshot(made.parents[0]) if made else branches.state_of(INBOX_BRANCH).start
-    said, commits = findings_of(results, files)
-    return [*said, *(branches.record(commit, by) for commit in commits)]
+    """Commit a batch's findings, and return what to say about them.
+
+    If a round was cut off after the commit, start from the files that it saw, so as to say the same.
+    """
+    signature = CommitSignature(RECORDER, trailer=f"Idyll-Findings: {batch}")
+    earlier = branches.commit_with(signature.trailer) or branches.commit_with(signature.trailer, INBOX_BRANCH)
+    if earlier:
+        files = branches.repository.snapshot(earlier.parents[0])
+    else:
+        files = branches.state_of(INBOX_BRANCH).start
+    notes, commits = findings_of(results, files)
+    commit_notes = [branches.record(commit, signature) for commit in commits]
+    return [*notes, *commit_notes]

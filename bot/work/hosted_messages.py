@@ -1,4 +1,4 @@
-"""What is said of a task that was handed to a hosted agent."""
+"""What the bot says about a task that was handed to a hosted agent."""
 
 from bot.core.doc import Doc, Link, Ref, Span, Strong
 from bot.goal.worker import Worker
@@ -19,31 +19,39 @@ def refused(worker: Worker, why: str) -> Doc:
 
 
 def cut_off(worker: Worker) -> Doc:
-    advice = "Look for its work before you ask again."
-    return [
-        (Strong("Not known to have started."), f" GitHub never confirmed the hand-over to `{worker.name}`. {advice}")
-    ]
+    """Say that a round ended between saving the hand-over and hearing GitHub's answer."""
+    cause = f"GitHub never confirmed the hand-over to `{worker.name}`."
+    return [(Strong("Not known to have started."), f" {cause} Look for its work before you ask again.")]
 
 
-def not_started(worker: Worker, run: int, late: bool) -> Doc:
-    asked = (f" `{worker.assign}` is assigned",) if worker.assign else (" ", _run(worker, run), " is queued")
-    then = "It has shown no work in two days, and isn't asked again." if late else "This is updated when it shows work."
-    return [(Strong("Not started." if late else "Not started yet."), *asked, f". {then}")]
+def not_started(worker: Worker, run_id: int, overdue: bool) -> Doc:
+    request = _request_state(worker, run_id)
+    if overdue:
+        return [(Strong("Not started."), *request, ". It has shown no work in two days, and isn't asked again.")]
+    return [(Strong("Not started yet."), *request, ". This is updated when it shows work.")]
 
 
-def ran(worker: Worker, run: int, state: str) -> Doc:
+def run_status(worker: Worker, run_id: int, state: str) -> Doc:
+    run = _run_link(worker, run_id)
     if state == "in_progress":
-        return [(Strong("Started."), " ", _run(worker, run), " is under way.")]
+        return [(Strong("Started."), " ", run, " is under way.")]
     if state == "success":
-        return [
-            (Strong("Finished."), " ", _run(worker, run), " has ended. No pull request of its names this task yet.")
-        ]
-    return [(Strong("Failed."), " ", _run(worker, run), f" ended as `{state}`. It isn't retried.")]
+        return [(Strong("Finished."), " ", run, " has ended. No pull request of its names this task yet.")]
+    return [(Strong("Failed."), " ", run, f" ended as `{state}`. It isn't retried.")]
 
 
 def opened(worker: Worker, number: int) -> Doc:
     return [(Strong("Started."), f" `{worker.name}` opened ", Ref(number), ", which is gated like any other.")]
 
 
-def _run(worker: Worker, run: int) -> Span:
-    return Link(f"The run of {worker.dispatch}", f"actions/runs/{run}" if run else "actions")
+def _request_state(worker: Worker, run_id: int) -> tuple[Span, ...]:
+    if worker.assign:
+        return (f" `{worker.assign}` is assigned",)
+    return (" ", _run_link(worker, run_id), " is queued")
+
+
+def _run_link(worker: Worker, run_id: int) -> Span:
+    text = f"The run of {worker.dispatch}"
+    if run_id:
+        return Link(text, f"actions/runs/{run_id}")
+    return Link(text, "actions")

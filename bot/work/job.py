@@ -1,4 +1,4 @@
-"""A piece of work to do, and what comes back. Both are data, so one machine can order it and another do it."""
+"""A job and its result. Both are plain data, so one machine can order a job and another can do it."""
 
 from dataclasses import dataclass
 
@@ -9,40 +9,50 @@ from bot.goal.worker import Worker
 from bot.progress.aim import Aim
 from bot.work.brief import Brief
 
+LONGEST_MESSAGE = 20_000
+
 
 @dataclass(frozen=True)
 class LoopLimits:
-    """A loop stops at whichever of these comes first."""
+    """The limits of a loop, which stops at the first that it reaches.
+
+    They are stored in the ledger by field name: a new field needs a default.
+    """
 
     tries: int
     seconds: float = 45 * 60
     stall: int = 10
-    """Tries in a row that were dropped."""
+    """How many tries in a row may be dropped."""
 
 
 @dataclass(frozen=True)
 class Job:
+    """One run of a worker. It is stored in the ledger by field name: a new field needs a default."""
+
     key: str
-    """The same whenever the same thing asks for it, so that it is done once."""
+    """The same request always gives the same key, so that its job is done once."""
     worker: Worker
     brief: Brief
     issue: int = 0
     """The issue or pull request on which to report."""
     title: str = ""
-    """Of its candidate."""
+    """The title of the job's candidate."""
     batch: str = ""
     """Jobs that share this are reported together, in one table."""
     number: int = 1
-    """Its place in the batch."""
+    """The job's place in its batch, or a try's place in its loop."""
     loop: LoopLimits | None = None
     tokens: int | None = None
-    """The most that it may take of the idyll's budget."""
+    """The most that the job may take of the idyll's budget."""
     revises: str = ""
     """The branch to start from and add to, instead of making a candidate."""
 
     @property
     def criterion(self) -> str:
-        return self.brief.gap.id if self.brief.gap else ""
+        """The id of the criterion that the job attempts. It is empty if the brief has no gap."""
+        if not self.brief.gap:
+            return ""
+        return self.brief.gap.id
 
     @property
     def aim(self) -> Aim:
@@ -50,30 +60,43 @@ class Job:
 
     @property
     def topic(self) -> str:
-        """The key of its task or thread."""
+        """The key of the job's task or thread."""
         return self.brief.topic or self.aim.task
 
     @property
     def branch(self) -> str:
-        return self.revises or f"{WORK_BRANCHES}{slug(self.criterion or self.worker.name, 40) or 'task'}-{self.key[:8]}"
+        if self.revises:
+            return self.revises
+        name = slug(self.criterion or self.worker.name, 40) or "task"
+        return f"{WORK_BRANCHES}{name}-{self.key[:8]}"
 
 
 @dataclass(frozen=True)
 class PatchFile:
-    """One file of a patch, whole. With no content it is deleted."""
+    """One whole file of a patch. It is stored in the ledger by field name: a new field needs a default."""
 
     path: str
     content: bytes | None
+    """None deletes the file."""
     mode: int = FILE
+
+    @property
+    def blob(self) -> Blob | None:
+        if self.content is None:
+            return None
+        return Blob.of(self.content, self.mode)
 
 
 @dataclass(frozen=True)
 class Try:
+    """One try of a loop. It is stored in the ledger by field name: a new field needs a default."""
+
     number: int
     kept: bool
     what: str
-    """Empty if it changed no file and said nothing."""
+    """What the worker changed. It is empty if the worker changed no file and said nothing."""
     why: str
+    """Why the try was kept or dropped."""
 
     @property
     def title(self) -> str:
@@ -82,7 +105,10 @@ class Try:
 
 @dataclass(frozen=True)
 class JobResult:
-    """What a worker handed back: its closing message, with or without a patch. None of it is trusted."""
+    """What a worker handed back: its closing message, with or without a patch. None of it is trusted.
+
+    It is stored in the ledger by field name: a new field needs a default.
+    """
 
     key: str
     message: str = ""
@@ -92,21 +118,30 @@ class JobResult:
     tokens: int = 0
     tries: tuple[Try, ...] = ()
     stopped: str = ""
+    """Why a loop stopped, as a key of `loop_messages.STOP_REASONS`."""
 
     @property
     def headline(self) -> str:
-        return one_line(self.message.strip().partition("\n")[0].strip("#* "), 80)
+        """The message's first line, without Markdown's marks for a heading or emphasis."""
+        first_line = self.message.strip().partition("\n")[0]
+        return one_line(first_line.strip("#* "), 80)
 
     @property
     def has_findings(self) -> bool:
-        """Whether its message is worth reading for them."""
+        """Whether the message may hold a `Finding:` line."""
         return "finding" in self.message.lower()
 
     @property
     def changes(self) -> dict[str, Blob | None]:
-        return {file.path: None if file.content is None else Blob.of(file.content, file.mode) for file in self.patch}
+        return {file.path: file.blob for file in self.patch}
 
 
 def patch_of(before: Snapshot, after: Snapshot) -> tuple[PatchFile, ...]:
-    changes = before.changes_to(after).items()
-    return tuple(PatchFile(path, blob.read(), blob.mode) if blob else PatchFile(path, None) for path, blob in changes)
+    """Return the patch that turns one snapshot into another."""
+    files = []
+    for path, blob in before.changes_to(after).items():
+        if blob:
+            files.append(PatchFile(path, blob.read(), blob.mode))
+        else:
+            files.append(PatchFile(path, None))
+    return tuple(files)

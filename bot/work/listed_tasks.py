@@ -12,26 +12,39 @@ from bot.threads.inbox import Item
 from bot.threads.overview import read_overview
 from bot.work.brief import brief_of, without_hidden_ids
 from bot.work.editions import edition_of, old_item_edition
-from bot.work.tasks import Task
+from bot.work.tasks import Task, task_title
 
 
-def with_listed(gaps: Sequence[Task], report: Report, snapshot: Snapshot) -> list[Task]:
-    """What a person has planned comes before the gaps."""
-    scope, grown = Scope(report.idyll, snapshot, report.today), read_overview(snapshot, report.idyll.folder)
-    busy = grown.planned or any(not task.paused for task in gaps) or any(result.transient for _, result in report)
-    ideas = [] if busy else grown.open_ideas[:1]
-    return [*(task_of(item, scope) for item in (*grown.planned, *ideas)), *gaps]
+def with_listed_tasks(gap_tasks: Sequence[Task], report: Report, snapshot: Snapshot) -> list[Task]:
+    """Put the tasks of the planned items before those of the gaps. Add the first idea if nothing else is waiting."""
+    scope = Scope(report.idyll, snapshot, report.today)
+    overview = read_overview(snapshot, report.idyll.folder)
+    items = list(overview.planned)
+    has_active_gap = any(not task.paused for task in gap_tasks)
+    awaits_verdict = any(result.transient for _, result in report)
+    if not (items or has_active_gap or awaits_verdict):
+        items = list(overview.open_ideas[:1])
+    return [*(task_of(item, scope) for item in items), *gap_tasks]
 
 
 def task_of(item: Item, scope: Scope) -> Task:
-    idyll, idea = scope.idyll, item.path.endswith(paths.IDEAS)
-    source = f"An idea, number {item.number} in IDEAS.md" if idea else f"Item {item.number} of the inbox"
-    brief = (
-        brief_of(scope).with_part(source, without_hidden_ids(idyll, item.text)).with_part("Why it was chosen", item.why)
+    """Return the task for an item of the inbox or an idea."""
+    if item.path.endswith(paths.IDEAS):
+        task_id = f"idea-{item.id}"
+        label = "Idea"
+        source = f"An idea, number {item.number} in IDEAS.md"
+    else:
+        task_id = f"inbox-{item.id}"
+        label = "Task"
+        source = f"Item {item.number} of the inbox"
+    brief = brief_of(scope).with_part(source, without_hidden_ids(scope.idyll, item.text))
+    brief = brief.with_part("Why it was chosen", item.why)
+    task = Task(
+        task_id,
+        task_title(label, one_line(item.said, 80), scope.idyll),
+        brief,
+        kind=digest(item.id, item.end - item.line),  # An item that is planned again gains a line, so its task is new.
+        edition=edition_of(brief),
+        old_edition=old_item_edition(brief),
     )
-    place = "" if idyll.folder == "." else f" ({idyll.folder})"
-    title = f"{'Idea' if idea else 'Task'}: {one_line(item.said, 80)}{place}"
-    kind = digest(item.id, item.end - item.line)  # planned once more, it is a new task
-    name = f"{'idea' if idea else 'inbox'}-{item.id}"
-    task = Task(name, title, brief, kind=kind, edition=edition_of(brief), old_edition=old_item_edition(brief))
     return replace(task, brief=replace(brief, topic=task.key))

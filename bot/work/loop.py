@@ -1,4 +1,4 @@
-"""Propose, verify, keep or revert: a worker's tries at one criterion, in memory, within hard limits."""
+"""Let a worker make many tries at one criterion, in memory and within hard limits, and keep those that help."""
 
 from collections import ChainMap
 from collections.abc import Callable
@@ -18,19 +18,23 @@ from bot.progress.comparison import Comparison, Move
 from bot.verify.verifier import Verifier
 from bot.work.brief import MOST_ATTEMPTS, Gap, without_hidden_ids
 from bot.work.job import Job, JobResult, LoopLimits, Try, patch_of
+from bot.work.job_messages import NO_CHANGE
 
-Propose = Callable[[Job, Scope], JobResult]
-NO_CHANGE = "It changed nothing."
-OUT_OF_REACH = {
+RunWorker = Callable[[Job, Scope], JobResult]
+WHY_UNMOVABLE = {
     "ask": "only a person's answer moves it",
     "measure": "it measures records, which no worker may touch. To try something in the world, use `idyll try`",
 }
+"""Why no change to the files can move a criterion, by its procedure."""
 
 
 def why_no_loop(gap: Gap, explanation: str = "") -> str:
-    """Why a loop can't work on it, if so. It needs a verdict that a change can move, and that can be had every time."""
-    if gap.method in OUT_OF_REACH:
-        return f"A loop can't measure its tries at `{gap.id}`: {OUT_OF_REACH[gap.method]}."
+    """Return why a loop can't work on a gap, or an empty string if it can.
+
+    A loop needs a verdict that a change can move, and that can be had after every try.
+    """
+    if gap.method in WHY_UNMOVABLE:
+        return f"A loop can't measure its tries at `{gap.id}`: {WHY_UNMOVABLE[gap.method]}."
     if gap.verdict is Verdict.NOT_VERIFIABLE:
         return f"A loop can't measure its tries: `{gap.id}` is not verifiable. {explanation} {gap.next}".strip()
     return ""
@@ -38,103 +42,166 @@ def why_no_loop(gap: Gap, explanation: str = "") -> str:
 
 @dataclass
 class Loop:
+    """A job in which each try starts from the best files so far, and is verified against them."""
+
     job: Job
     limits: LoopLimits
     scope: Scope
     verifier: Verifier
-    propose: Propose
+    run_worker: RunWorker
     tell: Callable[[str], None]
+    """Shows a line of progress."""
     tries: list[Try] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._deadline = monotonic() + self.limits.seconds
         self._runner = self.verifier.runner
         self._best = self.scope.snapshot
+        # Keep the verdicts on tries out of the real cache, so that the candidate is judged afresh.
         judge = copy(self.verifier.judge)
-        judge.cache = ChainMap({}, judge.cache)  # no verdict of a try is kept, so the candidate is judged afresh
-        self.verifier = replace(self.verifier, runner=self._in_time, judge=judge)
+        judge.cache = ChainMap({}, judge.cache)
+        self.verifier = replace(self.verifier, runner=self._run_before_deadline, judge=judge)
 
     def run(self) -> JobResult:
+        """Make tries until there is a reason to stop, and return the kept ones as one patch."""
         stopped = ""
         try:
             while not stopped:
-                result = self._measure()
-                stopped = self._reason_to_stop(result) or self._try(result)
+                result = self._verify_best()
+                stopped = self._reason_to_stop(result) or self._make_try(result)
         except KeyboardInterrupt:
             stopped = "interrupted"
         patch = patch_of(self.scope.snapshot, self._best)
         return JobResult(self.job.key, patch=patch, tries=tuple(self.tries), stopped=stopped)
 
-    def _measure(self) -> Result:
-        return self.verifier.verify(self.scope.idyll, self._best, [self.job.criterion]).results[self.job.criterion]
+    def _verify_best(self) -> Result:
+        report = self.verifier.verify(self.scope.idyll, self._best, [self.job.criterion])
+        return report.results[self.job.criterion]
 
     def _reason_to_stop(self, result: Result) -> str:
-        reasons = {
-            "satisfied": result.satisfied,
-            "time": monotonic() >= self._deadline,
-            "budget": len(self.tries) >= self.limits.tries,
-            "tokens": result.reason is Reason.BUDGET,
-            "unverifiable": result.verdict is Verdict.NOT_VERIFIABLE,
-            "stall": self._stalled(),
-        }
-        return next((reason for reason, holds in reasons.items() if holds), "")
+        if result.satisfied:
+            return "satisfied"
+        if monotonic() >= self._deadline:
+            return "time"
+        if len(self.tries) >= self.limits.tries:
+            return "budget"
+        if result.reason is Reason.BUDGET:
+            return "tokens"
+        if result.verdict is Verdict.NOT_VERIFIABLE:
+            return "unverifiable"
+        if self._has_stalled():
+            return "stall"
+        return ""
 
-    def _stalled(self) -> bool:
-        dropped = [one.why for one in takewhile(lambda one: not one.kept, reversed(self.tries))]
-        return len(dropped) >= self.limits.stall or (len(dropped) >= STALL and len(set(dropped[:STALL])) == 1)
+    def _has_stalled(self) -> bool:
+        """Return whether too many tries in a row were dropped, or the last few for the same reason."""
+        dropped = list(takewhile(lambda try_: not try_.kept, reversed(self.tries)))
+        if len(dropped) >= self.limits.stall:
+            return True
+        latest_reasons = {try_.why for try_ in dropped[:STALL]}
+        return len(dropped) >= STALL and len(latest_reasons) == 1
 
-    def _try(self, result: Result) -> str:
-        """Gives a reason to stop, if this try showed one."""
-        number, kept = len(self.tries) + 1, sum(one.kept for one in self.tries)
-        self.tell(f"Try {number} of {self.limits.tries}, {kept} kept. {self.tries[-1].why if self.tries else ''}")
-        handed = self.propose(self._job(number, result), replace(self.scope, snapshot=self._best))
-        what = handed.headline or ", ".join(file.path for file in handed.patch[:3])
-        if not handed.patch:
-            self.tries.append(Try(number, False, what, handed.failure or NO_CHANGE))
-            return handed.stopped
-        candidate = self._best.with_changes(handed.changes)
-        found = gate_snapshots(self.verifier, self._best, candidate)
-        compared = [comparison for comparisons in found.comparisons.values() for comparison in comparisons]
-        if unknown := next((r for c in compared for r in (c.before, c.after) if r.transient), None):
-            self.tries.append(Try(number, False, what, f"It couldn't be verified. {unknown.explanation}"))
-            return {Reason.BUDGET: "tokens", Reason.PENDING: "time"}.get(unknown.reason, "outage")
-        keep, why = _weigh(found, compared, self.job.aim)
+    def _make_try(self, result: Result) -> str:
+        """Run the worker once, and keep or drop its change. Return a reason to stop, if the try shows one."""
+        number = len(self.tries) + 1
+        self._announce(number)
+        proposed = self.run_worker(self._job_for_try(number, result), replace(self.scope, snapshot=self._best))
+        what = proposed.headline or ", ".join(file.path for file in proposed.patch[:3])
+        if not proposed.patch:
+            self.tries.append(Try(number, False, what, proposed.failure or NO_CHANGE))
+            return proposed.stopped
+
+        candidate = self._best.with_changes(proposed.changes)
+        gate = gate_snapshots(self.verifier, self._best, candidate)
+        if transient := _first_transient_result(gate):
+            self.tries.append(Try(number, False, what, f"It couldn't be verified. {transient.explanation}"))
+            return {Reason.BUDGET: "tokens", Reason.PENDING: "time"}.get(transient.reason, "outage")
+
+        keep, why = _decide_to_keep(gate, self.job.aim)
         if keep:
             self._best = candidate
         self.tries.append(Try(number, keep, what, why))
         return ""
 
-    def _job(self, number: int, result: Result) -> Job:
+    def _announce(self, number: int) -> None:
+        kept = sum(try_.kept for try_ in self.tries)
+        line = f"Try {number} of {self.limits.tries}, {kept} kept. "
+        if self.tries:
+            line += self.tries[-1].why
+        self.tell(line)
+
+    def _job_for_try(self, number: int, result: Result) -> Job:
+        """Return the job of one try. Its brief has the gap as it is now, and the earlier tries as attempts."""
         job = self.job
-        attempts = (*job.brief.attempts, *map(self._as_attempt, self.tries))[-2 * MOST_ATTEMPTS :]
-        brief = replace(job.brief, gap=Gap.of(self.scope.idyll.find(job.criterion), result), attempts=attempts)
-        worker = replace(job.worker, timeout=max(0, min(job.worker.timeout, self._deadline - monotonic())))
-        return replace(job, worker=worker, brief=brief, number=number, loop=None)
+        gap = Gap.of(self.scope.idyll.find(job.criterion), result)
+        attempts = (*job.brief.attempts, *map(self._as_attempt, self.tries))
+        brief = replace(job.brief, gap=gap, attempts=attempts[-2 * MOST_ATTEMPTS :])
+        timeout = max(0, min(job.worker.timeout, self._deadline - monotonic()))
+        return replace(job, worker=replace(job.worker, timeout=timeout), brief=brief, number=number, loop=None)
 
-    def _as_attempt(self, one: Try) -> Attempt:
-        outcome, note = (Grade.WORKED, one.why) if one.kept else (Grade.FAILED, f"{one.why} It was undone.")
-        return Attempt(
-            self.job.brief.day, one.title, outcome, without_hidden_ids(self.scope.idyll, note), self.job.criterion
-        )
+    def _as_attempt(self, try_: Try) -> Attempt:
+        grade = Grade.WORKED
+        note = try_.why
+        if not try_.kept:
+            grade = Grade.FAILED
+            note += " It was undone."
+        note = without_hidden_ids(self.scope.idyll, note)
+        return Attempt(self.job.brief.day, try_.title, grade, note, self.job.criterion)
 
-    def _in_time(self, order: Order) -> Outcome | None:
-        """A measurement that the loop's own limit cuts short says nothing about the try."""
-        left = self._deadline - monotonic()
-        outcome = self._runner(replace(order, timeout=min(order.timeout, left))) if left > 0 else None
-        return None if outcome and outcome.exit_code is None and left < order.timeout else outcome
+    def _run_before_deadline(self, order: Order) -> Outcome | None:
+        """Run a criterion's command. Return None if the loop's limit cuts it short, as that says nothing of the try."""
+        seconds_left = self._deadline - monotonic()
+        if seconds_left <= 0:
+            return None
+        outcome = self._runner(replace(order, timeout=min(order.timeout, seconds_left)))
+        if outcome and outcome.exit_code is None and seconds_left < order.timeout:
+            return None
+        return outcome
 
 
-def _weigh(found: Gate, compared: list[Comparison], aim: Aim) -> tuple[bool, str]:
-    """A hidden criterion's figures and the judge's reasons stay out of this, as the next brief repeats it."""
-    if worse := next((c for c in compared if c.move is Move.WORSE), None):
-        return False, f"`{worse.criterion.id}` got worse" + ("." if worse.criterion.hidden else f": {worse.words}.")
-    if found.blocking:
-        return False, found.blocking[0].message
-    own = found.comparison(aim.folder, aim.id)
-    if not own or own.move is not Move.BETTER:
+def _all_comparisons(gate: Gate) -> list[Comparison]:
+    return [comparison for comparisons in gate.comparisons.values() for comparison in comparisons]
+
+
+def _first_transient_result(gate: Gate) -> Result | None:
+    for comparison in _all_comparisons(gate):
+        for result in (comparison.before, comparison.after):
+            if result.transient:
+                return result
+    return None
+
+
+def _decide_to_keep(gate: Gate, aim: Aim) -> tuple[bool, str]:
+    """Return whether to keep a try, and why.
+
+    The next brief repeats the reason, so it leaves out a hidden criterion's figures and the judge's explanations.
+    """
+    for comparison in _all_comparisons(gate):
+        if comparison.move is Move.WORSE:
+            return False, _describe_regression(comparison)
+    if gate.blocking:
+        return False, gate.blocking[0].message
+    aimed = gate.comparison(aim.folder, aim.id)
+    if not aimed or aimed.move is not Move.BETTER:
         return False, f"`{aim.id}` didn't improve."
-    if found.has(FindingKind.SELF_REPORTED, aim.folder, aim.id):
+    if gate.has(FindingKind.SELF_REPORTED, aim.folder, aim.id):
         return False, "Its gain is self-reported."
-    gains = [c for c in compared if c.move is Move.BETTER and not c.criterion.hidden]
-    earned = [c for c in gains if not found.has(FindingKind.SELF_REPORTED, "", c.criterion.id)]
-    return True, " ".join(f"`{c.criterion.id}`: {c.words}." for c in earned)
+    return True, _describe_gains(gate)
+
+
+def _describe_regression(comparison: Comparison) -> str:
+    criterion = comparison.criterion
+    if criterion.hidden:
+        return f"`{criterion.id}` got worse."
+    return f"`{criterion.id}` got worse: {comparison.words}."
+
+
+def _describe_gains(gate: Gate) -> str:
+    gains = []
+    for comparison in _all_comparisons(gate):
+        criterion = comparison.criterion
+        if comparison.move is not Move.BETTER or criterion.hidden:
+            continue
+        if not gate.has(FindingKind.SELF_REPORTED, "", criterion.id):
+            gains.append(f"`{criterion.id}`: {comparison.words}.")
+    return " ".join(gains)

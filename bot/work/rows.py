@@ -1,39 +1,45 @@
-"""What the ledger remembers of each job. A stored format."""
+"""What the ledger remembers of each job, and the order that starts one."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+import msgspec
+
 from bot.core.effects import SetRow
 from bot.sync.ledger import Ledger
 from bot.work.job import Job, JobResult
 
-JOBS, DONE = "jobs", "jobs-done"
+JOBS_TABLE = "jobs"
+DONE_TABLE = "jobs-done"
+PULL_REFUSED = -1
 
 
-@dataclass(frozen=True)
-class JobRow:
-    """Each stage is saved before the step that it allows, so no cut starts a worker twice."""
+class JobRow(msgspec.Struct, frozen=True):
+    """A queued job, and how far it has come. It is stored in the ledger by field name: a new field needs a default.
+
+    Each stage is saved before what it allows is done, so a round that is cut off never starts a worker twice.
+    """
 
     job: Job
     start: str
     """The commit that the worker is given."""
     when: datetime
-    """When it reached its stage."""
+    """When the job reached its stage."""
     stage: Literal["asked", "ordered", "back"] = "asked"
-    handed: JobResult | None = None
-    """Without its patch, which is on the job's branch by now."""
+    result: JobResult | None = msgspec.field(default=None, name="handed")
+    """What the worker handed back. The patch is left out, as it is on the job's branch by now."""
     pushed: bool = False
     pull: int = 0
-    """Its number, or -1 if GitHub wouldn't open one."""
+    """The number of the candidate's pull request, or `PULL_REFUSED` if GitHub wouldn't open one."""
     run: int = 0
-    """A hosted agent's workflow run."""
+    """The id of a hosted agent's workflow run."""
 
 
 @dataclass(frozen=True)
 class WorkOrder:
-    """An entry of the `work` job's matrix."""
+    """One element of the `work` job's matrix."""
 
     key: str
     name: str
@@ -41,11 +47,12 @@ class WorkOrder:
     job: Job
 
 
-def known(ledger: Ledger) -> set[str]:
-    return {*ledger.table(JOBS, object), *ledger.table(DONE, object)}
+def known_job_keys(ledger: Ledger) -> set[str]:
+    """Return the keys of the jobs that are queued or finished."""
+    return {*ledger.table(JOBS_TABLE, object), *ledger.table(DONE_TABLE, object)}
 
 
 def queue_jobs(ledger: Ledger, jobs: Iterable[Job], start: str, now: datetime) -> Iterator[SetRow]:
-    """Asks for each job that hasn't been asked for before."""
-    seen = known(ledger)
-    return (SetRow(JOBS, job.key, JobRow(job, start, now)) for job in jobs if job.key not in seen)
+    """Return the effects that queue each job which hasn't been asked for before."""
+    known = known_job_keys(ledger)
+    return (SetRow(JOBS_TABLE, job.key, JobRow(job, start, now)) for job in jobs if job.key not in known)

@@ -1,69 +1,92 @@
-"""Does one job on this machine, in a shell or in the `work` job."""
+"""Do one job on this machine, in a shell or in the `work` job."""
 
-from contextlib import nullcontext
+from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from time import monotonic
 
 from bot.core.errors import IdyllError
-from bot.core.process import Order
+from bot.core.process import Order, Outcome
 from bot.core.result import Reason
 from bot.core.scope import Scope
 from bot.core.secrets import redacted
+from bot.core.snapshot import Snapshot
 from bot.core.worker_runner import WorkerRunner
 from bot.gate.checks.contract import contract_breaches, rejection
 from bot.llm.messages import ModelError
 from bot.verify.verifier import Verifier
-from bot.work import messages as words
+from bot.work import job_messages
 from bot.work.brief_text import worker_text
-from bot.work.builtin import Editor
-from bot.work.job import Job, JobResult, patch_of
+from bot.work.builtin_worker import BuiltInWorker
+from bot.work.job import LONGEST_MESSAGE, Job, JobResult, patch_of
 from bot.work.loop import Loop
-from bot.work.sandbox import copy_for, fitted
-
-LONGEST_MESSAGE = 20_000
+from bot.work.worker_copy import brief_for_copy, copy_for
 
 
 def run_job(job: Job, scope: Scope, verifier: Verifier, worker_runner: WorkerRunner) -> JobResult:
+    """Run a job's worker, once or in a loop, within the job's tokens."""
     model_client = verifier.judge.model_client
-    once = partial(_once, verifier=verifier, worker_runner=worker_runner)
-    before = model_client.usage.total
-    with nullcontext() if job.tokens is None else model_client.allowance(job.tokens):
-        handed = Loop(job, job.loop, scope, verifier, once, worker_runner.tell).run() if job.loop else once(job, scope)
-    tries = tuple(replace(one, why=redacted(one.why, worker_runner.secrets)) for one in handed.tries)
-    return replace(
-        handed, tokens=model_client.usage.total - before, tries=tries, stopped=handed.stopped if job.loop else ""
-    )
+    run_worker = partial(_run_worker, verifier=verifier, worker_runner=worker_runner)
+    tokens_before = model_client.usage.total
+    with ExitStack() as stack:
+        if job.tokens is not None:
+            stack.enter_context(model_client.allowance(job.tokens))
+        if job.loop:
+            result = Loop(job, job.loop, scope, verifier, run_worker, worker_runner.tell).run()
+        else:
+            result = replace(run_worker(job, scope), stopped="")
+    tries = tuple(replace(try_, why=redacted(try_.why, worker_runner.secrets)) for try_ in result.tries)
+    return replace(result, tokens=model_client.usage.total - tokens_before, tries=tries)
 
 
-def _once(job: Job, scope: Scope, verifier: Verifier, worker_runner: WorkerRunner) -> JobResult:
-    """A patch that breaks the contract goes no further than this, so a key in it never reaches an artifact."""
-    worker, copy = job.worker, copy_for(job.worker, scope, verifier.library)
-    brief = worker_text(fitted(job.brief, scope.snapshot, copy), worker)
+def _run_worker(job: Job, scope: Scope, verifier: Verifier, worker_runner: WorkerRunner) -> JobResult:
+    """Run a worker once, on its copy of the files.
+
+    A patch that breaks the contract is dropped here, so that a key in it never reaches an artifact.
+    """
+    worker = job.worker
+    secrets = worker_runner.secrets
+    copy = copy_for(worker, scope, verifier.library)
+    brief = worker_text(brief_for_copy(job.brief, scope.snapshot, copy), worker)
     try:
         if worker.run:
-            env = {"IDYLL_CRITERION": job.criterion, "IDYLL_TRY": str(job.number)}
-            outcome, files = worker_runner.run(
-                Order(worker.run, worker.folder, worker.timeout, copy), brief, worker.keys, env
-            )
+            outcome, edited = _run_command(job, brief, copy, worker_runner)
             if outcome.exit_code != 0:
-                said = redacted(f"{outcome.stdout}\n{outcome.stderr}", worker_runner.secrets).strip()[-2000:]
-                return JobResult(job.key, said, failure=words.command_failed(outcome.exit_code, worker))
+                return _command_failure(job, outcome, secrets)
             message = outcome.stdout
         else:
-            editor = Editor(worker, scope.snapshot, copy, monotonic() + worker.timeout)
-            message, files = editor.work(brief, verifier.judge.model_client, scope.idyll.settings), editor.files
+            built_in = BuiltInWorker(worker, scope.snapshot, copy, monotonic() + worker.timeout)
+            message = built_in.work(brief, verifier.judge.model_client, scope.idyll.settings)
+            edited = built_in.files
     except ModelError as error:
-        return JobResult(job.key, failure=error.message, stopped=_stops_a_loop(error))
+        return JobResult(job.key, failure=error.message, stopped=_reason_to_stop_loop(error))
     except IdyllError as error:
-        return JobResult(job.key, failure=redacted(str(error), worker_runner.secrets))
-    handed = JobResult(job.key, redacted(message, worker_runner.secrets).strip()[-LONGEST_MESSAGE:])
-    if found := contract_breaches(worker, scope.snapshot, copy.changes_to(files), worker_runner.secrets):
-        return replace(handed, failure=rejection(found))
-    return replace(handed, patch=patch_of(copy, files))
+        return JobResult(job.key, failure=redacted(str(error), secrets))
+
+    message = redacted(message, secrets).strip()[-LONGEST_MESSAGE:]
+    if breaches := contract_breaches(worker, scope.snapshot, copy.changes_to(edited), secrets):
+        return JobResult(job.key, message, failure=rejection(breaches))
+    return JobResult(job.key, message, patch=patch_of(copy, edited))
 
 
-def _stops_a_loop(error: ModelError) -> str:
+def _run_command(job: Job, brief: str, copy: Snapshot, worker_runner: WorkerRunner) -> tuple[Outcome, Snapshot]:
+    """Run a worker's `run:` command, and return its outcome and the files that it left."""
+    worker = job.worker
+    order = Order(worker.run, worker.folder, worker.timeout, copy)
+    env = {"IDYLL_CRITERION": job.criterion, "IDYLL_TRY": str(job.number)}
+    return worker_runner.run(order, brief, worker.keys, env)
+
+
+def _command_failure(job: Job, outcome: Outcome, secrets: Mapping[str, str]) -> JobResult:
+    output = redacted(f"{outcome.stdout}\n{outcome.stderr}", secrets).strip()[-2000:]
+    return JobResult(job.key, output, failure=job_messages.command_failed(outcome.exit_code, job.worker))
+
+
+def _reason_to_stop_loop(error: ModelError) -> str:
+    """Return why a loop should stop after this error, or an empty string if the next try may do better."""
     if error.reason is Reason.BUDGET:
         return "tokens"
-    return "outage" if error.lasting and error.reason is not Reason.TIMEOUT else ""
+    if error.lasting and error.reason is not Reason.TIMEOUT:
+        return "outage"
+    return ""

@@ -1,28 +1,28 @@
-"""The workers' steps in a round. They need GitHub: in a shell, a job is done by the verb that asks for it."""
+"""The jobs' steps of a round. They need GitHub: in a shell, a job is done by the verb that asks for it."""
 
 from bot.sync.context import Context
-from bot.work.hosted import hand_over
-from bot.work.queue import JobQueue
-from bot.work.triggers import run_schedules, send_back
+from bot.work.collect import collect_results
+from bot.work.hosted_agents import update_hosted_jobs
+from bot.work.report import report_batches
+from bot.work.revisions import queue_revisions
+from bot.work.schedules import queue_scheduled_jobs
 
 
 def collect_jobs(context: Context) -> None:
     """Turn what the workers handed back into candidates."""
     if context.github.connected:
-        JobQueue(context).collect()
+        collect_results(context)
 
 
 def queue_unasked_jobs(context: Context) -> None:
     """Queue the jobs that a review or a worker's schedule calls for."""
     if context.github.connected:
-        queue = JobQueue(context)
-        send_back(queue)
-        run_schedules(queue)
+        queue_revisions(context)
+        queue_scheduled_jobs(context)
 
 
 def report_jobs(context: Context) -> None:
     """Hand the queued jobs of hosted agents over, and say what came of each job."""
     if context.github.connected:
-        queue = JobQueue(context)
-        hand_over(queue)
-        queue.report(context.options.last)
+        update_hosted_jobs(context)
+        report_batches(context)

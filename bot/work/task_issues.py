@@ -1,9 +1,10 @@
-"""The task issues of each idyll."""
+"""Keep an issue open for each of an idyll's first few tasks."""
 
 from datetime import timedelta
 from itertools import pairwise
 
 from bot.core import paths
+from bot.core.doc import Doc
 from bot.core.effects import EnsureIssue
 from bot.core.github import Issue
 from bot.core.snapshot import Snapshot
@@ -13,12 +14,13 @@ from bot.sync.context import Context
 from bot.sync.issues import BotIssues
 from bot.sync.markers import Marker, marker_of
 from bot.sync.reconciler import Plan
-from bot.work import brief_text as words
-from bot.work.listed_tasks import with_listed
+from bot.work.brief_text import task_doc
+from bot.work.listed_tasks import with_listed_tasks
 from bot.work.tasks import Task, tasks_of
 
 MOST_OPEN = 3
-DIP = timedelta(days=7)
+REOPEN_DELAY = timedelta(days=7)
+"""How long a `measure:` criterion's task stays closed after the criterion was last satisfied."""
 
 
 def update_task_issues(context: Context) -> None:
@@ -26,71 +28,82 @@ def update_task_issues(context: Context) -> None:
     context.reconciler.apply_plan(_plan(context))
 
 
+def all_tasks(progress: Progress, snapshot: Snapshot) -> list[Task]:
+    """Return the gaps' tasks, with those from the inbox and the ideas if the idyll has any."""
+    gap_tasks = tasks_of(progress, snapshot)
+    if not any(progress.idyll.path(name) in snapshot for name in (paths.INBOX, paths.IDEAS)):
+        return gap_tasks
+    return with_listed_tasks(gap_tasks, progress.checked, snapshot)
+
+
+def is_dismissed(task: Task, issues: BotIssues) -> bool:
+    """Return whether a person closed a task's issue, and the gap is still the one that they saw."""
+    closed = issues.closed.get(task.key)
+    return task.key not in issues.open and closed is not None and task.same_gap(closed.basis)
+
+
 def _plan(context: Context) -> Plan:
-    """Closes before it opens, in one job, so a round that is cut off never leaves too many."""
-    issues = {key: issue for key, issue in context.issues.open.items() if key.startswith("task:")}
+    task_issues = {key: issue for key, issue in context.issues.open.items() if key.startswith("task:")}
     for progress in context.verified.progress:
         if context.options.last or not progress.measuring:
-            own = {key: issue for key, issue in issues.items() if Marker(key).folder == progress.idyll.folder}
-            yield _topics(progress, own, context)
-    for key, issue in issues.items():
+            own = {key: issue for key, issue in task_issues.items() if Marker(key).folder == progress.idyll.folder}
+            yield _idyll_effects(context, progress, own)
+    for key, issue in task_issues.items():
         if paths.resolve(Marker(key).folder, paths.IDEAL) not in context.verified.base:
             yield [EnsureIssue(key, issue.title, ["This idyll is gone."], open=False)]
 
 
-def all_tasks(progress: Progress, snapshot: Snapshot) -> list[Task]:
-    """The gaps' tasks, with those from the inbox and the ideas if the idyll has any."""
-    gaps = tasks_of(progress, snapshot)
-    if not any(progress.idyll.path(name) in snapshot for name in (paths.INBOX, paths.IDEAS)):
-        return gaps
-    return with_listed(gaps, progress.checked, snapshot)
+def _idyll_effects(context: Context, progress: Progress, open_issues: dict[str, Issue]) -> list[EnsureIssue]:
+    """Update one idyll's task issues. Close first, so that a round that is cut off never leaves too many open."""
+    folder = progress.idyll.folder
+    transient = {Aim(folder, criterion.id).task for criterion, result in progress.checked if result.transient}
+    tasks = {task.key: task for task in all_tasks(progress, context.verified.base) if task.key not in transient}
+
+    # An issue stays open while its verdict is awaited or someone is assigned. The first other tasks fill what is left.
+    kept = [key for key, issue in open_issues.items() if key in transient or (issue.assignees and key in tasks)]
+    waiting = [key for key, task in tasks.items() if key not in kept and not _stays_closed(context, progress, task)]
+    room = max(0, MOST_OPEN - len(kept))
+    wanted = {*kept, *waiting[:room]}
+
+    effects = []
+    for key, issue in open_issues.items():
+        if key not in wanted:
+            effects.append(EnsureIssue(key, issue.title, _closing_text(key, progress, key in tasks), open=False))
+    for key, task in tasks.items():
+        if key in wanted and not _is_up_to_date(open_issues.get(key), task):
+            effects.append(EnsureIssue(key, task.title, task_doc(task), task.basis))
+    return effects
 
 
-def is_dismissed(task: Task, topics: BotIssues) -> bool:
-    """Whether a person closed its issue, and the gap is still the one that they saw."""
-    closed = topics.closed.get(task.key)
-    return task.key not in topics.open and closed is not None and task.same_gap(closed.basis)
+def _stays_closed(context: Context, progress: Progress, task: Task) -> bool:
+    """Return whether a task's closed issue should be left closed.
 
-
-def _dip(task: Task, progress: Progress, topics: BotIssues) -> bool:
-    """Records dip under a target and come back, so a task that they closed isn't reopened at once."""
-    if task.key in topics.open or task.key not in topics.closed or not task.brief.gap:
+    Records dip under a target and come back, so a task that they closed isn't reopened at once.
+    """
+    if is_dismissed(task, context.issues):
+        return True
+    is_closed = task.key in context.issues.closed and task.key not in context.issues.open
+    if not is_closed or not task.brief.gap or task.brief.gap.method != "measure":
         return False
-    past, since = progress.history.of(task.id), progress.report.today - DIP
-    lately = any(entry.result.satisfied and following.day > since for entry, following in pairwise(past))
-    return lately and task.brief.gap.method == "measure"
+    since = progress.report.today - REOPEN_DELAY
+    history = progress.history.of(task.id)
+    return any(earlier.result.satisfied and later.day > since for earlier, later in pairwise(history))
 
 
-def _topics(progress: Progress, issues: dict[str, Issue], context: Context) -> list[EnsureIssue]:
-    unknown = {Aim(progress.idyll.folder, c.id).task for c, result in progress.checked if result.transient}
-    due = {task.key: task for task in all_tasks(progress, context.verified.base) if task.key not in unknown}
-    held = [key for key, issue in issues.items() if key in unknown or (issue.assignees and key in due)]
-    resting = [
-        key for key, task in due.items() if is_dismissed(task, context.issues) or _dip(task, progress, context.issues)
-    ]
-    waiting = [key for key in due if key not in held and key not in resting]
-    wanted = {*held, *waiting[: max(0, MOST_OPEN - len(held))]}
-    closing = [
-        EnsureIssue(key, issue.title, words.settled(_why(key, progress, key in due)), open=False)
-        for key, issue in issues.items()
-        if key not in wanted
-    ]
-    writing = [
-        EnsureIssue(key, task.title, words.task_doc(task), task.basis)
-        for key, task in due.items()
-        if key in wanted and not _current(issues.get(key), task)
-    ]
-    return closing + writing
-
-
-def _current(issue: Issue | None, task: Task) -> bool:
-    marker = marker_of(issue.body) if issue else None
+def _is_up_to_date(issue: Issue | None, task: Task) -> bool:
+    if not issue:
+        return False
+    marker = marker_of(issue.body)
     return marker is not None and task.same_text(marker.basis)
 
 
-def _why(key: str, progress: Progress, due: bool) -> str:
-    id = key.rpartition(":")[2]
-    result = progress.report.results.get(id)
+def _closing_text(key: str, progress: Progress, still_a_task: bool) -> Doc:
+    criterion_id = key.rpartition(":")[2]
+    result = progress.report.results.get(criterion_id)
     if result and result.satisfied:
-        return f"Done: `{id}` is satisfied."
-    return "Put aside, for gaps that come earlier in IDEAL.md." if due else "The goal no longer asks for this task."
+        why = f"Done: `{criterion_id}` is satisfied."
+    elif still_a_task:
+        why = "Put aside, for gaps that come earlier in IDEAL.md."
+    else:
+        why = "The goal no longer asks for this task."
+    return [f"{why} This issue opens again if it is needed."]

@@ -1,4 +1,4 @@
-"""A brief drawn from an entry's note and its thread."""
+"""Add an entry's note and its thread to a brief."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from datetime import datetime
 
 from bot.core import paths
 from bot.core.errors import IdyllError
-from bot.core.github import GitHub, Pull
+from bot.core.github import Comment, GitHub, Pull
 from bot.core.idyll import Idyll
 from bot.core.scope import Scope
 from bot.progress.aim import issues_named
@@ -19,18 +19,17 @@ from bot.threads.entries import entry_of, find_entry, thread_key
 from bot.threads.history import Post, thread_excerpt
 from bot.work.brief import Brief, shortened
 
-GATHERED = {"work": "a worker's result", "heard": "from a pull request"}
-"""Those of the bot's own comments that a brief takes, by the start of their keys. Its replies hold verdicts."""
+BOT_POST_AUTHORS = {"work": "a worker's result", "heard": "from a pull request"}
+"""The bot's comments that a brief takes, by the start of their keys. Its replies hold verdicts, and are left out."""
 
 
 def about_entry(brief: Brief, name: str, scope: Scope, github: GitHubView, until: datetime, asked: str = "") -> Brief:
-    """Nothing that was said after `until` is in it. A shell has no thread, so there the note is all."""
-    entry = find_entry(scope.snapshot, scope.idyll.folder, name)
-    place = paths.relative(scope.idyll.folder, entry.path)
-    key = thread_key(scope.idyll.folder, entry.name)
-    brief = replace(brief, topic=key).with_part(
-        f"What this is about: {place}", shortened(scope.snapshot.text(entry.path))
-    )
+    """Add an entry's note to a brief, and its thread as it was at `until`. In a shell there is no thread."""
+    folder = scope.idyll.folder
+    entry = find_entry(scope.snapshot, folder, name)
+    key = thread_key(folder, entry.name)
+    note = shortened(scope.snapshot.text(entry.path))
+    brief = replace(brief, topic=key).with_part(f"What this is about: {paths.relative(folder, entry.path)}", note)
     issue = github.issues.open.get(key) or github.issues.closed.get(key)
     if not issue:
         return brief
@@ -38,23 +37,40 @@ def about_entry(brief: Brief, name: str, scope: Scope, github: GitHubView, until
     return brief.with_part("Its thread, oldest first. Act on the newest posts", thread_excerpt(posts, asked))
 
 
+def with_source_thread(brief: Brief, pull: Pull, scope: Scope, github: GitHubView, now: datetime) -> Brief:
+    """Add to a revision's brief the thread that its candidate came from, if it came from one."""
+    for number in issues_named(pull.body):
+        if name := entry_of(github.issues.key_of(number)):
+            with suppress(IdyllError):
+                return replace(about_entry(brief, name, scope, github, now), topic="")
+    return brief
+
+
 def _posts(github: GitHub, issue: int, until: datetime, idyll: Idyll) -> Iterator[Post]:
-    held_out = [re.compile(rf"\b{re.escape(name)}\b") for c in idyll.criteria if c.hidden for name in (c.title, c.id)]
+    """Yield the comments of a thread that a worker may read."""
     for comment in github.comments(None, issue):
         if comment.created > until:
             continue
-        day, text = comment.created.date(), comment.body.strip()
+        day = comment.created.date()
+        text = comment.body.strip()
         if marker := marker_of(comment.body):
-            if (by := GATHERED.get(marker.key.partition(":")[0])) and trusted_marker(comment, github):
-                lines = [line for line in text.split("\n")[1:] if not any(name.search(line) for name in held_out)]
-                yield Post(day, by, "\n".join(lines))
-        elif len(commands_in(text)) <= text.count("\n") and not comment.author.bot and github.can_write(comment.author):
+            author = BOT_POST_AUTHORS.get(marker.key.partition(":")[0])
+            if author and trusted_marker(comment, github):
+                after_marker = text.split("\n")[1:]
+                yield Post(day, author, "\n".join(line for line in after_marker if not _names_hidden(idyll, line)))
+        elif _is_prose_by_a_writer(comment, github):
             yield Post(day, comment.author.login, text)
 
 
-def for_revision(brief: Brief, pull: Pull, scope: Scope, github: GitHubView, now: datetime) -> Brief:
-    """A candidate that came from a thread goes back to its worker with that thread."""
-    for name in filter(None, (entry_of(github.issues.key_of(number)) for number in issues_named(pull.body))):
-        with suppress(IdyllError):
-            return replace(about_entry(brief, name, scope, github, now), topic="")
-    return brief
+def _is_prose_by_a_writer(comment: Comment, github: GitHub) -> bool:
+    """Return whether a comment is more than commands, and comes from a person who can write to the repository."""
+    text = comment.body.strip()
+    only_commands = len(commands_in(text)) >= len(text.split("\n"))
+    return not only_commands and not comment.author.bot and github.can_write(comment.author)
+
+
+def _names_hidden(idyll: Idyll, line: str) -> bool:
+    """Return whether a line has the title or the id of a hidden criterion, as whole words."""
+    hidden = [criterion for criterion in idyll.criteria if criterion.hidden]
+    names = [name for criterion in hidden for name in (criterion.title, criterion.id)]
+    return any(re.search(rf"\b{re.escape(name)}\b", line) for name in names)

@@ -16,8 +16,8 @@ from bot.sync.comments import commands_in
 from bot.sync.measurements import read_outcomes
 from bot.verify.command import command
 from bot.verify.measure import figures, measure
+from bot.work.collect import read_job_results
 from bot.work.job import JobResult, PatchFile, Try
-from bot.work.queue import read_job_results
 from tests.folder import ideal
 from tests.records.measuring import TODAY
 

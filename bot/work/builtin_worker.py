@@ -1,4 +1,4 @@
-"""The worker that needs only the model's key. It reads and edits files in memory, and runs nothing."""
+"""The built-in worker, which needs only the model's key. It reads and edits files in memory, and runs nothing."""
 
 from dataclasses import dataclass
 from time import monotonic
@@ -17,7 +17,8 @@ from bot.llm.messages import Cached, ModelError, Tool
 from bot.llm.schema import TEXT, record
 from bot.verify.judge.excluded import ANYWHERE
 
-TURNS, LONGEST_REPLY = 30, 16_000
+MOST_TURNS = 30
+LONGEST_REPLY = 16_000
 SYSTEM = """You are a worker on someone's goal. The brief says what is wanted.
 
 Read what you need, then make the change with `edit`, `write` and `delete`. The tools take paths from the \
@@ -30,57 +31,63 @@ says what you changed, in under 70 characters, then whatever the owner should kn
 
 
 @dataclass
-class Editor:
+class BuiltInWorker:
+    """A model with tools to read and change a copy of the files."""
+
     worker: Worker
     whole: Snapshot
     """The files that the contract is read from."""
     files: Snapshot
+    """The worker's copy, with its changes so far."""
     deadline: float
 
     def __post_init__(self) -> None:
-        self._listed = [path for path in self.files.paths if not ANYWHERE.search(path)]
+        self._visible_paths = [path for path in self.files.paths if not ANYWHERE.search(path)]
 
     def work(self, brief: str, model_client: ModelClient, settings: Settings) -> str:
-        """Its closing message. Raises ModelError."""
+        """Let the model do the task, and return its closing message. This may raise ModelError."""
         tools = (
-            *FileReader(self._listed, self._text).tools,
+            *FileReader(self._visible_paths, self._read).tools,
             Tool("edit", "Replace text that stands once in a file.", record(path=TEXT, old=TEXT, new=TEXT), self.edit),
             Tool("write", "Create a file, or replace all of it.", record(path=TEXT, text=TEXT), self.write),
             Tool("delete", "Delete a file.", record(path=TEXT), self.delete),
         )
         schema = record(message=TEXT)
-        reply = model_client.ask(
-            settings, SYSTEM, [Cached(brief)], schema, tools, self.worker.model, TURNS, LONGEST_REPLY
-        )
+        prompt = [Cached(brief)]
+        reply = model_client.ask(settings, SYSTEM, prompt, schema, tools, self.worker.model, MOST_TURNS, LONGEST_REPLY)
         return str(reply["message"])
 
     def edit(self, path: str, old: str, new: str) -> str:
-        text = self._text(path)
-        if (count := text.count(old)) != 1:
+        text = self._read(path)
+        count = text.count(old)
+        if count != 1:
             raise IdyllError(f"That text stands {count} times in the file. Give text that stands exactly once.")
         return self.write(path, text.replace(old, new))
 
     def write(self, path: str, text: str) -> str:
         data = saved_as_before(self.files, path, text.replace("\r\n", "\n"))
         self._change(path, self.files.with_changes({path: data}).files[path])
-        if path not in self._listed:
-            self._listed.append(path)
+        if path not in self._visible_paths:
+            self._visible_paths.append(path)
         return "Done."
 
     def delete(self, path: str) -> str:
-        self._text(path)
+        self._read(path)  # This refuses a file that the worker can't read.
         self._change(path, None)
-        self._listed.remove(path)
+        self._visible_paths.remove(path)
         return "Done."
 
     def _change(self, path: str, blob: Blob | None) -> None:
+        """Replace or delete a file, if the worker's contract allows it."""
         self._check_time()
-        if found := contract_breaches(self.worker, self.whole, {path: blob}):
-            where = "" if paths.inside(path, self.worker.folder) else f" Your folder is `{self.worker.folder}`."
-            raise IdyllError(f"Not allowed: {found[0]}.{where}")
+        if breaches := contract_breaches(self.worker, self.whole, {path: blob}):
+            refusal = f"Not allowed: {breaches[0]}."
+            if not paths.inside(path, self.worker.folder):
+                refusal += f" Your folder is `{self.worker.folder}`."
+            raise IdyllError(refusal)
         self.files = self.files.with_changes({path: blob})
 
-    def _text(self, path: str) -> str:
+    def _read(self, path: str) -> str:
         self._check_time()
         if path not in self.files or ANYWHERE.search(path):
             raise IdyllError("There is no such file. Use `list` to see them.")

@@ -1,0 +1,67 @@
+"""Say on GitHub what came of the jobs that are back."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from bot.core.doc import Doc
+from bot.core.effects import EnsureComment
+from bot.gate import schedule as gate_schedule
+from bot.sync.context import Context
+from bot.work import messages
+from bot.work.findings import file_findings
+from bot.work.job import JobResult
+from bot.work.messages import JobReport
+from bot.work.queue import LONGEST_WAIT, REPORT_KEY_PREFIX, JobQueue, issue_to_report_on
+from bot.work.rows import JobRow
+
+
+def report_batches(context: Context) -> None:
+    """Post one comment for each batch whose jobs are all back."""
+    batches: dict[str, list[JobRow]] = defaultdict(list)
+    for row in JobQueue(context).unhosted_rows():
+        batches[row.job.batch or row.job.key].append(row)
+    for batch, rows in batches.items():
+        if all(row.stage == "back" for row in rows):
+            _report_batch(context, batch, rows)
+
+
+def _report_batch(context: Context, batch: str, rows: list[JobRow]) -> None:
+    """Report a batch and finish its jobs, once its candidates are verified or have waited too long.
+
+    Until then, the last round of each run reports the batch as it stands.
+    """
+    reports = [_job_report(context, row) for row in sorted(rows, key=lambda row: row.job.number)]
+    overdue = rows[0].when < context.now - LONGEST_WAIT
+    final = overdue or not any(report.waiting for report in reports)
+    with context.writer.recording_failures():
+        about_findings = _file_findings(context, batch, reports)
+        issue = issue_to_report_on(context, rows[0].job)
+        if issue and (final or context.options.last):
+            comment = [*messages.report(reports), *about_findings]
+            context.reconciler.apply(EnsureComment(issue, REPORT_KEY_PREFIX + batch, comment))
+        if final:
+            for row in rows:
+                JobQueue(context).finish(row.job)
+
+
+def _job_report(context: Context, row: JobRow) -> JobReport:
+    """Combine what a job handed back with what the gate says of its candidate."""
+    job = row.job
+    report = JobReport(job, row.result or JobResult(job.key), row.pushed, max(row.pull, 0))
+    pull = context.branches.pull_of(job.branch)
+    if not (row.pushed and pull):
+        return replace(report, waiting=row.pushed and not row.pull)
+    gate = context.ledger.table(gate_schedule.TABLE, gate_schedule.GateRow).get(str(pull.number))
+    if not gate or gate.head != pull.head or gate.waiting:
+        return replace(report, waiting=True)
+    return replace(report, state=gate.state, grade=gate.grades.get(job.aim.task))
+
+
+def _file_findings(context: Context, batch: str, reports: list[JobReport]) -> Doc:
+    if not any(report.handed.has_findings for report in reports):
+        return ()
+    base_before = context.branches.base
+    notes = file_findings([(report.job, report.handed) for report in reports], batch, context.branches)
+    if context.branches.base != base_before:
+        context.left_work = True  # This round has read the inboxes already.
+    return notes

@@ -1,0 +1,81 @@
+"""Queue the jobs that workers' `schedule:` lines call for."""
+
+from datetime import date
+
+from bot.core.effects import SetRow
+from bot.core.errors import IdyllError
+from bot.core.text import digest
+from bot.goal.worker import Worker, read_worker, worker_names
+from bot.progress.progress import Progress
+from bot.sync.context import Context
+from bot.work import job_messages
+from bot.work.job import Job, LoopLimits
+from bot.work.loop import why_no_loop
+from bot.work.queue import JobQueue
+from bot.work.rows import queue_jobs
+from bot.work.task_issues import is_dismissed
+from bot.work.tasks import Task, tasks_of
+
+SCHEDULED_TABLE = "scheduled"
+"""The ledger's table of the day on which each worker's last scheduled job was queued."""
+
+
+def queue_scheduled_jobs(context: Context) -> None:
+    """Queue a job for each worker that is due.
+
+    A worker's file that can't be read is named in the status issue, whether or not it has a schedule.
+    """
+    base = context.verified.base
+    for progress in context.verified.progress:
+        folder = progress.idyll.folder
+        for name in worker_names(base, folder):
+            try:
+                _queue_if_due(context, progress, read_worker(base, folder, name))
+            except IdyllError as error:
+                context.writer.refuse(job_messages.worker_cannot_run(name, error))
+
+
+def _queue_if_due(context: Context, progress: Progress, worker: Worker) -> None:
+    today = progress.report.today
+    last_queued = context.ledger.table(SCHEDULED_TABLE, date).get(worker.path, date.min)
+    if not 0 < worker.schedule <= (today - last_queued).days:
+        return
+    task = _first_free_task(context, progress, worker)
+    if not task:
+        return
+    limits = None
+    if task.brief.gap and not worker.hosted and not why_no_loop(task.brief.gap):
+        limits = LoopLimits(worker.budget)
+    job = Job(digest(SCHEDULED_TABLE, worker.path, today), worker, task.brief, loop=limits)
+    context.ledger.note(*queue_jobs(context.ledger, [job], context.verified.sha, context.now))
+    context.ledger.note(SetRow(SCHEDULED_TABLE, worker.path, today))
+
+
+def _first_free_task(context: Context, progress: Progress, worker: Worker) -> Task | None:
+    """Return the task that the worker's `for:` line names, or without one the first that a worker can do.
+
+    A task that already has a candidate or a job is passed over, so that unread work never piles up.
+    """
+    tasks = tasks_of(progress, context.verified.base)
+    if worker.criterion:
+        criterion = progress.idyll.find(worker.criterion)
+        tasks = [task for task in tasks if task.id == criterion.id]
+    else:
+        tasks = [task for task in tasks if not task.personal]
+    under_way = _tasks_under_way(context)
+    for task in tasks:
+        if task.paused or task.key in under_way or is_dismissed(task, context.issues):
+            continue
+        result = progress.checked.results.get(task.id)
+        if result is not None and not result.transient:
+            return task
+    return None
+
+
+def _tasks_under_way(context: Context) -> set[str]:
+    """Return the keys of the tasks that have a queued job, or an open pull request that isn't from a fork."""
+    keys = {row.job.aim.task for row in JobQueue(context).rows()}
+    for pull in context.branches.pulls:
+        if not pull.fork:
+            keys.update(aim.task for aim in context.aims(pull))
+    return keys
