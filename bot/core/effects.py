@@ -1,4 +1,7 @@
-"""Desired states. Verbs and surfaces return them; a reconciler writes the difference, so applying twice is safe."""
+"""Effects: things that should exist in Git or on GitHub.
+
+Verbs and steps return them. The reconciler writes only the difference, so applying one twice is safe.
+"""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,7 +13,7 @@ from bot.core.snapshot import Changes
 
 @dataclass(frozen=True)
 class Commit:
-    """A person's record. It goes to the default branch, to the inbox if that is protected, or to the working tree."""
+    """A person's record. It goes to the default branch (the inbox branch if that is protected) or the working tree."""
 
     message: str
     changes: Changes
@@ -18,7 +21,7 @@ class Commit:
 
 @dataclass(frozen=True)
 class Write:
-    """Files put in the working tree and left for a person to commit. Only a shell has one."""
+    """Files put in the working tree and left for a person to commit. Only a shell has a working tree."""
 
     changes: Changes
 
@@ -32,7 +35,7 @@ class Proposal:
     changes: Changes
     body: Doc = ()
     basis: str = ""
-    """Names the content. Once a person has closed it unmerged, the same basis isn't proposed again."""
+    """A name for the content. Once a person has closed it unmerged, the same basis isn't proposed again."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ class Amend:
 
 @dataclass(frozen=True)
 class Annotation:
+    """A check's message on some lines of a file."""
+
     path: str
     line: int
     end: int
@@ -64,6 +69,8 @@ class Annotation:
 
 @dataclass(frozen=True)
 class Check:
+    """A finished check run on a commit."""
+
     sha: str
     name: str
     conclusion: Literal["success", "neutral", "skipped", "failure", "action_required"]
@@ -74,6 +81,8 @@ class Check:
 
 @dataclass(frozen=True)
 class GateStatus:
+    """The commit status that says whether a candidate passes the gate."""
+
     sha: str
     state: Literal["success", "failure", "pending"]
     description: str
@@ -101,33 +110,35 @@ class EnsureComment:
     sha: str = ""
     """The commit that its citations point into, if not the base."""
     after: datetime | None = None
-    """It can't be older than this, so earlier comments aren't searched for it."""
+    """The earliest moment at which it can have been posted. Older comments aren't searched for it."""
 
 
 @dataclass(frozen=True)
 class ClosePull:
-    """A pull request, closed."""
+    """A pull request that should be closed."""
 
     number: int
 
 
 @dataclass(frozen=True)
 class Dispatch:
+    """A run of a workflow, to be started."""
+
     workflow: str
     inputs: dict[str, str] = field(default_factory=dict)
     watched: bool = False
-    """Ask for the id of its run."""
+    """Whether to ask GitHub for the id of the run."""
 
 
 @dataclass(frozen=True)
 class SetRow:
-    """A row of one of the ledger's tables. None removes it."""
+    """A row of one of the ledger's tables. A value of None removes it."""
 
     table: str
     key: str
     value: object
     lazy: bool = False
-    """Not worth a commit of its own: it is saved only along with something else."""
+    """A lazy row isn't worth a commit of its own, and is saved only along with something else."""
 
 
 @dataclass(frozen=True)

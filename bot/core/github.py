@@ -1,4 +1,4 @@
-"""GitHub, as the bot needs it. This base class is a repository that has none: it holds nothing and takes no write."""
+"""What the bot reads from GitHub and writes to it."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,6 +11,8 @@ GATE = "idyll/gate"
 
 @dataclass(frozen=True)
 class Site:
+    """What a round knows of its repository, and the moment at which it runs."""
+
     default_branch: str
     now: datetime
     web: str = ""
@@ -73,7 +75,7 @@ class Pull:
     merge: str = ""
     """The commit that merged it, if one did."""
     merged_by: User | None = None
-    """Listings leave this out."""
+    """GitHub leaves this out of lists of pull requests."""
     created: datetime | None = None
     updated: datetime | None = None
 
@@ -89,7 +91,11 @@ class Review:
 
 
 class GitHub:
-    """Reads raise Interrupted; writes raise Interrupted or Refused, and are never retried."""
+    """A repository's issues, pull requests, checks and runs.
+
+    This base class stands for a repository that isn't on GitHub: it holds nothing and ignores writes. In one that is
+    connected, reads may raise Interrupted. Writes may raise Interrupted or Refused, and are never retried.
+    """
 
     connected = False
 
@@ -100,44 +106,44 @@ class GitHub:
         return None
 
     def issues(self, open: bool, since: datetime | None = None) -> list[Issue]:
-        """Those that carry our label, which only people with rights in the repository can give."""
+        """Return the issues with our label, which only people with rights in the repository can give."""
         return []
 
     def has_issue(self, number: int) -> bool:
-        """False once it is deleted, or transferred to another repository."""
+        """Tell whether the issue is still there, rather than deleted or transferred to another repository."""
         return True
 
     def comments(self, since: datetime | None = None, number: int | None = None) -> list[Comment]:
-        """Oldest first: the whole repository's, or one issue's."""
+        """Return the comments of the whole repository, or of one issue, oldest first."""
         return []
 
     def open_pulls(self) -> list[Pull]:
         return []
 
     def closed_pulls(self, since: datetime | None = None, branch: str = "") -> list[Pull]:
-        """The most recently changed first."""
+        """Return closed pull requests, the most recently changed first."""
         return []
 
     def pull(self, number: int) -> Pull | None:
         return None
 
     def reviews(self, number: int) -> list[Review]:
-        """Each with its comments on lines appended to its body."""
+        """Return a pull request's reviews, each with its comments on lines appended to its body."""
         return []
 
     def checks(self, sha: str) -> dict[str, tuple[str, str]]:
-        """The conclusion and the title of the latest check run of each name."""
+        """Return the conclusion and the title of the latest check run of each name."""
         return {}
 
     def gate_status(self, sha: str) -> GateStatus | None:
         return None
 
     def artifact(self, name: str, sha: str) -> bytes | None:
-        """The newest zip of this name that a run for this commit uploaded."""
+        """Return the newest zip of this name that a run for this commit uploaded."""
         return None
 
     def artifact_names(self) -> set[str]:
-        """Those of the newest hundred."""
+        """Return the names of the newest hundred artifacts."""
         return set()
 
     def can_write(self, user: User) -> bool:
@@ -159,13 +165,13 @@ class GitHub:
     def close_pull(self, number: int, body: str | None = None) -> None: ...
 
     def dispatch(self, dispatch: Dispatch, branch: str) -> int | None:
-        """The run's id, where GitHub gives it."""
+        """Start a workflow. Return the run's id if GitHub gives it."""
         return None
 
     def run_state(self, workflow: str, run: int, since: datetime) -> str:
-        """'queued', 'in_progress' or its conclusion. Empty if there is no such run."""
+        """Return 'queued', 'in_progress' or the run's conclusion, or '' if there is no such run."""
         return ""
 
     def assign(self, number: int, login: str) -> bool:
-        """Whether it took. GitHub drops in silence an assignee that it won't have."""
+        """Assign the issue, and return whether that worked. GitHub silently drops an assignee that it won't accept."""
         return False

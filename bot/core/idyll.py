@@ -26,10 +26,12 @@ class Target:
         return self.gap(value) == 0 and not (self.strict and value in (self.low, self.high))
 
     def gap(self, value: Decimal) -> Decimal:
-        """How far the value lies outside the range."""
+        """Return how far the value lies outside the range."""
         if self.low is not None and value < self.low:
             return self.low - value
-        return value - self.high if self.high is not None and value > self.high else Decimal(0)
+        if self.high is not None and value > self.high:
+            return value - self.high
+        return Decimal(0)
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ class Measure:
 
 @dataclass(frozen=True)
 class Run:
+    """A command whose exit code, or the number that it prints, gives the verdict."""
+
     method: ClassVar[str] = "run"
     command: str
     timeout: float = 600
@@ -72,6 +76,8 @@ class Run:
 
 @dataclass(frozen=True)
 class Ask:
+    """A question that a person answers with `attest`."""
+
     method: ClassVar[str] = "ask"
     question: str
     fresh: int | None = None
@@ -79,6 +85,8 @@ class Ask:
 
 @dataclass(frozen=True)
 class Nested:
+    """Another idyll, all of whose criteria must hold."""
+
     method: ClassVar[str] = "idyll"
     folder: str
     """Relative to the repository's root."""
@@ -86,6 +94,8 @@ class Nested:
 
 @dataclass(frozen=True)
 class Judged:
+    """Prose on which the judge gives a verdict."""
+
     method: ClassVar[str] = "judge"
     note: str = ""
     """Why a line that looked like a procedure was left to the judge. The report shows it."""
@@ -105,7 +115,7 @@ class Criterion:
     procedure: Procedure = Judged()
     target: Target | None = None
     sources: tuple[str, ...] = ()
-    """The `from:` entries as written, like `protect`."""
+    """The `from:` patterns as written, like `protect`."""
     protect: tuple[str, ...] = ()
     by: date | None = None
     hidden: bool = False
@@ -142,21 +152,24 @@ class Idyll:
     def path(self, name: str = paths.IDEAL) -> str:
         return paths.resolve(self.folder, name)
 
-    def get(self, id: str) -> Criterion | None:
-        return next((criterion for criterion in self.criteria if criterion.id == id), None)
+    def get(self, criterion_id: str) -> Criterion | None:
+        return next((criterion for criterion in self.criteria if criterion.id == criterion_id), None)
 
     def find(self, part: str) -> Criterion:
-        """The criterion whose id is `part`, or is the only one to contain it."""
-        ids = [criterion.id for criterion in self.criteria]
-        found = [c for c in self.criteria if c.id == part] or [
-            c for c in self.criteria if part.casefold() in c.id.casefold()
-        ]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            raise IdyllError(f"`{part}` could be {listing([f'`{c.id}`' for c in found], 'or')}. Type more of it.")
-        known = f" The ids are {listing([f'`{id}`' for id in ids])}." if ids else ""
-        raise IdyllError(f"No criterion is called `{part}`.{did_you_mean(part, ids) or known}")
+        """Return the criterion whose id is `part`, or is the only one to contain it. Raise IdyllError otherwise."""
+        matches = [criterion for criterion in self.criteria if criterion.id == part]
+        if not matches:
+            matches = [criterion for criterion in self.criteria if part.casefold() in criterion.id.casefold()]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            choices = listing([f"`{criterion.id}`" for criterion in matches], "or")
+            raise IdyllError(f"`{part}` could be {choices}. Type more of it.")
+        hint = did_you_mean(part, [criterion.id for criterion in self.criteria])
+        if self.criteria and not hint:
+            ids = listing([f"`{criterion.id}`" for criterion in self.criteria])
+            hint = f" The ids are {ids}."
+        raise IdyllError(f"No criterion is called `{part}`.{hint}")
 
 
 @dataclass(frozen=True)

@@ -14,22 +14,22 @@ STARTER = "IDEAL.starter.md"
 
 class Install(Protocol):
     def templates(self) -> Snapshot:
-        """The workflows and the skill file, with their blanks not yet filled in."""
+        """Return the workflows and the skill file, with their blanks not yet filled in."""
 
     def starters(self) -> Mapping[str, Snapshot]:
-        """Each starter goal's files by its name, as they would lie in an idyll's folder. No sample data."""
+        """Return each starter goal's files by its name, as they would lie in an idyll's folder, without sample data."""
 
     def module(self, path: str) -> Snapshot | None:
-        """The files of a module's folder anywhere on the disk. None if there is no folder."""
+        """Return the files of a module's folder anywhere on the disk, or None if there is no such folder."""
 
     def action(self) -> Snapshot:
-        """Everything that a copy of the action needs. No file in it is named IDEAL.md."""
+        """Return everything that a copy of the action needs. No file in it is named IDEAL.md."""
 
     def origin(self) -> str:
-        """OWNER/REPO@COMMIT if the program was installed from GitHub, else nothing."""
+        """Return OWNER/REPO@COMMIT if the program was installed from GitHub, and otherwise ''."""
 
     def default_branch(self) -> str:
-        """The repository's, as far as the clone can tell."""
+        """Return the repository's default branch, as far as the clone can tell."""
 
     def taken(self, path: str) -> bool:
-        """Whether the path exists on the disk, even if Git ignores it. An error if a file stands in its way."""
+        """Tell whether the path exists on the disk, even if Git ignores it. Raise if a file stands in its way."""

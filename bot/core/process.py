@@ -1,4 +1,4 @@
-"""A command to run and what came of it. Both are data, so a job can run it and another can replay it."""
+"""A command to run, and what came of it. Both are data, so that one job can run it and another can replay it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ class Order:
     protect: tuple[str, ...] = ()
     """Patterns whose files in `snapshot` are the base's, not the candidate's."""
     rerun: bool = False
-    """A second opinion: the first outcome must not be reused."""
+    """Whether this asks for a second opinion, for which the first outcome must not be reused."""
 
 
 @dataclass(frozen=True)
@@ -27,4 +27,4 @@ class Outcome:
 
 
 Runner = Callable[[Order], Outcome | None]
-"""None means that the measurement isn't back yet."""
+"""A function that runs an order. It returns None if the measurement isn't back yet."""

@@ -1,27 +1,38 @@
-"""A candidate is measured with exactly the base's measuring files."""
+"""Put the base's protected files into a candidate, so that it can't change what measures it."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
 from bot.core import paths
 from bot.core.snapshot import Snapshot
 
+_GLOB_CHARACTER = re.compile(r"[*?\[{]")
+
 
 def rooted(folder: str, pattern: str) -> str:
-    """A pattern of the idyll in `folder`, written from the repository's root."""
+    """Rewrite a pattern of the idyll in `folder` so that it starts from the repository's root."""
     full = paths.resolve(folder, pattern)
-    if any(mark in pattern for mark in "*?[{") and folder != "." and paths.inside(full, folder):
-        # A backslash would be read as a slash, so a mark in the folder's own name goes in brackets.
-        full = "".join(f"[{c}]" if c in "*?[{" else c for c in folder) + full[len(folder) :]
+    if _GLOB_CHARACTER.search(pattern) and folder != "." and paths.inside(full, folder):
+        # Escape the folder's own name with brackets, as in `what[?]`. A backslash would be read as a slash.
+        full = _GLOB_CHARACTER.sub(r"[\g<0>]", folder) + full[len(folder) :]
     return "/" + full
 
 
 def protected(base: Snapshot, merged: Snapshot, patterns: Collection[str]) -> Snapshot:
-    """`merged` with whatever the patterns name put back as the base has it: edited, added and deleted files alike."""
-    rest = merged
-    while named := paths.select(rest, ".", patterns):  # a file called `*.sh` hides the others until it is gone
-        rest = rest.with_changes(dict.fromkeys(named))
-    kept = {path: base.files[path] for path in paths.select(base, ".", patterns)}
-    in_the_way = {path[:at] for path in kept for at, mark in enumerate(path) if mark == "/"}
-    laid = rest.with_changes({**dict.fromkeys(in_the_way), **kept})
-    return replace(laid, commits=merged.commits) if merged.changes_to(laid) else merged
+    """Return `merged` with all that the patterns name as the base has it, whether edited, added or deleted."""
+    unprotected = merged
+    # Repeat, because a file that is really called `*.sh` hides the pattern's other matches until it is gone.
+    while matched := paths.select(unprotected, ".", patterns):
+        unprotected = unprotected.with_changes(dict.fromkeys(matched))
+    base_files = {path: base.files[path] for path in paths.select(base, ".", patterns)}
+    # Delete any file that stands where one of the base's files needs a folder.
+    folders = {folder for path in base_files for folder in _folders_above(path)}
+    restored = unprotected.with_changes({**dict.fromkeys(folders), **base_files})
+    if not merged.changes_to(restored):
+        return merged
+    return replace(restored, commits=merged.commits)
+
+
+def _folders_above(path: str) -> list[str]:
+    return [path[:index] for index, char in enumerate(path) if char == "/"]

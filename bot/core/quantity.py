@@ -1,4 +1,4 @@
-"""A number with its unit: read as people write it, and shown as they read it."""
+"""Read a number with its unit as people write it, and show it as they read it."""
 
 import re
 from dataclasses import dataclass
@@ -9,24 +9,35 @@ from bot.core.idyll import Target
 from bot.core.units import canonical_unit, convert, dimension
 
 MAX_QUANTITY_CHARS = 80
-_SIGNS = "$€£¥₹₩₽₺"
+_MAX_PLACES = 40
+_CURRENCY_SIGNS = "$€£¥₹₩₽₺"
 _DIGITS = r"\d+(?:[.,'’_]\d+| \d{3}(?!\d))*|[.,]\d+"
-_WORD = r"(?:[^\W\d_]|[°/])(?:[^\W\d_]|[/²³_])*\.?"
+"""Digits with any separators, such as `1,500.5`, `1 500` or `.5`."""
+_UNIT_WORD = r"(?:[^\W\d_]|[°/])(?:[^\W\d_]|[/²³_])*\.?"
+"""A unit written in letters, such as `kg`, `°C`, `km/h`, `m²` or `lbs.`."""
 _SINGLE = re.compile(
-    rf"(?P<sign>[-+]?) ?(?:(?P<money>(?:US|CA?|AU?|NZ|R)?[{_SIGNS}]|USD|EUR|GBP|CHF|CAD|AUD) ?(?P<sign2>[-+]?))?"
-    rf"(?P<digits>{_DIGITS})(?:[eE](?P<power>[-+]?\d{{1,2}})|\.(?!\S))?(?P<scale>[kKM]\b|bn\b| (?:m|b)illion\b)?"
-    rf" ?(?P<unit>[{_SIGNS}%℃℉'\"′″]|fl\.? oz\.?|min / (?:km|mi)|{_WORD})?"
+    r"(?P<sign>[-+]?) ?"
+    rf"(?:(?P<money>(?:US|CA?|AU?|NZ|R)?[{_CURRENCY_SIGNS}]|USD|EUR|GBP|CHF|CAD|AUD) ?(?P<sign2>[-+]?))?"
+    rf"(?P<digits>{_DIGITS})(?:[eE](?P<power>[-+]?\d{{1,2}})|\.(?!\S))?"
+    r"(?P<scale>[kKM]\b|bn\b| (?:m|b)illion\b)?"
+    rf" ?(?P<unit>[{_CURRENCY_SIGNS}%℃℉'\"′″]|fl\.? oz\.?|min / (?:km|mi)|{_UNIT_WORD})?"
 )
+"""One number, such as `81.2 kg`, `-$1,500`, `$-5`, `1e3` or `2.5 million`."""
 _SCALES = {"k": 3, "K": 3, "M": 6, " million": 6, "bn": 9, " billion": 9}
+"""The power of ten that each suffix stands for."""
 _PART = r"(\d+(?:[.,]\d+)?) ?([^\W\d_]+\.?|['\"′″’”])?"
 _COMPOUND = re.compile(rf"{_PART}(?:[ ,:]*{_PART})?(?:[ ,:]*{_PART})?")
-_CLOCK = re.compile(rf"(\d+):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?({_WORD})?")
+"""Up to three numbers that each may have a unit, such as `1h 5m 30s` or `12 st 4`."""
+_CLOCK = re.compile(rf"(\d+):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?({_UNIT_WORD})?")
+"""A time with colons, such as `7:30`, `1:05:30.5` or `5:10 min/km`."""
 _NEXT_SMALLER = {"h": "min", "min": "s", "st": "lb", "ft": "in"}
-_GROUPED = {
+"""The unit of a bare number that follows each unit, as the 30 in `7h30`."""
+_DIGITS_BY_DECIMAL_MARK = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:[,'’_ ]\d{3})+))(?:\.\d+)?"),
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[.'’_ ]\d{3})+)(?:,\d+)?"),
 }
-_PLAIN = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "％": "%", "．": "."})
+"""How digits may be grouped with each decimal mark: `1,500.5` or `1,00,000`, and `1.500,5` or `1 500,5`."""
+_TO_ASCII = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "％": "%", "．": "."})
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,137 +47,206 @@ class Quantity:
 
 
 def parse_quantity(text: str) -> Quantity | None:
-    """The one number that is the whole of `text`. `1,500` is fifteen hundred, and `1,5` is one and a half."""
-    found = readings(text)
-    if "min" in found:
+    """Read the one number that is the whole of `text`. `1,500` is fifteen hundred, and `1,5` is one and a half."""
+    ways = readings(text)
+    if "min" in ways:
         written = text.strip()
         raise IdyllError(f"`{written}` could be hours or minutes. Write `{written} h` or `{written} min`.")
-    return next(iter(found.values()), None)
+    return next(iter(ways.values()), None)
 
 
 def readings(text: str) -> dict[str, Quantity]:
-    """Each way to read it, by what that assumes: a decimal mark (. or ,), what 7:30 is in (h or min), or nothing."""
-    text = " ".join(text.translate(_PLAIN).split())
+    """Return each way to read the text as a quantity.
+
+    The key is what that way assumes: a decimal mark ("." or ","), the unit of `7:30` ("h" or "min"), or nothing ("").
+    """
+    text = " ".join(text.translate(_TO_ASCII).split())
     if len(text) > MAX_QUANTITY_CHARS:
         return {}
     if clock := _CLOCK.fullmatch(text):
-        return _clock(*clock.groups(""))
+        return _read_clock(*clock.groups(""))
     single = _SINGLE.fullmatch(text)
-    return (single and _single(single.groupdict(""))) or _compound(re.sub(r"^PT(?=\d)", "", text))
+    if single:
+        ways = _read_single(single.groupdict(""))
+        if ways:
+            return ways
+    return _read_compound(re.sub(r"^PT(?=\d)", "", text))  # ISO 8601 writes 7h30m as PT7H30M.
 
 
-def _single(part: dict[str, str]) -> dict[str, Quantity]:
-    digits, unit, power = part["digits"], part["unit"], int(part["power"] or 0) + _SCALES.get(part["scale"], 0)
-    if part["money"] and unit in ("m", "B"):
-        unit, power = "", power + (6 if unit == "m" else 9)
-    if part["money"] and unit.startswith("/"):  # $5/month
-        unit = ""
-    if part["money"] and unit and canonical_unit(unit) != canonical_unit(part["money"]):
-        return {}
-    sign, unit, found = part["sign"] or part["sign2"], canonical_unit(part["money"] or unit), {}
-    for mark, shape in _GROUPED.items():
-        if shape.fullmatch(digits):
-            number = re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".")
-            found[mark] = Quantity(Decimal(sign + number).scaleb(power), unit)
-    return {"": found["."]} if len(found) == 2 and found["."] == found[","] else found
+def _read_single(groups: dict[str, str]) -> dict[str, Quantity]:
+    """Read the groups of a match of `_SINGLE`."""
+    unit = groups["unit"]
+    power = int(groups["power"] or 0) + _SCALES.get(groups["scale"], 0)
+    if currency := groups["money"]:
+        if unit == "m":  # $5m
+            power += 6
+        elif unit == "B":  # $5B
+            power += 9
+        elif unit.startswith("/"):  # $5/month
+            pass
+        elif unit and canonical_unit(unit) != canonical_unit(currency):
+            return {}
+        unit = currency
+
+    sign = groups["sign"] or groups["sign2"]
+    ways = {}
+    for mark, grouping in _DIGITS_BY_DECIMAL_MARK.items():
+        if grouping.fullmatch(groups["digits"]):
+            number = re.sub(rf"[^\d{mark}]", "", groups["digits"]).replace(",", ".")
+            ways[mark] = Quantity(Decimal(sign + number).scaleb(power), canonical_unit(unit))
+    if len(ways) == 2 and ways["."] == ways[","]:
+        return {"": ways["."]}
+    return ways
 
 
-def _clock(first: str, second: str, third: str, fraction: str, word: str) -> dict[str, Quantity]:
-    unit, tail = canonical_unit(word), Decimal("0" + fraction.replace(",", "."))
+def _read_clock(first: str, second: str, third: str, fraction: str, written_unit: str) -> dict[str, Quantity]:
+    """Read the groups of a match of `_CLOCK`. A bare `7:30` may be hours or minutes."""
+    unit = canonical_unit(written_unit)
     if unit not in ("", "h", "min", "min/km", "min/mi"):
         return {}
+    decimals = Decimal("0" + fraction.replace(",", "."))
     if third:
-        return {"": Quantity((int(first) * 3600 + int(second) * 60 + int(third) + tail) / 3600, "h")}
-    value = int(first) + (int(second) + tail) / 60
+        seconds = int(first) * 3600 + int(second) * 60 + int(third) + decimals
+        return {"": Quantity(seconds / 3600, "h")}
+    value = int(first) + (int(second) + decimals) / 60
     if unit or fraction:
         return {"": Quantity(value, unit or "min")}
     return {"h": Quantity(value, "h"), "min": Quantity(value, "min")}
 
 
-def _compound(text: str) -> dict[str, Quantity]:
-    """7h30m, 7h30, 1m 5s, 12 st 4 lb or 5'11", in the first of its units."""
+def _read_compound(text: str) -> dict[str, Quantity]:
+    """Read 7h30m, 7h30, 1m 5s, 12 st 4 lb or 5'11", in the first of its units. Each unit is smaller than the last."""
     if not _COMPOUND.fullmatch(text):
         return {}
     parts = [(Decimal(number.replace(",", ".")), canonical_unit(word)) for number, word in re.findall(_PART, text)]
-    timed = len(parts) == 1 or any(dimension(unit) == "time" for _, unit in parts)
-    total, first, last = Decimal(0), "", ""
-    for number, written in parts:
-        unit = "min" if timed and written == "m" else written or _NEXT_SMALLER.get(last, "")
-        size = convert(Decimal(1), unit, last)
-        if not dimension(unit) or size is None or (last and size >= 1):
+    m_is_minutes = len(parts) == 1 or any(dimension(unit) == "time" for _, unit in parts)
+    total = Decimal(0)
+    first_unit = ""
+    previous_unit = ""
+    for number, written_unit in parts:
+        unit = written_unit or _NEXT_SMALLER.get(previous_unit, "")
+        if m_is_minutes and written_unit == "m":
+            unit = "min"
+        size = convert(Decimal(1), unit, previous_unit)
+        if not dimension(unit) or size is None or (previous_unit and size >= 1):
             return {}
-        first, last = first or unit, unit
-        total += convert(number, unit, first) or 0
-    return {"": Quantity(total, first)}
+        first_unit = first_unit or unit
+        previous_unit = unit
+        total += convert(number, unit, first_unit) or 0
+    return {"": Quantity(total, first_unit)}
 
 
 def show(value: Decimal, unit: str = "", places: int | None = None) -> str:
-    """'81.2 kg', '1,918', '$5' or '99%': two decimals, or three significant digits if that is more."""
-    places = _places(value) if places is None else places
+    """Write '81.2 kg', '1,918', '$5' or '99%': with two decimals, or three significant digits if that is more."""
+    if places is None:
+        places = _default_places(value)
     rounded = _rounded(value, places)
     digits = f"{rounded.copy_abs():,f}"
-    digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
-    sign = "-" if rounded < 0 else ""
-    if unit and unit in _SIGNS:
-        return f"{sign}{unit}{digits}{'0' if digits[-2:-1] == '.' else ''}"
+    if "." in digits:
+        digits = digits.rstrip("0").rstrip(".")
+    sign = ""
+    if rounded < 0:
+        sign = "-"
+
+    if unit in ("", "%"):
+        return f"{sign}{digits}{unit}"
+    if unit in _CURRENCY_SIGNS:
+        if digits[-2:-1] == ".":  # $5.50, not $5.5
+            digits += "0"
+        return f"{sign}{unit}{digits}"
     if digits == "1" and unit in ("days", "weeks"):
-        unit = unit[:-1]
-    return f"{sign}{digits}{'' if unit in ('', '%') else ' '}{unit}"
+        unit = unit.removesuffix("s")
+    return f"{sign}{digits} {unit}"
 
 
 def show_apart(first: Quantity, second: Quantity) -> tuple[str, str]:
     """Show two quantities, with as many more decimals as it takes to tell them apart."""
-    shown = show(first.value, first.unit), show(second.value, second.unit)
-    places = _places(first.value)
-    while shown[0] == shown[1] and first.value != second.value and places < 40:
+    first_text = show(first.value, first.unit)
+    second_text = show(second.value, second.unit)
+    places = _default_places(first.value)
+    while first_text == second_text and first.value != second.value and places < _MAX_PLACES:
         places += 1
-        shown = show(first.value, first.unit, places), show(second.value, second.unit, places)
-    return shown
+        first_text = show(first.value, first.unit, places)
+        second_text = show(second.value, second.unit, places)
+    return first_text, second_text
 
 
-def _places(value: Decimal) -> int:
-    return max(2, 2 - value.adjusted()) if value else 0
+def _default_places(value: Decimal) -> int:
+    if not value:
+        return 0
+    return max(2, 2 - value.adjusted())
 
 
 def _rounded(value: Decimal, places: int) -> Decimal:
-    room = Context(prec=max(value.adjusted(), 0) + max(places, 0) + 2)
-    return value.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP, room)
+    enough_digits = Context(prec=max(value.adjusted(), 0) + max(places, 0) + 2)
+    return value.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP, enough_digits)
 
 
 def rate_places(rate: Decimal) -> int:
-    """The decimals that leave two significant digits, which is all that a slope is good for."""
-    return 1 - rate.adjusted() if rate else 0
+    """Return the number of decimals that leaves two significant digits, which is all that a slope is good for."""
+    if not rate:
+        return 0
+    return 1 - rate.adjusted()
 
 
 def against(value: Decimal, unit: str, target: Target) -> str:
-    """'81.2 kg, 3.2 above the target of 78'."""
+    """Say how a value stands to its target, as in '81.2 kg, 3.2 above the target of 78'."""
     return ", ".join(compared(value, unit, target))
 
 
 def compared(value: Decimal, unit: str, target: Target, places: int | None = None) -> tuple[str, str]:
-    """The value, with as many more decimals as it takes to tell it from the target, and how it stands."""
+    """Return the two halves of `against`. The value gets as many more decimals as tell it from the target."""
     ends = [end for end in (target.low, target.high) if end is not None]
-    places = _places(value) if places is None else places
-    while places < 40 and any(_rounded(value, places).compare(end) != value.compare(end) for end in ends):
+    if places is None:
+        places = _default_places(value)
+    while places < _MAX_PLACES and any(_rounded(value, places).compare(end) != value.compare(end) for end in ends):
         places += 1
-    return show(value, unit, places), _standing(value, unit if unit in (*_SIGNS, "%") else "", target, places)
+    symbol = ""
+    if unit in (*_CURRENCY_SIGNS, "%"):  # No other unit is repeated after each number.
+        symbol = unit
+    return show(value, unit, places), _relation_to_target(value, symbol, target, places)
 
 
-def _standing(value: Decimal, sign: str, target: Target, places: int) -> str:
-    """Only a unit that is a sign, such as $ or %, is repeated."""
-    low, high = (show(end, sign, 40) if end is not None else "" for end in (target.low, target.high))
-    ends = f"{low} to {high}" if low and high and low != high else low or high
-    if low and high:
-        wanted = ends
-    elif target.strict:
-        wanted = f"over {low}" if low else f"under {high}"
-    else:
-        wanted = f"at least {low}" if low else f"at most {high}"
+def _relation_to_target(value: Decimal, symbol: str, target: Target, places: int) -> str:
+    low = _show_end(target.low, symbol)
+    high = _show_end(target.high, symbol)
     if target.holds(value):
-        return f"which meets the target of {wanted}"
-    if not (gap := target.gap(value)):
-        return f"and the target is strictly between {low} and {high}" if low and high else f"and the target is {wanted}"
-    side = "below" if target.low is not None and value < target.low else "above"
-    places = min(places, _places(gap))
-    distance = f"{show(gap, '', places)} points" if sign == "%" else show(gap, sign, places)
-    return f"{distance} {side} the target of {ends}"
+        return f"which meets the target of {_show_target(low, high, target.strict)}"
+    gap = target.gap(value)
+    if not gap:  # The value lies exactly on an end of a strict target.
+        if low and high:
+            return f"and the target is strictly between {low} and {high}"
+        return f"and the target is {_show_target(low, high, target.strict)}"
+
+    places = min(places, _default_places(gap))
+    if symbol == "%":
+        distance = f"{show(gap, '', places)} points"
+    else:
+        distance = show(gap, symbol, places)
+    if target.low is not None and value < target.low:
+        return f"{distance} below the target of {_show_range(low, high)}"
+    return f"{distance} above the target of {_show_range(low, high)}"
+
+
+def _show_end(end: Decimal | None, symbol: str) -> str:
+    if end is None:
+        return ""
+    return show(end, symbol, _MAX_PLACES)
+
+
+def _show_range(low: str, high: str) -> str:
+    if low and high and low != high:
+        return f"{low} to {high}"
+    return low or high
+
+
+def _show_target(low: str, high: str, strict: bool) -> str:
+    if low and high:
+        return _show_range(low, high)
+    if low and strict:
+        return f"over {low}"
+    if low:
+        return f"at least {low}"
+    if strict:
+        return f"under {high}"
+    return f"at most {high}"

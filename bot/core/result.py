@@ -20,7 +20,7 @@ class Verdict(StrEnum):
 
 
 class Reason(StrEnum):
-    """Why. The reason settles the verdict, so no failure can be built to read as satisfied."""
+    """Why a criterion has its verdict. The verdict follows from it, so no failure can be built to read as satisfied."""
 
     MET = "met"
     GAP = "gap"
@@ -57,7 +57,9 @@ class Citation:
 
     @property
     def place(self) -> str:
-        return f"{self.path}:{self.line}" + (f"-{self.end}" if self.end not in (None, self.line) else "")
+        if self.end in (None, self.line):
+            return f"{self.path}:{self.line}"
+        return f"{self.path}:{self.line}-{self.end}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +79,15 @@ class Pace:
 
 @dataclass(frozen=True)
 class Result:
-    """`explanation` and `next` are whole sentences of plain text, with backticks round things to type."""
+    """A verdict on one criterion, with what it rests on.
+
+    `explanation` and `next` are whole sentences of plain text, with backticks round things to type.
+    """
 
     reason: Reason
     explanation: str
     next: str = ""
+    """What to do about it."""
     value: Decimal | None = None
     unit: str = ""
     gap: Decimal | None = None
@@ -99,8 +105,11 @@ class Result:
 
     @property
     def verdict(self) -> Verdict:
-        decided = {Reason.MET: Verdict.SATISFIED, Reason.GAP: Verdict.NOT_SATISFIED}
-        return decided.get(self.reason, Verdict.NOT_VERIFIABLE)
+        if self.reason is Reason.MET:
+            return Verdict.SATISFIED
+        if self.reason is Reason.GAP:
+            return Verdict.NOT_SATISFIED
+        return Verdict.NOT_VERIFIABLE
 
     @property
     def satisfied(self) -> bool:
@@ -120,9 +129,12 @@ class Report:
     results: Mapping[str, Result]
 
     def __iter__(self) -> Iterator[tuple[Criterion, Result]]:
-        return ((c, self.results[c.id]) for c in self.idyll.criteria if c.id in self.results)
+        """Yield each criterion that was checked, with its result, in the order of IDEAL.md."""
+        for criterion in self.idyll.criteria:
+            if criterion.id in self.results:
+                yield criterion, self.results[criterion.id]
 
     @property
     def satisfied(self) -> bool:
-        """A goal with no criteria is not satisfied: nothing was checked."""
+        """Whether every criterion is satisfied. A goal with no criteria is not, because nothing was checked."""
         return bool(self.results) and all(result.satisfied for result in self.results.values())

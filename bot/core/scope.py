@@ -22,6 +22,7 @@ class Clock:
     pinned: date | None = None
 
     def local(self, idyll: Idyll) -> datetime:
+        """Return the moment in the idyll's time zone, if it sets one."""
         if not idyll.settings.timezone:
             return self.now
         from zoneinfo import ZoneInfo

@@ -1,4 +1,4 @@
-"""Bytes to text, and the small pieces that sentences are made of."""
+"""Decode and digest text, and write the small pieces that sentences are made of."""
 
 import hashlib
 import re
@@ -14,24 +14,29 @@ Plain = str | float | date | None | tuple["Plain", ...]
 
 
 def decode(data: bytes) -> str:
-    """A file's text, whatever it was saved as, with plain newlines."""
-    text = _dammit(data).unicode_markup if data else ""
-    return (text or "").replace("\r\n", "\n").replace("\r", "\n")
+    """Return a file's text, whatever it was saved as, with plain newlines."""
+    if not data:
+        return ""
+    text = _detect_encoding(data).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def encoding_of(data: bytes) -> str:
-    """What `decode` takes a file to be saved as, so that it can be written back the same."""
-    return _dammit(data).original_encoding or "utf-8"
+    """Return the encoding that `decode` uses for a file, so that it can be written back the same."""
+    return _detect_encoding(data).original_encoding or "utf-8"
 
 
-def _dammit(data: bytes) -> "UnicodeDammit":
+def _detect_encoding(data: bytes) -> "UnicodeDammit":
     from bs4.dammit import UnicodeDammit
 
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
 
 
 def digest(*parts: Plain) -> str:
-    """Return a short name for some content. It may be stored, so it takes only values that no class of ours spells."""
+    """Return a short name for some content.
+
+    The name may be stored, so only plain values are taken: renaming a class of ours must not change it.
+    """
     _require_plain(parts)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
 
@@ -45,36 +50,52 @@ def _require_plain(value: object) -> None:
 
 
 def slug(text: str, limit: int = 60) -> str:
-    """Lower-case words joined by hyphens, in any script, cut at a word."""
-    kept = "".join(c if unicodedata.category(c)[0] in "LN" or _is_vowel_sign(c) else " " for c in _plain(text))
-    joined = "-".join(kept.split())
-    return joined if len(joined) <= limit else joined[: limit + 1].rsplit("-", 1)[0][:limit]
+    """Return the text as lower-case words joined by hyphens, in any script, cut at the end of a word."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    without_apostrophes = re.sub("['’]", "", folded)
+    words = "".join(map(_word_character_or_space, without_apostrophes)).split()
+    joined = "-".join(words)
+    if len(joined) <= limit:
+        return joined
+    return joined[: limit + 1].rsplit("-", 1)[0][:limit]
 
 
-def _plain(text: str) -> str:
-    return re.sub("['’]", "", unicodedata.normalize("NFKC", text).casefold())
-
-
-def _is_vowel_sign(char: str) -> bool:
-    return unicodedata.category(char) in ("Mn", "Mc") and not "\ufe00" <= char <= "\ufe0f"
+def _word_character_or_space(char: str) -> str:
+    """Keep a letter, a digit or a vowel sign. A variation selector, which follows an emoji, is none of these."""
+    category = unicodedata.category(char)
+    is_vowel_sign = category in ("Mn", "Mc") and not "\ufe00" <= char <= "\ufe0f"
+    if category.startswith(("L", "N")) or is_vowel_sign:
+        return char
+    return " "
 
 
 def one_line(text: str, limit: int = 10_000) -> str:
-    """The text with its white space folded, cut to `limit` characters."""
+    """Return the text with its white space folded, cut to `limit` characters."""
     line = " ".join(text.split())
-    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+    if len(line) <= limit:
+        return line
+    return line[: limit - 1].rstrip() + "…"
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+    """Write '1 day' or '3 days'. Give `nouns` if the plural isn't made with an s."""
+    if count == 1:
+        return f"{count:,} {noun}"
+    return f"{count:,} {nouns or noun + 's'}"
 
 
 def listing(items: Sequence[str], last: str = "and", most: int = 6) -> str:
-    """'a, b and c', with a count in place of a long tail."""
-    shown = [*items[: most - 1], f"{len(items) - most + 1:,} more"] if len(items) > most else list(items)
-    return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+    """Write 'a, b and c', with a count in place of a long tail."""
+    shown = list(items)
+    if len(items) > most:
+        shown = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
+    if len(shown) <= 1:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} {last} {shown[-1]}"
 
 
 def day_name(day: date, today: date | None = None) -> str:
-    """'7 March', with the year unless it is today's."""
-    return f"{day.day} {day:%B}" + ("" if today and today.year == day.year else f" {day.year}")
+    """Write '7 March', with the year unless it is today's."""
+    if today and today.year == day.year:
+        return f"{day.day} {day:%B}"
+    return f"{day.day} {day:%B} {day.year}"

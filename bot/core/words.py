@@ -1,4 +1,4 @@
-"""A line of a command as its words, in a comment or in an action."""
+"""Split a line of a command, from a comment or an action, into its words and fields."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -7,17 +7,22 @@ from dataclasses import dataclass
 _FIELD_NAME = re.compile(r"\d{0,9}[^\W\d][\w ()/%-]{0,60}")
 """Such as `weight`, `2fa` or `pace (min/km)`, but not the start of a link or a sum."""
 _QUOTED = r"""["“„«](?P<double>[^"“”»]*)["”“»]|['‘](?P<single>.*?)['’](?=\s|$)"""
+"""Text in straight or curly quotes. A single quote closes only at the end of a word, so `'it's late'` is whole."""
 _WORD = re.compile(rf"""(?P<key>[^\s="“]+=)?(?:{_QUOTED})|\S+""")
+"""Quoted text with or without a key, as in `note="ran far"`, or else anything up to the next space."""
 
 
 def split_words(text: str) -> list[str]:
-    """Quotes of any kind group words. An apostrophe, or a quote that is never closed, is just a character."""
-    found = []
-    for match in _WORD.finditer(text[:10_000]):
-        quoted = match["double"] if match["double"] is not None else match["single"]
-        # A phone turns two hyphens into a dash.
-        found.append(re.sub(r"^[—–](?=[a-z]{2})", "--", match[0]) if quoted is None else (match["key"] or "") + quoted)
-    return found
+    """Split text into words. Quotes of any kind group them, but an apostrophe or an unclosed quote is just text."""
+    return [_word_of(match) for match in _WORD.finditer(text[:10_000])]
+
+
+def _word_of(match: re.Match[str]) -> str:
+    for quoted in (match["double"], match["single"]):
+        if quoted is not None:
+            return f"{match['key'] or ''}{quoted}"
+    # A phone turns the two hyphens of `--dry-run` into a dash.
+    return re.sub(r"^[—–](?=[a-z]{2})", "--", match[0])
 
 
 @dataclass(frozen=True)
@@ -37,13 +42,13 @@ def split_fields(typed: Sequence[str], literal: Collection[str] = ()) -> tuple[l
     current = leading
     for word in typed:
         name, sign, value = word.partition("=")
-        named_before = not name and bool(current) and current[-1] not in literal
-        if named_before:
+        name_is_previous_word = not name and bool(current) and current[-1] not in literal
+        if name_is_previous_word:
             name = current[-1]
         if not sign or word in literal or not _FIELD_NAME.fullmatch(name):
             current.append(word)
             continue
-        if named_before:
+        if name_is_previous_word:
             current.pop()
         current = []
         if value.strip():

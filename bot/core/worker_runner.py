@@ -1,4 +1,4 @@
-"""Where a worker's command runs. A shell and the `work` job have one; a job that can write to GitHub never does."""
+"""What runs a worker's command. A shell and the `work` job have one. A job that can write to GitHub never does."""
 
 from collections.abc import Collection, Mapping
 from typing import Protocol
@@ -10,9 +10,10 @@ from bot.core.snapshot import Snapshot
 class WorkerRunner(Protocol):
     @property
     def secrets(self) -> Mapping[str, str]:
-        """This machine's, by name: what no patch and no message may hold."""
+        """This machine's secrets, by name. No patch and no message may hold one."""
 
     def run(self, order: Order, brief: str, keys: Collection[str], env: Mapping[str, str]) -> tuple[Outcome, Snapshot]:
-        """Runs it in a scratch copy, with the brief on its standard input. Gives the files as it left them."""
+        """Run the order in a scratch copy, with the brief on standard input. Return its outcome and the files left."""
 
-    def tell(self, progress: str) -> None: ...
+    def tell(self, progress: str) -> None:
+        """Show a line of progress."""

@@ -1,1 +1,1 @@
-"""A criterion and its evidence to a result."""
+"""Check a criterion against its evidence, and give a result."""

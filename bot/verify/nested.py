@@ -1,10 +1,9 @@
-"""`idyll:` criteria: satisfied when every criterion of another idyll is."""
+"""Check an `idyll:` criterion, which is satisfied when every criterion of another idyll is."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 from bot.core.errors import IdyllError, did_you_mean
-from bot.core.idyll import Idyll, Nested
+from bot.core.idyll import Criterion, Idyll, Nested
 from bot.core.paths import relative
 from bot.core.result import Citation, Reason, Report, Result, Verdict
 from bot.core.scope import Scope
@@ -16,7 +15,9 @@ MAX_DEPTH = 20
 
 
 def result(folder: str, scope: Scope, verify: Callable[[Idyll], Report]) -> Result:
-    name, folders = relative(scope.idyll.folder, folder), idyll_folders(scope.snapshot)
+    """Verify the idyll in `folder`, and sum its report up as one result."""
+    name = relative(scope.idyll.folder, folder)
+    folders = idyll_folders(scope.snapshot)
     if folder not in folders:
         hint = did_you_mean(name, [relative(scope.idyll.folder, other) for other in folders])
         return Result(Reason.NO_EVIDENCE, f"`{name}` holds no IDEAL.md.{hint}", "Correct the `idyll:` line.")
@@ -24,31 +25,52 @@ def result(folder: str, scope: Scope, verify: Callable[[Idyll], Report]) -> Resu
         report = verify(read_idyll(scope.snapshot, folder))
     except IdyllError as error:
         return Result(Reason.UNREADABLE, f"The idyll in `{name}` is broken. {error}", "Mend that file.")
-    rows = list(report)
-    if not rows:
+    if not report.results:
         return Result(Reason.NO_EVIDENCE, f"The idyll in `{name}` has no criteria.", "Give it one.")
-    gaps = [(c, r) for c, r in rows if r.verdict is Verdict.NOT_SATISFIED]
-    unknown = sorted(((c, r) for c, r in rows if r.verdict is Verdict.NOT_VERIFIABLE), key=lambda x: x[1].transient)
-    deciding = gaps or unknown or rows
-    first = deciding[0][1]
-    which = "" if first.satisfied else f": {listing([f'`{c.id}`' for c, _ in deciding])}"
-    count = f"{len(deciding)} of {plural(len(rows), 'criterion', 'criteria')}"
+    return _sum_up(report, name, folder)
+
+
+def _sum_up(report: Report, name: str, folder: str) -> Result:
+    results = report.results.values()
+    deciding = _deciding_criteria(report)
+    first = report.results[deciding[0].id]
+    verb = "are"
+    if len(deciding) == 1:
+        verb = "is"
+    count = f"{len(deciding)} of {plural(len(results), 'criterion', 'criteria')}"
+    summary = f"In `{name}`, {count} {verb} {first.verdict.words}"
+    advice = ""
+    if not first.satisfied:
+        summary += ": " + listing([f"`{criterion.id}`" for criterion in deciding])
+        advice = f"See `idyll why {deciding[0].id} --in /{folder}`."
     return Result(
         first.reason,
-        f"In `{name}`, {count} {'is' if len(deciding) == 1 else 'are'} {first.verdict.words}{which}.",
-        "" if first.satisfied else f"See `idyll why {deciding[0][0].id} --in /{folder}`.",
-        citations=tuple(Citation(report.idyll.path(), c.line, c.title) for c, _ in deciding),
-        inputs=frozenset().union(*(r.inputs for _, r in rows)),
-        valid_until=min((r.valid_until for _, r in rows if r.valid_until), default=None),
+        f"{summary}.",
+        advice,
+        citations=tuple(Citation(report.idyll.path(), criterion.line, criterion.title) for criterion in deciding),
+        inputs=frozenset(path for result in results for path in result.inputs),
+        valid_until=min((result.valid_until for result in results if result.valid_until), default=None),
     )
 
 
+def _deciding_criteria(report: Report) -> list[Criterion]:
+    """Return the criteria that aren't satisfied, else those that aren't verifiable (transient ones last), else all."""
+    unsatisfied = [criterion for criterion, result in report if result.verdict is Verdict.NOT_SATISFIED]
+    unverifiable = [criterion for criterion, result in report if result.verdict is Verdict.NOT_VERIFIABLE]
+    unverifiable.sort(key=lambda criterion: report.results[criterion.id].transient)
+    return unsatisfied or unverifiable or [criterion for criterion, _ in report]
+
+
 def refuse_cycles(idyll: Idyll, snapshot: Snapshot) -> None:
+    """Raise IdyllError if the `idyll:` lines that start here make a cycle or nest too deeply."""
     cleared: set[str] = set()
 
     def visit(current: Idyll, trail: tuple[str, ...]) -> None:
         for criterion in current.criteria:
-            if not isinstance(criterion.procedure, Nested) or (folder := criterion.procedure.folder) in cleared:
+            if not isinstance(criterion.procedure, Nested):
+                continue
+            folder = criterion.procedure.folder
+            if folder in cleared:
                 continue
             if folder in trail:
                 cycle = " -> ".join((*trail[trail.index(folder) :], folder))
@@ -56,11 +78,16 @@ def refuse_cycles(idyll: Idyll, snapshot: Snapshot) -> None:
             if len(trail) > MAX_DEPTH:
                 message = f"`idyll:` lines nest deeper than the limit of {MAX_DEPTH}. Remove a level."
                 raise IdyllError(message, current.path(), criterion.line)
-            child = None
-            with suppress(IdyllError):  # a missing or broken one shows in the verdict
-                child = read_idyll(snapshot, folder)
-            if child:
+            if child := _readable_idyll(snapshot, folder):
                 visit(child, (*trail, folder))
             cleared.add(folder)
 
     visit(idyll, (idyll.folder,))
+
+
+def _readable_idyll(snapshot: Snapshot, folder: str) -> Idyll | None:
+    """Return the idyll, or None if it is missing or broken. The criterion's result reports that."""
+    try:
+        return read_idyll(snapshot, folder)
+    except IdyllError:
+        return None

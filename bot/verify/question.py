@@ -8,7 +8,7 @@ from bot.core.result import Reason, Report, Result
 
 
 class QuestionLevel(IntEnum):
-    """Each rung is a narrower question than the one before."""
+    """How narrow a question is. Each level is narrower than the one before."""
 
     MEASURE = 1
     EVIDENCE = 2
@@ -26,7 +26,7 @@ _WORDS = {
     QuestionLevel.GAP: "What is the gap?",
     QuestionLevel.CHANGE: "Which change closes the gap?",
 }
-_NO_METHOD = (Reason.NO_KEY, Reason.CANT_RUN, Reason.NO_NUMBER, Reason.AMBIGUOUS, Reason.DISAGREEMENT)
+_PROCEDURE_FAILED = (Reason.NO_KEY, Reason.CANT_RUN, Reason.NO_NUMBER, Reason.AMBIGUOUS, Reason.DISAGREEMENT)
 
 
 @dataclass(frozen=True)
@@ -37,18 +37,30 @@ class Question:
 
 
 def question_level(criterion: Criterion, result: Result) -> QuestionLevel:
+    """Return the level of the question to ask about a criterion that doesn't hold."""
     if result.reason is Reason.GAP:
-        return QuestionLevel.GAP if result.gap is None else QuestionLevel.CHANGE
-    aimless = isinstance(criterion.procedure, Judged) and not criterion.sources
-    return QuestionLevel.MEASURE if aimless or result.reason in _NO_METHOD else QuestionLevel.EVIDENCE
+        if result.gap is None:
+            return QuestionLevel.GAP
+        return QuestionLevel.CHANGE
+    judged_without_sources = isinstance(criterion.procedure, Judged) and not criterion.sources
+    if judged_without_sources or result.reason in _PROCEDURE_FAILED:
+        return QuestionLevel.MEASURE
+    return QuestionLevel.EVIDENCE
 
 
 def questions(report: Report) -> list[Question]:
-    """One for each criterion that is known not to hold, in priority order."""
-    return [Question(c, r, question_level(c, r)) for c, r in report if not r.satisfied and not r.transient]
+    """Return a question for each criterion that is known not to hold, in priority order."""
+    return [
+        Question(criterion, result, question_level(criterion, result))
+        for criterion, result in report
+        if not result.satisfied and not result.transient
+    ]
 
 
 def next_step(criterion: Criterion, result: Result) -> str:
+    """Return what to do about a result: its own advice, or else the question of its level."""
     if result.satisfied:
         return ""
-    return result.next or ("" if result.transient else question_level(criterion, result).words)
+    if result.next or result.transient:
+        return result.next
+    return question_level(criterion, result).words

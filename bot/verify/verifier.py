@@ -1,11 +1,12 @@
-"""Sends each criterion to its procedure."""
+"""Verify an idyll by sending each criterion to its procedure."""
 
 from collections.abc import Callable, Collection, Iterable, MutableMapping
 from dataclasses import dataclass, field
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from bot.core.errors import IdyllError
-from bot.core.idyll import Ask, Broken, Criterion, Idyll, Judged, Measure, Nested
+from bot.core.idyll import Ask, Broken, Criterion, Idyll, Judged, Measure, Nested, Run
 from bot.core.process import Runner
 from bot.core.result import Reason, Report, Result
 from bot.core.scope import Clock, Scope
@@ -24,7 +25,7 @@ SKIPPED = Result(Reason.SKIPPED, "The judge was left out.", "Run again without `
 
 @dataclass(frozen=True)
 class Verifier:
-    """Checks each criterion once per snapshot, however many surfaces and parent idylls ask for it."""
+    """Checks each criterion once per snapshot, however many callers and parent idylls ask for it."""
 
     clock: Clock
     runner: Runner
@@ -46,7 +47,8 @@ class Verifier:
         progress: Callable[[int, int], None] | None = None,
     ) -> "Verifier":
         library = Library()
-        return cls(clock, runner, Judge(ModelClient(model, spent), cache, library, progress), library)
+        judge = Judge(ModelClient(model, spent), cache, library, progress)
+        return cls(clock, runner, judge, library)
 
     def scope(self, idyll: Idyll, snapshot: Snapshot) -> Scope:
         return Scope(idyll, snapshot, self.clock.today(idyll))
@@ -59,30 +61,45 @@ class Verifier:
         protect: tuple[str, ...] = (),
         again: bool = False,
     ) -> Report:
-        """`again` asks for a second opinion: commands are rerun and the judge is asked afresh."""
+        """Check the criteria whose ids are in `only`, or all of them.
+
+        `again` asks for a second opinion: commands are rerun and the judge is asked afresh.
+        """
         nested.refuse_cycles(idyll, snapshot)
         scope = self.scope(idyll, snapshot)
-        wanted = [c for c in idyll.criteria if only is None or c.id in only]
-        known = {} if again else self._known.setdefault(snapshot, {}).setdefault(idyll, {})
-        due = [c for c in wanted if c.id not in known]
-        if judged := [c for c in due if isinstance(c.procedure, Judged)]:
-            verdicts = self.judge.verify(judged, scope, fresh=again) if self.judging else [SKIPPED] * len(judged)
-            known.update(zip((c.id for c in judged), verdicts, strict=True))
+        wanted = [criterion for criterion in idyll.criteria if only is None or criterion.id in only]
+        results: dict[str, Result] = {}
+        if not again:
+            results = self._known.setdefault(snapshot, {}).setdefault(idyll, {})
+        unchecked = [criterion for criterion in wanted if criterion.id not in results]
+
+        judged = [criterion for criterion in unchecked if isinstance(criterion.procedure, Judged)]
+        for criterion, result in zip(judged, self._judge_all(judged, scope, again), strict=True):
+            results[criterion.id] = result
+
+        others = [criterion for criterion in unchecked if criterion.id not in results]
         # Commands go last: one that writes into the working tree must not change what the others read.
-        for criterion in sorted((c for c in due if c.id not in known), key=lambda c: c.procedure.method == "run"):
-            known[criterion.id] = self._check(criterion, scope, protect, again)
-        return Report(idyll, scope.today, {c.id: known[c.id] for c in wanted})
+        others.sort(key=lambda criterion: isinstance(criterion.procedure, Run))
+        for criterion in others:
+            results[criterion.id] = self._check(criterion, scope, protect, again)
+        return Report(idyll, scope.today, {criterion.id: results[criterion.id] for criterion in wanted})
 
     def verify_all(self, idylls: Iterable[Idyll | Broken], snapshot: Snapshot) -> list[Report | Broken]:
-        """One broken idyll doesn't stop the others."""
+        """Verify each idyll. A broken one doesn't stop the others."""
+        return [self._report_or_broken(idyll, snapshot) for idyll in idylls]
 
-        def attempt(idyll: Idyll) -> Report | Broken:
-            try:
-                return self.verify(idyll, snapshot)
-            except IdyllError as error:
-                return Broken(idyll.folder, error)
+    def _report_or_broken(self, idyll: Idyll | Broken, snapshot: Snapshot) -> Report | Broken:
+        if isinstance(idyll, Broken):
+            return idyll
+        try:
+            return self.verify(idyll, snapshot)
+        except IdyllError as error:
+            return Broken(idyll.folder, error)
 
-        return [idyll if isinstance(idyll, Broken) else attempt(idyll) for idyll in idylls]
+    def _judge_all(self, criteria: list[Criterion], scope: Scope, again: bool) -> list[Result]:
+        if not self.judging:
+            return [SKIPPED] * len(criteria)
+        return self.judge.verify(criteria, scope, fresh=again)
 
     def _check(self, criterion: Criterion, scope: Scope, protect: tuple[str, ...], again: bool) -> Result:
         match criterion.procedure:
@@ -91,6 +108,7 @@ class Verifier:
             case Ask():
                 return ask(criterion, scope)
             case Nested(folder):
-                return nested.result(folder, scope, lambda i: self.verify(i, scope.snapshot, None, protect, again))
+                verify_child = partial(self.verify, snapshot=scope.snapshot, protect=protect, again=again)
+                return nested.result(folder, scope, verify_child)
             case _:
                 return command(criterion, scope, self.runner, protect, again)

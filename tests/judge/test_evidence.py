@@ -4,13 +4,13 @@ from tests.fakes.model import calls, verdict
 from tests.folder import ideal
 from tests.judge.essay import ESSAY, QUOTE, essay, verdicts, warnings
 
-WALLED = [
+EXCLUDED = [
     *("STATE.md", "ATTEMPTS.md", "INBOX.md", "IDEAS.md", "MEMORY.md", "contact/idyll/a.md", ".env", "app/.env.local"),
     *(f"registers/{name}/README.md" for name in ("locks", "rules", "corrections", "workers", "actions")),
     ".claude/skills/idyll/SKILL.md",
     "inner/STATE.md",
 ]
-CLAIMS = dict.fromkeys(WALLED, "A CLAIM that all is well.\n") | {"inner/IDEAL.md": "# A CLAIM\n"}
+CLAIMS = dict.fromkeys(EXCLUDED, "A CLAIM that all is well.\n") | {"inner/IDEAL.md": "# A CLAIM\n"}
 YEARS = {f"notes/{n:03}.md": f"Day {n}\n" + "An ordinary day with nothing to report.\n" * 25 for n in range(300)}
 
 
@@ -40,7 +40,7 @@ def test_the_default_is_the_folders_own_text(goal, model, tmp_path):
 
 
 def test_naming_a_walled_file_does_not_show_it(goal, model):
-    essay(goal, "; ".join(f"from: {path}" for path in [*WALLED, "IDEAL.md", "**/*", "."]), **CLAIMS)
+    essay(goal, "; ".join(f"from: {path}" for path in [*EXCLUDED, "IDEAL.md", "**/*", "."]), **CLAIMS)
     assert shown(goal, model) == ["essay.md"]
     assert "The judge is never shown `STATE.md`." in warnings(goal)
 

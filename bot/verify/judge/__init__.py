@@ -1,4 +1,4 @@
-"""Prose criteria: a model reads the evidence, and code checks what it quotes."""
+"""Judge prose criteria: a model reads the evidence, and code checks what it quotes."""
 
 from bot.verify.judge.judge import Judge
 

@@ -1,4 +1,4 @@
-"""Cases whose right verdict is known, replayed to see how often the judge agrees."""
+"""Replay cases whose right verdict is known, to see how often the judge agrees."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,13 +11,14 @@ from bot.core.idyll import Criterion, Idyll
 from bot.core.result import Result, Verdict
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
-from bot.verify.judge.corrections import Correction, basis, older, read_corrections
+from bot.verify.judge.corrections import Correction, basis, guiding, read_corrections
 from bot.verify.judge.evidence import Evidence, gather
 from bot.verify.judge.judge import Judge
-from bot.verify.judge.question import JudgeTask
+from bot.verify.judge.task import JudgeTask
 
-MOST_CASES = 5000
+MAX_CASES = 5000
 Group = Literal["held_out", "older", "labelled"]
+"""Where a case comes from: a correction that doesn't guide the judge, one that does, or a file of labelled cases."""
 
 
 @dataclass(frozen=True)
@@ -25,83 +26,111 @@ class Case:
     name: str
     group: Group
     expected: Verdict
-    question: JudgeTask
+    task: JudgeTask
 
 
 @dataclass(frozen=True)
 class Calibration:
     answered: Sequence[tuple[Case, Result]]
     unanswered: Sequence[tuple[Case, Result]]
-    """A failed call is no verdict. Counting it as not verifiable would flatter the judge."""
+    """The cases whose call failed. That is no verdict, and counting it as not verifiable would flatter the judge."""
     warnings: Sequence[str]
 
 
-class _File(msgspec.Struct):
+class _EvidenceFile(msgspec.Struct):
     path: str
     text: str
 
 
-class _Line(msgspec.Struct):
+class _LabelledCase(msgspec.Struct):
+    """One line of a file of cases. Users write these fields by name."""
+
     criterion: str
-    evidence: list[_File] | _File
+    evidence: list[_EvidenceFile] | _EvidenceFile
     expected: Verdict
     id: str | int = ""
 
+    @property
+    def files(self) -> list[_EvidenceFile]:
+        if isinstance(self.evidence, list):
+            return self.evidence
+        return [self.evidence]
+
 
 def replay(cases: Sequence[Case], judge: Judge, warnings: Sequence[str]) -> Calibration:
-    pairs = list(zip(cases, judge.answer([case.question for case in cases]), strict=True))
-    advice = dict.fromkeys([*warnings, *(warning for _, result in pairs for warning in result.warnings)])
-    return Calibration([p for p in pairs if not p[1].transient], [p for p in pairs if p[1].transient], list(advice))
+    """Put each case to the judge."""
+    answered = []
+    unanswered = []
+    all_warnings = list(warnings)
+    for case, result in zip(cases, judge.answer([case.task for case in cases]), strict=True):
+        all_warnings.extend(result.warnings)
+        if result.transient:
+            unanswered.append((case, result))
+        else:
+            answered.append((case, result))
+    return Calibration(answered, unanswered, list(dict.fromkeys(all_warnings)))
 
 
 def labelled_cases(text: str, path: str, scope: Scope) -> list[Case]:
-    """They have nothing to do with this goal, so they get its settings but not its prose or corrections."""
+    """Read a file with one case on each line.
+
+    The cases have nothing to do with this goal, so they get its settings but not its prose or corrections.
+    """
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if not 0 < len(lines) <= MOST_CASES:
-        raise IdyllError(f"This file has {len(lines):,} cases. It needs from 1 to {MOST_CASES:,}, one to a line.", path)
-    bare = replace(scope, idyll=Idyll(".", "", settings=replace(scope.idyll.settings, deadline=None)))
-    cases = []
-    for number, line in lines:
-        try:
-            case = msgspec.json.decode(line, type=_Line)
-        except (msgspec.DecodeError, RecursionError) as error:
-            shape = '{"criterion": "...", "evidence": [{"path": "...", "text": "..."}], "expected": "satisfied"}'
-            message = f"This isn't a case: {error}. Write each on one line, as `{shape}`."
-            raise IdyllError(message, path, number) from error
-        listed = case.evidence if isinstance(case.evidence, list) else [case.evidence]
-        files, name = {file.path: file.text for file in listed}, str(case.id) or f"line {number}"
-        if not case.criterion.strip() or len(files) < max(len(listed), 1):
-            raise IdyllError("A case needs a criterion, and evidence files with different paths.", path, number)
-        cases.append(Case(name, "labelled", case.expected, _question(name, case.criterion, files, bare)))
-    return cases
+    if not 0 < len(lines) <= MAX_CASES:
+        raise IdyllError(f"This file has {len(lines):,} cases. It needs from 1 to {MAX_CASES:,}, one to a line.", path)
+    settings = replace(scope.idyll.settings, deadline=None)
+    bare_scope = replace(scope, idyll=Idyll(".", "", settings=settings))
+    return [_read_case(line, path, number, bare_scope) for number, line in lines]
+
+
+def _read_case(line: str, path: str, number: int, scope: Scope) -> Case:
+    try:
+        labelled = msgspec.json.decode(line, type=_LabelledCase)
+    except (msgspec.DecodeError, RecursionError) as error:
+        shape = '{"criterion": "...", "evidence": [{"path": "...", "text": "..."}], "expected": "satisfied"}'
+        message = f"This isn't a case: {error}. Write each on one line, as `{shape}`."
+        raise IdyllError(message, path, number) from error
+    files = {file.path: file.text for file in labelled.files}
+    if not labelled.criterion.strip() or not files or len(files) < len(labelled.files):
+        raise IdyllError("A case needs a criterion, and evidence files with different paths.", path, number)
+    name = str(labelled.id) or f"line {number}"
+    return Case(name, "labelled", labelled.expected, _task_from_files(name, labelled.criterion, files, scope))
 
 
 def corrected_cases(scope: Scope) -> tuple[list[Case], list[str]]:
-    """Each correction as it stood on its day. No case is ever shown its own answer."""
+    """Return a case for each correction as it stood on its day, and any warnings. No case is shown its own answer."""
     corrections, warnings = read_corrections(scope)
-    guides, cases = older(corrections), []
+    guides = guiding(corrections)
+    cases = []
     for correction in corrections:
-        if question := _as_disputed(correction, replace(scope, today=correction.day)):
-            lessons = [guide for guide in guides if guide is not correction]
-            group: Group = "older" if correction in guides else "held_out"
-            cases.append(Case(correction.path, group, correction.verdict, replace(question, lessons=lessons)))
-        else:
+        task = _disputed_task(correction, replace(scope, today=correction.day))
+        if task is None:
             warnings.append(f"`{correction.path}` was left out: its evidence wasn't copied, and is no longer there.")
+            continue
+        group: Group = "held_out"
+        if correction in guides:
+            group = "older"
+        other_guides = [guide for guide in guides if guide is not correction]
+        cases.append(Case(correction.path, group, correction.verdict, replace(task, corrections=other_guides)))
     return cases, warnings
 
 
-def _as_disputed(correction: Correction, scope: Scope) -> JudgeTask | None:
+def _disputed_task(correction: Correction, scope: Scope) -> JudgeTask | None:
+    """Rebuild the task whose verdict was corrected. Return None if its evidence wasn't copied and has changed."""
     if correction.files:
-        return _question(correction.id, correction.criterion, correction.files, scope)
-    if not (criterion := scope.idyll.get(correction.id)):
+        return _task_from_files(correction.id, correction.criterion, correction.files, scope)
+    criterion = scope.idyll.get(correction.id)
+    if criterion is None:
         return None
     evidence = gather(criterion, scope)
-    unchanged = evidence.parts and basis(criterion, evidence) == correction.basis
-    return JudgeTask(criterion, scope, evidence, correction.basis, replay=True) if unchanged else None
+    if not evidence.parts or basis(criterion, evidence) != correction.basis:
+        return None
+    return JudgeTask(criterion, scope, evidence, correction.basis, replay=True)
 
 
-def _question(id: str, wording: str, files: Mapping[str, str], scope: Scope) -> JudgeTask:
+def _task_from_files(criterion_id: str, wording: str, files: Mapping[str, str], scope: Scope) -> JudgeTask:
     snapshot = Snapshot().with_changes(files)
     evidence = Evidence(snapshot, dict.fromkeys(snapshot.paths, ()))
-    criterion = Criterion(id, wording, 1, 1, wording)
+    criterion = Criterion(criterion_id, title=wording, line=1, end=1, text=wording)
     return JudgeTask(criterion, replace(scope, snapshot=snapshot), evidence, basis(criterion, evidence), replay=True)

@@ -1,4 +1,4 @@
-"""A person's corrections of the judge. Each overrules one verdict, and is a case that can be replayed."""
+"""Write and read a person's corrections of the judge. Each overrules one verdict, and can be replayed as a case."""
 
 import json
 import re
@@ -26,22 +26,25 @@ class Correction:
     day: date
     by: str
     id: str
+    """The id of the criterion."""
     verdict: Verdict
     why: str
     basis: str
     criterion: str
-    """Its text on that day, like `files`."""
+    """The criterion's text on that day."""
     files: Mapping[str, str]
+    """The text of each evidence file on that day, if the evidence was copied."""
 
 
 def basis(criterion: Criterion, evidence: Evidence) -> str:
-    """What a person's word rests on. When this changes, the word lapses."""
+    """Return a digest of what a verdict rests on. When it changes, a correction of that verdict lapses."""
     return digest(criterion.wording or criterion.text, evidence.digest)
 
 
 def correction_text(
     criterion: Criterion, evidence: Evidence, files: Mapping[str, str], verdict: Verdict, day: date, by: str, why: str
 ) -> str:
+    """Write a correction's file, with a copy of the criterion and of `files`."""
     fields = {"criterion": criterion.id, "verdict": verdict.value, "basis": basis(criterion, evidence)}
     copies = [_fenced(f"file {json.dumps(path, ensure_ascii=False)}", text) for path, text in files.items()]
     body = [f"> {' '.join(why.split())}", CASE_HEADING, _fenced("criterion", criterion.text), *copies]
@@ -49,36 +52,53 @@ def correction_text(
 
 
 def _fenced(label: str, text: str) -> str:
+    """Put the text in a code block whose fence is longer than any run of tildes in it."""
     fence = "~" * max([3, *(len(run) + 1 for run in re.findall("~+", text))])
     return f"{fence}{label}\n{text.removesuffix(chr(10))}\n{fence}"
 
 
 def read_corrections(scope: Scope) -> tuple[list[Correction], list[str]]:
-    """The corrections, oldest first and without any that was taken back, and a warning for each file that isn't one."""
-    found, warnings = [], []
+    """Return the corrections, oldest first, and a warning for each file that isn't one.
+
+    A correction is left out if a later one, of the same criterion and basis, took it back.
+    """
+    corrections = []
+    warnings = []
     for path in scope.snapshot.under(scope.idyll.path(paths.CORRECTIONS)):
-        if path.endswith(".md") and not path.endswith("/README.md"):
-            try:
-                found.append(_read(scope.snapshot.text(path), path))
-            except (IdyllError, KeyError, ValueError):
-                warnings.append(f"`{path}` can't be read as a correction. Delete it and use `idyll dispute` again.")
-    found.sort(key=lambda correction: correction.day)
-    last_word = {(correction.id, correction.basis): correction for correction in found}
-    return [correction for correction in found if last_word[correction.id, correction.basis] is correction], warnings
+        if not path.endswith(".md") or path.endswith("/README.md"):
+            continue
+        try:
+            corrections.append(_read_correction(scope.snapshot.text(path), path))
+        except (IdyllError, KeyError, ValueError):
+            warnings.append(f"`{path}` can't be read as a correction. Delete it and use `idyll dispute` again.")
+    corrections.sort(key=lambda correction: correction.day)
+    newest = {(correction.id, correction.basis): correction for correction in corrections}
+    standing = [correction for correction in corrections if newest[correction.id, correction.basis] is correction]
+    return standing, warnings
 
 
-def _read(text: str, path: str) -> Correction:
+def _read_correction(text: str, path: str) -> Correction:
     decision = read_decision(text, path)
-    why, case = re.split(rf"(?m)^{CASE_HEADING}\s*$", decision.note, maxsplit=1)
-    fences = {token.info.strip(): token.content for token in blocks(case) if token.type == "fence"}
-    files = {str(json.loads(label[5:])): text for label, text in fences.items() if label.startswith("file ")}
-    fields, why = decision.fields, " ".join(re.sub(r"(?m)^> ?", "", why).split())
-    verdict, wording = Verdict(fields["verdict"]), fences["criterion"].strip()
+    quoted_why, case = re.split(rf"(?m)^{CASE_HEADING}\s*$", decision.note, maxsplit=1)
+    why = re.sub(r"(?m)^> ?", "", quoted_why)
+    copies = {token.info.strip(): token.content for token in blocks(case) if token.type == "fence"}
+    files = {}
+    for label, copy in copies.items():
+        if label.startswith("file "):
+            files[str(json.loads(label.removeprefix("file ")))] = copy
     return Correction(
-        path, decision.day, decision.by, fields["criterion"], verdict, why, fields["basis"], wording, files
+        path=path,
+        day=decision.day,
+        by=decision.by,
+        id=decision.fields["criterion"],
+        verdict=Verdict(decision.fields["verdict"]),
+        why=" ".join(why.split()),
+        basis=decision.fields["basis"],
+        criterion=copies["criterion"].strip(),
+        files=files,
     )
 
 
-def older(corrections: Sequence[Correction]) -> Sequence[Correction]:
-    """Those that guide the judge. The newest third is held out, so that `calibrate` has cases it has never seen."""
+def guiding(corrections: Sequence[Correction]) -> Sequence[Correction]:
+    """Return the corrections that guide the judge. The newest third is held out, so `calibrate` has unseen cases."""
     return corrections[: len(corrections) * 2 // 3]

@@ -1,4 +1,4 @@
-"""The text that a criterion is judged on, and a name for it that changes when it does."""
+"""Gather the text that a criterion is judged on, with a digest that changes when that text does."""
 
 import re
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from bot.core.scope import Scope
 from bot.core.snapshot import MAX_FILE_BYTES, Blob, Snapshot
 from bot.core.text import digest
 from bot.llm.file_tools import text_of
-from bot.verify.judge.sources import choose, sources_of
+from bot.verify.judge.sources import choose_files, sources_of
 
 NOT_TEXT = re.compile(
     r"(?i)\.(png|jpe?g|gif|webp|heic|avif|ico|bmp|tiff?|pdf|docx?|xlsx?|pptx?|od[tsp]|epub|zip|gz|tgz|bz2|xz|7z|jar|whl"
@@ -23,28 +23,34 @@ NOT_TEXT = re.compile(
 
 @dataclass(frozen=True)
 class Evidence:
+    """The files, or sections of files, that are chosen for a criterion."""
+
     snapshot: Snapshot
     parts: Mapping[str, tuple[str, ...]]
-    """Each file's chosen headings, by sorted path. None are chosen where the whole file is."""
+    """Each file's chosen headings, by sorted path. A file that is chosen whole has none."""
     skipped: tuple[str, ...] = ()
     """Files that were chosen, but are links, too large or not text."""
     warnings: tuple[str, ...] = ()
     _texts: dict[str, str] = field(default_factory=dict)
 
-    def placed(self, path: str) -> str:
-        """A file's text, with what lies outside the chosen sections blanked, so its lines keep their numbers."""
+    def text_in_place(self, path: str) -> str:
+        """Return a file's text, blank outside the chosen sections, so that its lines keep their numbers."""
         if path not in self._texts:
             text = text_of(self.snapshot, path)
-            if self.parts[path]:
-                text = only(text, (found for heading in self.parts[path] for found in _sections(heading, text, path)))
+            if headings := self.parts[path]:
+                text = only(text, (section for heading in headings for section in _sections(heading, text, path)))
             self._texts[path] = text
         return self._texts[path]
 
     def text(self, path: str) -> str:
-        return re.sub(r"\n{3,}", "\n\n", self.placed(path)).strip("\n") if self.parts[path] else self.placed(path)
+        """Return a file's text as the model sees it: whole, or its chosen sections with a blank line between."""
+        text = self.text_in_place(path)
+        if not self.parts[path]:
+            return text
+        return re.sub(r"\n{3,}", "\n\n", text).strip("\n")
 
     def readable(self) -> dict[str, str]:
-        """Every file that turns out to be text."""
+        """Return the text of every file that turns out to be text."""
         texts = {}
         for path in self.parts:
             with suppress(IdyllError):
@@ -53,34 +59,55 @@ class Evidence:
 
     @cached_property
     def size(self) -> int:
-        files = self.snapshot.files
-        return sum(len(self.text(p).encode()) if chosen else files[p].size for p, chosen in self.parts.items())
+        """The size of what is chosen, in bytes."""
+        return sum(self._size_of(path) for path in self.parts)
 
     @cached_property
     def digest(self) -> str:
-        """The same for a commit and any checkout of it, whose line ends may differ. Other sections leave it alone."""
-        return digest(*((path, self.text(path) if chosen else self._name(path)) for path, chosen in self.parts.items()))
+        """A digest of what is chosen. A change to another section leaves it alone.
 
-    def _name(self, path: str) -> str:
+        It is the same for a commit and for any checkout of it, whose line ends may differ.
+        """
+        return digest(*((path, self._identity_of(path)) for path in self.parts))
+
+    def _size_of(self, path: str) -> int:
+        if self.parts[path]:
+            return len(self.text(path).encode())
+        return self.snapshot.files[path].size
+
+    def _identity_of(self, path: str) -> str:
+        """Return what stands for a file in the digest: its chosen sections, or the digest of the whole file."""
+        if self.parts[path]:
+            return self.text(path)
         blob = self.snapshot.files[path]
-        return (Blob.of(blob.read().replace(b"\r\n", b"\n")) if _legible(path, self.snapshot) else blob).digest
+        if _may_be_text(path, self.snapshot):
+            blob = Blob.of(blob.read().replace(b"\r\n", b"\n"))
+        return blob.digest
 
 
 def gather(criterion: Criterion, scope: Scope) -> Evidence:
-    """Raises IdyllError if `from:` can't be followed."""
-    chosen, unmatched = choose(sources_of(criterion, scope), scope)
-    parts, warnings = {}, list(unmatched)
+    """Return the criterion's evidence. Raise IdyllError if `from:` can't be followed."""
+    chosen, source_warnings = choose_files(sources_of(criterion, scope), scope)
+    parts = {}
+    skipped = []
+    warnings = list(source_warnings)
     for path, headings in chosen.items():
-        if _legible(path, scope.snapshot):
-            found = tuple(h for h in headings if _sections(h, text_of(scope.snapshot, path), path))
-            warnings += [f"`{path}` has no section called `{h}`." for h in headings if h not in found]
-            if found or not headings:
-                parts[path] = found
-    skipped = tuple(path for path in chosen if not _legible(path, scope.snapshot))
-    return Evidence(scope.snapshot, parts, skipped, tuple(warnings))
+        if not _may_be_text(path, scope.snapshot):
+            skipped.append(path)
+            continue
+        present = []
+        for heading in headings:
+            if _sections(heading, text_of(scope.snapshot, path), path):
+                present.append(heading)
+            else:
+                warnings.append(f"`{path}` has no section called `{heading}`.")
+        if present or not headings:
+            parts[path] = tuple(present)
+    return Evidence(scope.snapshot, parts, tuple(skipped), tuple(warnings))
 
 
-def _legible(path: str, snapshot: Snapshot) -> bool:
+def _may_be_text(path: str, snapshot: Snapshot) -> bool:
+    """Tell from a file's kind, size and name, without reading it, whether the judge could read it."""
     blob = snapshot.files[path]
     return blob.regular and blob.size <= MAX_FILE_BYTES and not NOT_TEXT.search(path)
 

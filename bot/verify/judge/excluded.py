@@ -5,22 +5,36 @@ import re
 from bot.core import paths
 from bot.core.scope import Scope
 
-WALLED = (
-    *(paths.IDEAL, paths.STATE, paths.ATTEMPTS, "INBOX.md", "IDEAS.md", "MEMORY.md"),
-    *(paths.DECISIONS, *paths.RESERVED),
+_IDYLL_FILES = (
+    paths.IDEAL,
+    paths.STATE,
+    paths.ATTEMPTS,
+    "INBOX.md",
+    "IDEAS.md",
+    "MEMORY.md",
+    paths.DECISIONS,
+    *paths.RESERVED,
 )
-OF_AN_IDYLL = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, WALLED))})(?=/|$)")
+OF_AN_IDYLL = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, _IDYLL_FILES))})(?=/|$)")
+"""The part of a path that is excluded if it lies in an idyll's folder, such as `/STATE.md` in `health/STATE.md`."""
 ANYWHERE = re.compile(r"(?:^|/)(?:\.env(?!\.example$)[^/]*|\.git/.*|skills/idyll/SKILL\.md)$")
+"""What is excluded in any folder: `.env` and `.env.local` but not `.env.example`, Git's files, and our skill file."""
 
 
 def is_excluded(path: str, scope: Scope) -> bool:
-    """Never evidence, even if `from:` names it. This holds for every idyll's files, not only the one being judged."""
-    folders = (path[: found.start()] or "." for found in OF_AN_IDYLL.finditer(path))
-    return bool(ANYWHERE.search(path)) or any(
-        folder == scope.idyll.folder or paths.resolve(folder, paths.IDEAL) in scope.snapshot for folder in folders
-    )
+    """Tell whether a file is never evidence, even if `from:` names it.
+
+    This holds for every idyll's files, not only for those of the idyll that is being judged.
+    """
+    if ANYWHERE.search(path):
+        return True
+    for match in OF_AN_IDYLL.finditer(path):
+        folder = path[: match.start()] or "."
+        if folder == scope.idyll.folder or paths.resolve(folder, paths.IDEAL) in scope.snapshot:
+            return True
+    return False
 
 
 def dotted(written: str) -> bool:
-    """Whether a path or a pattern has a part such as `.github`. Those files are evidence only when asked for."""
+    """Tell whether a path or a pattern has a part such as `.github`. Those files are evidence only when asked for."""
     return any(part.startswith(".") and part not in (".", "..") for part in written.split("/"))

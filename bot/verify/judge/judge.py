@@ -1,4 +1,4 @@
-"""Verdicts for prose criteria: a person's correction if one stands, else the cache, else the model."""
+"""Give verdicts on prose criteria: from a person's correction if one stands, else the cache, else the model."""
 
 from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from dataclasses import replace
@@ -12,13 +12,13 @@ from bot.core.text import day_name, listing, one_line
 from bot.llm.client import ModelClient
 from bot.llm.messages import ModelError
 from bot.records.library import Library
-from bot.verify.judge.corrections import Correction, basis, older, read_corrections
+from bot.verify.judge.corrections import Correction, basis, guiding, read_corrections
 from bot.verify.judge.evidence import Evidence, gather
-from bot.verify.judge.opinion import REASONS, Hearing, result_of
-from bot.verify.judge.question import Background, JudgeTask
+from bot.verify.judge.opinion import REASONS, Judgement, result_of
 from bot.verify.judge.sources import sources_of
+from bot.verify.judge.task import Background, JudgeTask
 
-AT_ONCE = 20
+MAX_PARALLEL_TASKS = 20
 
 
 class Judge:
@@ -30,99 +30,143 @@ class Judge:
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
         self.model_client = model_client
-        self.cache, self._library, self._progress = cache, library, progress or (lambda done, total: None)
+        self.cache = cache
+        self._library = library
+        self._progress = progress or (lambda done, total: None)
 
     def verify(self, criteria: Sequence[Criterion], scope: Scope, fresh: bool = False) -> list[Result]:
-        """A result for each criterion, in order. `fresh` asks again, and leaves the cache as it is."""
-        corrections, warnings = read_corrections(scope) if criteria else ([], [])
-        gathered: dict[object, Evidence] = {}
-        steps = [self._prepare(criterion, scope, corrections, gathered) for criterion in criteria]
-        answers = iter(self.answer([step for step in steps if isinstance(step, JudgeTask)], fresh))
-        results = (next(answers) if isinstance(step, JudgeTask) else step for step in steps)
-        return [_for(criterion, result, warnings) for criterion, result in zip(criteria, results, strict=True)]
+        """Return a result for each criterion, in order. With `fresh`, ask again and leave the cache as it is."""
+        if not criteria:
+            return []
+        corrections, warnings = read_corrections(scope)
+        gathered: dict[tuple[str, ...], Evidence] = {}
+        prepared = [self._prepare(criterion, scope, corrections, gathered) for criterion in criteria]
+        answers = iter(self.answer([task for task in prepared if isinstance(task, JudgeTask)], fresh))
+        results = []
+        for criterion, task_or_result in zip(criteria, prepared, strict=True):
+            if isinstance(task_or_result, JudgeTask):
+                result = next(answers)
+            else:
+                result = task_or_result
+            results.append(_for_criterion(criterion, result, warnings))
+        return results
+
+    def answer(self, tasks: Sequence[JudgeTask], fresh: bool = False) -> list[Result]:
+        """Return the model's own verdicts, whatever a person has said of them. Equal tasks are asked once."""
+        keys = [task.key for task in tasks]
+        answers: dict[str, Judgement | ModelError] = {}
+        unanswered = {}
+        for key, task in dict(zip(keys, tasks, strict=True)).items():
+            cached = None
+            if not fresh and key in self.cache:
+                cached = Judgement.loads(self.cache[key])
+            if cached and cached.stands_on(task.scope.today):
+                answers[key] = cached
+            else:
+                unanswered[key] = task
+        for key, answer in self._ask_in_parallel(unanswered):
+            answers[key] = answer
+            if isinstance(answer, Judgement) and not fresh:
+                self.cache[key] = answer.dumps()
+        return [_answer_result(answers[key], task.evidence) for key, task in zip(keys, tasks, strict=True)]
 
     def _prepare(
-        self, criterion: Criterion, scope: Scope, corrections: Sequence[Correction], gathered: dict[object, Evidence]
+        self,
+        criterion: Criterion,
+        scope: Scope,
+        corrections: Sequence[Correction],
+        gathered: dict[tuple[str, ...], Evidence],
     ) -> JudgeTask | Result:
+        """Return the task for the model, or the result if the model needn't or can't be asked.
+
+        `gathered` keeps the evidence by its sources, so that criteria with the same sources share it.
+        """
         try:
-            if (sources := sources_of(criterion, scope)) not in gathered:
+            sources = sources_of(criterion, scope)
+            if sources not in gathered:
                 gathered[sources] = gather(criterion, scope)
             evidence = gathered[sources]
             for correction in reversed(corrections):
                 if correction.id == criterion.id and correction.basis == basis(criterion, evidence):
                     return _overruled(correction, evidence, scope)
-            if self.model_client.available and evidence.parts:
-                return JudgeTask(criterion, scope, evidence, basis(criterion, evidence), older(corrections))
+            if not self.model_client.available:
+                return _no_key(evidence)
+            if not evidence.parts:
+                return _no_evidence(evidence)
+            return JudgeTask(criterion, scope, evidence, basis(criterion, evidence), guiding(corrections))
         except IdyllError as error:
             return Result(Reason.UNREADABLE, str(error))
-        if not self.model_client.available:
-            said = "A model judges this criterion, and ANTHROPIC_API_KEY isn't set."
-            ask = "Set the key, or give the criterion a `measure:`, `run:` or `ask:` line."
-            return Result(Reason.NO_KEY, said, ask, inputs=frozenset(evidence.parts))
-        said = " ".join(["There is nothing for the judge to read.", *_remarks(evidence)])
-        return Result(Reason.NO_EVIDENCE, said, "Where is the evidence? Add it as text, and name it with `from:`.")
 
-    def answer(self, questions: Sequence[JudgeTask], fresh: bool = False) -> list[Result]:
-        """The model's own verdicts, whatever a person has said of them."""
-        keys = [question.key for question in questions]
-        distinct = dict(zip(keys, questions, strict=True))
-        heard: dict[str, Hearing | ModelError] = {}
-        for key, question in distinct.items():
-            kept = Hearing.loads(self.cache[key]) if not fresh and key in self.cache else None
-            if kept and (kept.day == question.scope.today or not kept.dated):
-                heard[key] = kept
-        for key, hearing in self._hear({key: question for key, question in distinct.items() if key not in heard}):
-            heard[key] = hearing
-            if isinstance(hearing, Hearing) and not fresh:
-                self.cache[key] = hearing.dumps()
-        return [_result(heard[key], question) for key, question in zip(keys, questions, strict=True)]
-
-    def _hear(self, questions: dict[str, JudgeTask]) -> Iterator[tuple[str, Hearing | ModelError]]:
-        if not questions:
+    def _ask_in_parallel(self, tasks: dict[str, JudgeTask]) -> Iterator[tuple[str, Judgement | ModelError]]:
+        """Yield each task's key and answer as it arrives."""
+        if not tasks:
             return
         from multiprocessing.pool import ThreadPool
 
-        self._progress(0, len(questions))
+        self._progress(0, len(tasks))
+        # Build these before any thread starts, because the library reads the snapshot too.
         backgrounds: dict[int, Background] = {}
-        for question in questions.values():  # before any thread starts: the library reads the snapshot too
-            if id(question.evidence) not in backgrounds:
-                backgrounds[id(question.evidence)] = question.background(self._library)
+        for task in tasks.values():
+            if id(task.evidence) not in backgrounds:
+                backgrounds[id(task.evidence)] = task.background(self._library)
 
-        def hear(key: str) -> tuple[str, Hearing | ModelError]:
+        def ask(key: str) -> tuple[str, Judgement | ModelError]:
+            task = tasks[key]
             try:
-                return key, questions[key].hear(self.model_client, backgrounds[id(questions[key].evidence)])
+                return key, task.ask(self.model_client, backgrounds[id(task.evidence)])
             except ModelError as error:
                 return key, error
 
-        with ThreadPool(min(AT_ONCE, len(questions))) as pool:  # daemon threads, so Ctrl-C ends the spending at once
-            for done, heard in enumerate(pool.imap_unordered(hear, questions), 1):
-                yield heard
-                self._progress(done, len(questions))
+        # This pool's threads are daemons, so Ctrl-C ends the spending at once.
+        with ThreadPool(min(MAX_PARALLEL_TASKS, len(tasks))) as pool:
+            for done, answer in enumerate(pool.imap_unordered(ask, tasks), 1):
+                yield answer
+                self._progress(done, len(tasks))
 
 
-def _for(criterion: Criterion, result: Result, warnings: Sequence[str]) -> Result:
-    note = criterion.procedure.note if isinstance(criterion.procedure, Judged) else ""
-    notes = [f"`{criterion.id}`: {note}"] if note else []
-    ask = result.next.replace("dispute ID ", f"dispute {criterion.id} ")
-    return replace(result, next=ask, warnings=(*notes, *result.warnings, *warnings))
+def _for_criterion(criterion: Criterion, result: Result, warnings: Sequence[str]) -> Result:
+    """Put the criterion's id into the result's advice, and add the criterion's note and the warnings."""
+    notes = []
+    if isinstance(criterion.procedure, Judged) and criterion.procedure.note:
+        notes.append(f"`{criterion.id}`: {criterion.procedure.note}")
+    advice = result.next.replace("dispute ID ", f"dispute {criterion.id} ")
+    return replace(result, next=advice, warnings=(*notes, *result.warnings, *warnings))
 
 
-def _result(heard: Hearing | ModelError, question: JudgeTask) -> Result:
-    evidence, inputs = question.evidence, frozenset(question.evidence.parts)
-    if isinstance(heard, ModelError):
-        return Result(heard.reason, heard.message, warnings=(heard.advice,) if heard.advice else (), inputs=inputs)
-    result = result_of(heard.opinions, evidence)
-    until = heard.day if heard.dated else None
-    return replace(result, warnings=_remarks(evidence, heard.unread), inputs=inputs, valid_until=until)
+def _answer_result(answer: Judgement | ModelError, evidence: Evidence) -> Result:
+    inputs = frozenset(evidence.parts)
+    if isinstance(answer, ModelError):
+        result = Result(answer.reason, answer.message, inputs=inputs)
+        if answer.advice:
+            return replace(result, warnings=(answer.advice,))
+        return result
+    result = result_of(answer.opinions, evidence)
+    if answer.dated:
+        result = replace(result, valid_until=answer.day)
+    return replace(result, warnings=_evidence_warnings(evidence, answer.unread), inputs=inputs)
 
 
-def _remarks(evidence: Evidence, unread: Sequence[str] = ()) -> tuple[str, ...]:
+def _evidence_warnings(evidence: Evidence, unread: Sequence[str] = ()) -> tuple[str, ...]:
     skipped = listing([f"`{path}`" for path in (*evidence.skipped, *unread)])
-    return evidence.warnings + ((f"The judge reads only text files, so it skipped {skipped}.",) if skipped else ())
+    if not skipped:
+        return evidence.warnings
+    return (*evidence.warnings, f"The judge reads only text files, so it skipped {skipped}.")
+
+
+def _no_key(evidence: Evidence) -> Result:
+    explanation = "A model judges this criterion, and ANTHROPIC_API_KEY isn't set."
+    advice = "Set the key, or give the criterion a `measure:`, `run:` or `ask:` line."
+    return Result(Reason.NO_KEY, explanation, advice, inputs=frozenset(evidence.parts))
+
+
+def _no_evidence(evidence: Evidence) -> Result:
+    explanation = " ".join(["There is nothing for the judge to read.", *_evidence_warnings(evidence)])
+    return Result(Reason.NO_EVIDENCE, explanation, "Where is the evidence? Add it as text, and name it with `from:`.")
 
 
 def _overruled(correction: Correction, evidence: Evidence, scope: Scope) -> Result:
-    who, day = correction.by or "A person", day_name(correction.day, scope.today)
+    who = correction.by or "A person"
+    day = day_name(correction.day, scope.today)
     return Result(
         REASONS[correction.verdict],
         f"{who} overruled the judge on {day}, until the evidence changes: “{one_line(correction.why, 600)}”",

@@ -1,4 +1,4 @@
-"""A model's answer, kept small for the cache, and the result that it earns once its quotes are found."""
+"""Turn a model's reply into an opinion that is small enough to cache, and check its quotes to give a result."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,26 +19,32 @@ REASONS = {
     Verdict.NOT_SATISFIED: Reason.GAP,
     Verdict.NOT_VERIFIABLE: Reason.NO_EVIDENCE,
 }
-MOST_QUOTES, LONGEST_SHOWN = 8, 400
+MAX_QUOTES = 8
+MAX_QUOTES_CHECKED = 32
+MAX_QUOTE_CHARS = 400
 
 
 @dataclass(frozen=True)
 class Opinion:
+    """One model's answer on one criterion. It is stored in the cache by field name."""
+
     model: str
     verdict: Verdict
     explanation: str
     next: str
     quotes: tuple[tuple[str, str], ...]
-    """The path and words of each that was found. Lines are derived anew, since a section may move in its file."""
+    """The path and words of each quote that was found. Lines aren't kept, since a section may move in its file."""
     unfound: int
+    """How many quotes weren't found in the evidence."""
     coverage: str
-    """What was read of how much, if not everything."""
+    """A sentence on how much of the evidence was read. It is empty if the model was shown everything."""
     dated: bool
+    """Whether the same evidence could get another verdict on a later day."""
 
 
 @dataclass(frozen=True)
-class Hearing:
-    """What the cache keeps of one criterion."""
+class Judgement:
+    """Every model's opinion on one criterion. It is stored in the cache by field name."""
 
     day: date
     opinions: tuple[Opinion, ...]
@@ -48,69 +54,112 @@ class Hearing:
     def dated(self) -> bool:
         return any(opinion.dated for opinion in self.opinions)
 
+    def stands_on(self, day: date) -> bool:
+        return day == self.day or not self.dated
+
     def dumps(self) -> str:
         return json.dumps(asdict(self), default=str, ensure_ascii=False, separators=(",", ":"))
 
     @staticmethod
-    def loads(entry: str) -> "Hearing | None":
+    def loads(stored: str) -> "Judgement | None":
+        """Read what `dumps` wrote. Return None if it is damaged or holds no opinion."""
         import msgspec
 
         with suppress(msgspec.DecodeError, UnicodeError):
-            hearing = msgspec.json.decode(entry, type=Hearing)
-            return hearing if hearing.opinions else None
+            judgement = msgspec.json.decode(stored, type=Judgement)
+            if judgement.opinions:
+                return judgement
         return None
 
 
 def opinion_of(
     reply: Mapping[str, Any], model: str, evidence: Evidence, folder: str, coverage: str, dated: bool
 ) -> Opinion:
-    claimed = list(dict.fromkeys((item["path"], item["quote"]) for item in reply["evidence"]))[: MOST_QUOTES * 4]
-    found = []
-    for written, quote in claimed:
+    """Read a model's reply, keeping only the quotes that really are in the evidence."""
+    claimed = list(dict.fromkeys((item["path"], item["quote"]) for item in reply["evidence"]))[:MAX_QUOTES_CHECKED]
+    confirmed = []
+    for path, quote in claimed:
         with suppress(IdyllError):
-            path = written if written in evidence.parts else paths.resolve(folder, written)
+            if path not in evidence.parts:
+                path = paths.resolve(folder, path)
             if _cite(evidence, path, quote):
-                found.append((path, _opening(evidence, path, quote)))
-    said, ask = one_line(reply["explanation"], 800), one_line(reply["next"], 400)
-    quotes, unfound = tuple(dict.fromkeys(found))[:MOST_QUOTES], len(claimed) - len(found)
-    dated = dated or reply["depends_on_date"]
-    return Opinion(model, Verdict(reply["verdict"]), said, ask, quotes, unfound, coverage, dated)
+                confirmed.append((path, _shorten_quote(evidence, path, quote)))
+    return Opinion(
+        model=model,
+        verdict=Verdict(reply["verdict"]),
+        explanation=one_line(reply["explanation"], 800),
+        next=one_line(reply["next"], 400),
+        quotes=tuple(dict.fromkeys(confirmed))[:MAX_QUOTES],
+        unfound=len(claimed) - len(confirmed),
+        coverage=coverage,
+        dated=dated or reply["depends_on_date"],
+    )
 
 
-def _opening(evidence: Evidence, path: str, quote: str) -> str:
-    """A long quote's first words, as long as they alone lead to the same line."""
+def _shorten_quote(evidence: Evidence, path: str, quote: str) -> str:
+    """Cut a long quote to its first words, as long as they alone lead to the same line."""
     whole = one_line(quote)
-    short = whole[:LONGEST_SHOWN].rsplit(" ", 1)[0] if len(whole) > LONGEST_SHOWN else whole
-    lines = [cited and cited.line for cited in (_cite(evidence, path, words) for words in (short, whole))]
-    return short if lines[0] == lines[1] else whole
+    if len(whole) <= MAX_QUOTE_CHARS:
+        return whole
+    short = whole[:MAX_QUOTE_CHARS].rsplit(" ", 1)[0]
+    if _first_line(evidence, path, short) == _first_line(evidence, path, whole):
+        return short
+    return whole
+
+
+def _first_line(evidence: Evidence, path: str, quote: str) -> int | None:
+    if citation := _cite(evidence, path, quote):
+        return citation.line
+    return None
 
 
 def _cite(evidence: Evidence, path: str, quote: str) -> Citation | None:
-    lines = quoted_lines(evidence.placed(path), quote) if path in evidence.parts else None
-    return Citation(path, lines[0], quote, lines[1] if lines[1] > lines[0] else None) if lines else None
+    """Find the quote in the evidence. Return None if it isn't there."""
+    if path not in evidence.parts:
+        return None
+    lines = quoted_lines(evidence.text_in_place(path), quote)
+    if not lines:
+        return None
+    first, last = lines
+    if last > first:
+        return Citation(path, first, quote, last)
+    return Citation(path, first, quote)
 
 
 def result_of(opinions: Sequence[Opinion], evidence: Evidence) -> Result:
-    results = [_checked(opinion, evidence) for opinion in opinions]
+    """Return the first model's result if the models agree, and otherwise a result that gives both answers."""
+    results = [_checked_result(opinion, evidence) for opinion in opinions]
     citations = _distinct(citation for result in results for citation in result.citations)
     if len({result.verdict for result in results}) == 1:
-        return Result(results[0].reason, results[0].explanation, results[0].next, citations=citations)
-    answers = (f"`{o.model}`: {r.verdict.words}. {r.explanation}" for o, r in zip(opinions, results, strict=True))
-    ask = "Which is right? Say so with `idyll dispute ID VERDICT why`, or make the criterion more exact."
-    return Result(Reason.DISAGREEMENT, " ".join(["The two models disagree.", *answers]), ask, citations=citations)
+        first = results[0]
+        return Result(first.reason, first.explanation, first.next, citations=citations)
+    sentences = ["The two models disagree."]
+    for opinion, result in zip(opinions, results, strict=True):
+        sentences.append(f"`{opinion.model}`: {result.verdict.words}. {result.explanation}")
+    advice = "Which is right? Say so with `idyll dispute ID VERDICT why`, or make the criterion more exact."
+    return Result(Reason.DISAGREEMENT, " ".join(sentences), advice, citations=citations)
 
 
-def _checked(opinion: Opinion, evidence: Evidence) -> Result:
+def _checked_result(opinion: Opinion, evidence: Evidence) -> Result:
+    """Return one opinion's result. "Satisfied" and "not satisfied" count only with a quote that can be found."""
     citations = _distinct(filter(None, (_cite(evidence, path, quote) for path, quote in opinion.quotes)))
     if not citations and opinion.verdict is not Verdict.NOT_VERIFIABLE:
-        said = f"The judge answered “{opinion.verdict.words}” but quoted nothing that could be found in the evidence."
-        ask = "Which passage shows it? Name its file with `from:`, or decide with `idyll dispute ID VERDICT why`."
-        return Result(Reason.UNQUOTED, f"{said} {opinion.coverage}".strip(), ask)
-    dropped = f"Left out: {plural(opinion.unfound, 'quote')} that couldn't be confirmed." if opinion.unfound else ""
-    sentences = (opinion.explanation or "The judge gave no reason.", dropped, opinion.coverage)
-    explanation = " ".join(filter(None, sentences))
-    ask = "" if opinion.verdict is Verdict.SATISFIED else opinion.next
-    return Result(REASONS[opinion.verdict], explanation, ask, citations=citations)
+        return _unquoted(opinion)
+    sentences = [opinion.explanation or "The judge gave no reason."]
+    if opinion.unfound:
+        sentences.append(f"Left out: {plural(opinion.unfound, 'quote')} that couldn't be confirmed.")
+    if opinion.coverage:
+        sentences.append(opinion.coverage)
+    advice = opinion.next
+    if opinion.verdict is Verdict.SATISFIED:
+        advice = ""
+    return Result(REASONS[opinion.verdict], " ".join(sentences), advice, citations=citations)
+
+
+def _unquoted(opinion: Opinion) -> Result:
+    problem = f"The judge answered “{opinion.verdict.words}” but quoted nothing that could be found in the evidence."
+    advice = "Which passage shows it? Name its file with `from:`, or decide with `idyll dispute ID VERDICT why`."
+    return Result(Reason.UNQUOTED, f"{problem} {opinion.coverage}".strip(), advice)
 
 
 def _distinct(citations: Iterable[Citation]) -> tuple[Citation, ...]:

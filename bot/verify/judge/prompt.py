@@ -54,23 +54,29 @@ VERSION = "988d631d1b0c5b116c36"
 
 
 def background(scope: Scope, files: Sequence[str], unread: Sequence[str], figures: str) -> str:
-    """Everything that criteria with the same evidence share, so that it is paid for once."""
-    parts = [
-        scope.idyll.prose.strip() and f"<goal>\n{scope.idyll.prose.strip()}\n</goal>",
-        *files,
-        unread and "These files exist but can't be shown:\n" + as_data("(list)", listing(unread, most=50)),
-        figures and "Figures computed by code:\n" + as_data("(figures)", figures),
-    ]
-    return "\n\n".join(str(part) for part in parts if part)
+    """Write all that criteria with the same evidence share. It starts the prompt, so that it is paid for once."""
+    parts = []
+    if prose := scope.idyll.prose.strip():
+        parts.append(f"<goal>\n{prose}\n</goal>")
+    parts.extend(filter(None, files))
+    if unread:
+        parts.append("These files exist but can't be shown:\n" + as_data("(list)", listing(unread, most=50)))
+    if figures:
+        parts.append("Figures computed by code:\n" + as_data("(figures)", figures))
+    return "\n\n".join(parts)
 
 
 def question(criterion: Criterion, scope: Scope, examples: Sequence[Correction]) -> str:
-    lessons = [
-        f"- On “{one_line(e.criterion, 400)}” the right verdict was {e.verdict}: {one_line(e.why, 600)}"
-        for e in examples
-    ]
-    if lessons:
-        lessons.insert(0, "The goal's owner corrected earlier verdicts. These show their standard, not today's facts:")
-    deadline = criterion.by or scope.idyll.settings.deadline
-    today = f"Today is {scope.today:%A} {scope.today}." + (f" The deadline is {deadline}." if deadline else "")
-    return "\n".join([*lessons, today, f"<criterion>\n{criterion.text.strip()}\n</criterion>"])
+    """Write the end of the prompt: earlier corrections, the date and the criterion."""
+    lines = []
+    if examples:
+        lines.append("The goal's owner corrected earlier verdicts. These show their standard, not today's facts:")
+    for example in examples:
+        wording = one_line(example.criterion, 400)
+        lines.append(f"- On “{wording}” the right verdict was {example.verdict}: {one_line(example.why, 600)}")
+    dates = f"Today is {scope.today:%A} {scope.today}."
+    if deadline := criterion.by or scope.idyll.settings.deadline:
+        dates += f" The deadline is {deadline}."
+    lines.append(dates)
+    lines.append(f"<criterion>\n{criterion.text.strip()}\n</criterion>")
+    return "\n".join(lines)

@@ -1,8 +1,7 @@
-"""Which files a criterion is judged on: `from:`, else those that it names, else the folder's."""
+"""Choose the files that a criterion is judged on: its `from:`, else those that it mentions, else its idyll's."""
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import unquote
 
@@ -14,53 +13,75 @@ from bot.core.text import listing
 from bot.goal.find import own_files
 from bot.verify.judge.excluded import dotted, is_excluded
 
-NAME = re.compile(r"`([^`\n]+)`|\"([^\"\n]+)\"|([\w./%#-]+)")
+_POSSIBLE_PATH = re.compile(r"`([^`\n]+)`|\"([^\"\n]+)\"|([\w./%#-]+)")
+"""Text in backticks or double quotes, or a bare word such as docs/plan.md#risks."""
 
 
 def sources_of(criterion: Criterion, scope: Scope) -> tuple[str, ...]:
-    return criterion.sources or tuple(dict.fromkeys(_named(criterion, scope)))
+    """Return the criterion's `from:` patterns or, if it has none, the paths that it mentions."""
+    return criterion.sources or tuple(dict.fromkeys(_mentioned_paths(criterion, scope)))
 
 
-@lru_cache(maxsize=4)  # criteria mostly share their sources, and a repository may have very many files
-def choose(sources: tuple[str, ...], scope: Scope) -> tuple[Mapping[str, tuple[str, ...]], Sequence[str]]:
-    """Each file's chosen headings, and a warning for each source that gave none."""
-    folder, snapshot = scope.idyll.folder, scope.snapshot
+@lru_cache(maxsize=4)  # Criteria mostly share their sources, and a repository may have very many files.
+def choose_files(sources: tuple[str, ...], scope: Scope) -> tuple[Mapping[str, tuple[str, ...]], Sequence[str]]:
+    """Return each chosen file's headings, and a warning for each source that gave no file."""
+    folder = scope.idyll.folder
     if not sources:
-        own = (path for path in own_files(snapshot, folder) if not dotted(paths.relative(folder, path)))
-        return {path: () for path in sorted(own) if not is_excluded(path, scope)}, []
+        own = sorted(own_files(scope.snapshot, folder))
+        return {path: () for path in own if _is_allowed(path, scope, allow_dotted=False)}, []
     headings: dict[str, list[str]] = {}
     warnings = []
     for source in sources:
         pattern, heading = paths.split_section(source)
-        matched = paths.select(snapshot, folder, [pattern])
-        allowed = [
-            path
-            for path in matched
-            if not is_excluded(path, scope) and (dotted(pattern) or not dotted(paths.relative(folder, path)))
-        ]
+        matched = paths.select(scope.snapshot, folder, [pattern])
+        allowed = [path for path in matched if _is_allowed(path, scope, allow_dotted=dotted(pattern))]
         for path in allowed:
             headings.setdefault(path, []).append(heading)
-        if not allowed:
+        if not matched:
+            warnings.append(f"No file matches `{source}`.")
+        elif not allowed:
             names = listing([f"`{path}`" for path in matched])
-            warnings.append(f"The judge is never shown {names}." if matched else f"No file matches `{source}`.")
+            warnings.append(f"The judge is never shown {names}.")
     return parts_of(headings), warnings
 
 
+def _is_allowed(path: str, scope: Scope, allow_dotted: bool) -> bool:
+    if not allow_dotted and dotted(paths.relative(scope.idyll.folder, path)):
+        return False
+    return not is_excluded(path, scope)
+
+
 def parts_of(headings: Mapping[str, list[str]]) -> dict[str, tuple[str, ...]]:
-    """A file that is named once without a heading is chosen whole."""
-    return {path: () if "" in headings[path] else tuple(headings[path]) for path in sorted(headings)}
+    """Return the `parts` of an Evidence. A file that is named even once without a heading is chosen whole."""
+    parts: dict[str, tuple[str, ...]] = {}
+    for path in sorted(headings):
+        if "" in headings[path]:
+            parts[path] = ()
+        else:
+            parts[path] = tuple(headings[path])
+    return parts
 
 
-def _named(criterion: Criterion, scope: Scope) -> list[str]:
-    """The files, and folders written with a slash, that the criterion's words mention."""
-    named = []
-    for found in NAME.finditer(criterion.text):
-        for written in dict.fromkeys([unquote(found[found.lastindex or 0]), *re.split(r"\s+", found[0].strip('`"'))]):
-            name = paths.split_section(written.rstrip("."))[0]
-            with suppress(IdyllError):
-                path = paths.resolve(scope.idyll.folder, name)
-                is_file = path in scope.snapshot and not (name.isalpha() and name.islower())
-                is_folder = "/" in name and name.strip("./") and scope.snapshot.under(path)
-                if (is_file or is_folder) and not is_excluded(path, scope):
-                    named.append(name)
-    return named
+def _mentioned_paths(criterion: Criterion, scope: Scope) -> list[str]:
+    """Return the files, and the folders written with a slash, that the criterion's words mention."""
+    mentioned = []
+    for match in _POSSIBLE_PATH.finditer(criterion.text):
+        # Quoted text may be one path with spaces in it, or a command with a path among its words.
+        whole = unquote(match[match.lastindex or 0])
+        words = re.split(r"\s+", match[0].strip('`"'))
+        for written in dict.fromkeys([whole, *words]):
+            name, _ = paths.split_section(written.rstrip("."))
+            if _names_evidence(name, scope):
+                mentioned.append(name)
+    return mentioned
+
+
+def _names_evidence(name: str, scope: Scope) -> bool:
+    try:
+        path = paths.resolve(scope.idyll.folder, name)
+        is_ordinary_word = name.isalpha() and name.islower()
+        is_file = path in scope.snapshot and not is_ordinary_word
+        is_folder = "/" in name and name.strip("./") and scope.snapshot.under(path)
+        return bool(is_file or is_folder) and not is_excluded(path, scope)
+    except IdyllError:
+        return False
