@@ -1,4 +1,4 @@
-"""One idyll's view of a candidate. Every check is a function of this."""
+"""A candidate, and what it changes for one idyll. Each of the gate's checks takes such a `Change`."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -23,11 +23,13 @@ BOOKKEEPING = (paths.IDEAL, paths.STATE, paths.ATTEMPTS, paths.DECISIONS, *paths
 
 @dataclass(frozen=True)
 class Candidate:
+    """The files of the base, and the files after the candidate is merged into it."""
+
     verifier: Verifier
     base: Snapshot
     merged: Snapshot
-    settled: Callable[[str], str] = lambda path: ""
-    """Who merged the file at this path and when, as in 'Ada on 5 January 2027', if that is known."""
+    merged_by: Callable[[str], str] = lambda path: ""
+    """Return who merged the file at a path and when, as in 'Ada on 5 January 2027', if that is known."""
 
     @cached_property
     def changed(self) -> frozenset[str]:
@@ -37,93 +39,109 @@ class Candidate:
     def work(self) -> frozenset[str]:
         """The changed files, without any idyll's goal, state, history and decisions."""
         folders = {*idyll_folders(self.base), *idyll_folders(self.merged)}
-        kept = [paths.resolve(folder, name) for folder in folders for name in BOOKKEEPING]
-        return frozenset(path for path in self.changed if not any(paths.inside(path, place) for place in kept))
+        places = [paths.resolve(folder, name) for folder in folders for name in BOOKKEEPING]
+        return frozenset(path for path in self.changed if not is_inside_any(path, places))
 
     @cached_property
     def _changes(self) -> dict[str, "Change"]:
         return {}
 
-    def to(self, folder: str) -> "Change":
+    def change_to(self, folder: str) -> "Change":
+        """Return the change to the idyll in a folder. It is kept, so that its criteria are compared only once."""
         return self._changes.setdefault(folder, Change(self, folder))
 
 
 @dataclass(frozen=True)
 class Change:
+    """What a candidate does to the idyll in one folder."""
+
     candidate: Candidate
     folder: str
 
     @cached_property
     def old(self) -> Idyll | IdyllError | None:
-        return _read(self.candidate.base, self.folder)
+        """The idyll on the base, or why it can't be read, or None if there is none."""
+        return _try_read_idyll(self.candidate.base, self.folder)
 
     @cached_property
     def new(self) -> Idyll | IdyllError | None:
-        return _read(self.candidate.merged, self.folder)
+        """The idyll after the merge, or why it can't be read, or None if there is none."""
+        return _try_read_idyll(self.candidate.merged, self.folder)
 
     @property
     def idyll(self) -> Idyll:
-        """The base's. One that is missing or broken has no criteria, so it never blocks its own repair."""
-        return self.old if isinstance(self.old, Idyll) else Idyll(self.folder, "")
+        """The base's idyll. One that is missing or broken has no criteria, so it never blocks its own repair."""
+        if isinstance(self.old, Idyll):
+            return self.old
+        return Idyll(self.folder, "")
 
     @cached_property
     def comparisons(self) -> tuple[Comparison, ...]:
-        touched = [criterion for criterion in self.idyll.criteria if self.touched(criterion)]
-        before, after = self.before(touched), self.after(touched)
-        return tuple(Comparison(criterion, before[criterion.id], after[criterion.id]) for criterion in touched)
+        """A comparison for each of the base's criteria whose evidence the candidate may change."""
+        criteria = [criterion for criterion in self.idyll.criteria if self.changed_evidence(criterion)]
+        before = self.results_before(criteria)
+        after = self.results_after(criteria)
+        return tuple(Comparison(criterion, before[criterion.id], after[criterion.id]) for criterion in criteria)
 
     def is_record(self, path: str) -> bool:
         return is_record(self.idyll, path)
 
-    def named(self, patterns: Iterable[str]) -> frozenset[str]:
-        """The changed files that some patterns name, on either side."""
-        candidate = self.candidate
-        wanted = [paths.split_section(pattern)[0] for pattern in patterns]
-        sides = (paths.select(side, self.folder, wanted) for side in (candidate.base, candidate.merged))
-        return candidate.changed & frozenset().union(*sides)
+    def changed_matching(self, patterns: Iterable[str]) -> frozenset[str]:
+        """Return the changed files that the patterns name, before or after the merge."""
+        globs = [paths.split_section(pattern)[0] for pattern in patterns]
+        before = paths.select(self.candidate.base, self.folder, globs)
+        after = paths.select(self.candidate.merged, self.folder, globs)
+        return self.candidate.changed & {*before, *after}
 
-    def touched(self, criterion: Criterion) -> frozenset[str]:
-        """The changed files that may bear on a criterion."""
+    def changed_evidence(self, criterion: Criterion) -> frozenset[str]:
+        """Return the changed files that may bear on a criterion."""
         candidate = self.candidate
         scopes = [candidate.verifier.scope(self.idyll, side) for side in (candidate.base, candidate.merged)]
         try:
             match criterion.procedure:
                 case Measure():
-                    return self.named(criterion.sources or [paths.CONTACT]) - self.named([paths.DECISIONS])
+                    sources = self.changed_matching(criterion.sources or [paths.CONTACT])
+                    return sources - self.changed_matching([paths.DECISIONS])
                 case Run(command):
-                    return candidate.work | {p for p in candidate.changed if paths.relative(self.folder, p) in command}
+                    mentioned = {path for path in candidate.changed if paths.relative(self.folder, path) in command}
+                    return candidate.work | mentioned
                 case Nested(folder):
-                    child = candidate.to(folder)
-                    return frozenset().union(*(child.touched(c.criterion) for c in child.comparisons))
+                    child = candidate.change_to(folder)
+                    criteria = [comparison.criterion for comparison in child.comparisons]
+                    return frozenset().union(*map(child.changed_evidence, criteria))
                 case Ask():
                     before, after = (asked_about(criterion, scope) for scope in scopes)
-                    answers = self.named([paths.DECISIONS])
+                    answers = self.changed_matching([paths.DECISIONS])
                 case _:
                     before, after = (gather(criterion, scope) for scope in scopes)
                     answers = frozenset()
-            same = before.digest == after.digest
-            return answers if same else answers | (candidate.changed & {*before.parts, *after.parts})
+            if before.digest == after.digest:
+                return answers
+            return answers | (candidate.changed & {*before.parts, *after.parts})
         except IdyllError:
             return candidate.work
 
-    def before(self, criteria: Iterable[Criterion], again: bool = False) -> dict[str, Result]:
+    def results_before(self, criteria: Iterable[Criterion], again: bool = False) -> dict[str, Result]:
+        """Verify criteria on the base. `again` asks for a second run or a second opinion."""
         ids = [criterion.id for criterion in criteria]
-        return dict(self.candidate.verifier.verify(self.idyll, self.candidate.base, ids, again=again).results)
+        report = self.candidate.verifier.verify(self.idyll, self.candidate.base, ids, again=again)
+        return dict(report.results)
 
-    def after(
+    def results_after(
         self, criteria: Iterable[Criterion], again: bool = False, idyll: Idyll | None = None
     ) -> dict[str, Result]:
-        """Results on the merged files, each with the base's set of the files that measure it."""
-        candidate, idyll = self.candidate, idyll or self.idyll
+        """Verify criteria on the merged files. The files that each one protects are taken from the base."""
+        candidate = self.candidate
+        idyll = idyll or self.idyll
         results: dict[str, Result] = {}
-        groups: dict[tuple[str, ...], list[str]] = {}
+        ids_by_protection: dict[tuple[str, ...], list[str]] = {}
         for criterion in criteria:
             if isinstance(criterion.procedure, Nested) and idyll is self.old:
                 scope = candidate.verifier.scope(idyll, candidate.base)
-                results[criterion.id] = nested.result(criterion.procedure.folder, scope, self._child)
+                results[criterion.id] = nested.result(criterion.procedure.folder, scope, self._child_report_after)
             else:
-                groups.setdefault(self._protect(criterion), []).append(criterion.id)
-        for patterns, ids in groups.items():
+                ids_by_protection.setdefault(self._protected_patterns(criterion), []).append(criterion.id)
+        for patterns, ids in ids_by_protection.items():
             try:
                 snapshot = protected(candidate.base, candidate.merged, patterns)
                 results |= candidate.verifier.verify(idyll, snapshot, ids, patterns, again).results
@@ -131,18 +149,27 @@ class Change:
                 results |= dict.fromkeys(ids, Result(Reason.UNREADABLE, str(error)))
         return results
 
-    def _protect(self, criterion: Criterion) -> tuple[str, ...]:
-        """A correction overrules the judge, so a candidate can't bring its own."""
-        corrections = [paths.CORRECTIONS] if isinstance(criterion.procedure, Judged) else []
-        return tuple(rooted(self.folder, pattern) for pattern in (*criterion.protect, *corrections))
+    def _protected_patterns(self, criterion: Criterion) -> tuple[str, ...]:
+        patterns = list(criterion.protect)
+        if isinstance(criterion.procedure, Judged):
+            # A correction overrules the judge, so a candidate can't bring its own.
+            patterns.append(paths.CORRECTIONS)
+        return tuple(rooted(self.folder, pattern) for pattern in patterns)
 
-    def _child(self, idyll: Idyll) -> Report:
-        report = self.candidate.verifier.verify(idyll, self.candidate.base)
-        moved = {c.criterion.id: c.after for c in self.candidate.to(idyll.folder).comparisons}
-        return replace(report, results={**report.results, **moved})
+    def _child_report_after(self, child: Idyll) -> Report:
+        """Return a nested idyll's report on the base, updated with the results that the candidate changes."""
+        report = self.candidate.verifier.verify(child, self.candidate.base)
+        results = dict(report.results)
+        for comparison in self.candidate.change_to(child.folder).comparisons:
+            results[comparison.criterion.id] = comparison.after
+        return replace(report, results=results)
 
 
-def _read(snapshot: Snapshot, folder: str) -> Idyll | IdyllError | None:
+def is_inside_any(path: str, places: Iterable[str]) -> bool:
+    return any(paths.inside(path, place) for place in places)
+
+
+def _try_read_idyll(snapshot: Snapshot, folder: str) -> Idyll | IdyllError | None:
     if paths.resolve(folder, paths.IDEAL) not in snapshot:
         return None
     try:

@@ -1,4 +1,4 @@
-"""What the gate finds."""
+"""The gate's answer: its findings, its comparisons, and whether it passes."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -68,7 +68,11 @@ class FindingKind(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """`message` and `next` are whole sentences of plain text, with backticks round things to type."""
+    """One thing that the gate says of a candidate.
+
+    `message` and `next`, which says what to do about it, are whole sentences of plain text, with backticks round things
+    to type.
+    """
 
     kind: FindingKind
     message: str
@@ -78,7 +82,7 @@ class Finding:
     idyll: str = "."
     criterion: str = ""
     judge_said: str = ""
-    """Follows the message for a person. No worker is told it."""
+    """The judge's explanation. A person reads it after the message, and no worker is told it."""
 
     @property
     def text(self) -> str:
@@ -96,9 +100,11 @@ class Rewording:
 
 @dataclass(frozen=True)
 class Gate:
+    """All that the gate found about one candidate."""
+
     findings: tuple[Finding, ...] = ()
     comparisons: Mapping[str, tuple[Comparison, ...]] = field(default_factory=dict)
-    """By the idyll's folder. A criterion whose evidence the candidate leaves alone has none."""
+    """The comparisons by idyll folder. A criterion whose evidence the candidate leaves alone has none."""
     rewordings: Mapping[str, tuple[Rewording, ...]] = field(default_factory=dict)
     overridden: bool = False
 
@@ -106,8 +112,11 @@ class Gate:
     def state(self) -> GateState:
         if self.blocking:
             return GateState.FAIL
-        undecided = any(finding.kind in (FindingKind.CONFLICT, FindingKind.PENDING) for finding in self.findings)
-        return GateState.PENDING if undecided and not self.overridden else GateState.PASS
+        if self.overridden:
+            return GateState.PASS
+        if self.has(FindingKind.CONFLICT) or self.has(FindingKind.PENDING):
+            return GateState.PENDING
+        return GateState.PASS
 
     @property
     def blocking(self) -> list[Finding]:
@@ -116,24 +125,35 @@ class Gate:
     @property
     def waiting(self) -> bool:
         """Whether a command's outcome is still to come, even one that can't change the state."""
-        reworded = (result for rows in self.rewordings.values() for row in rows for result in (row.old, row.new))
-        return self.has(FindingKind.PENDING) or any(result and result.reason is Reason.PENDING for result in reworded)
+        for _, rewording in self.all_rewordings():
+            if any(result and result.reason is Reason.PENDING for result in (rewording.old, rewording.new)):
+                return True
+        return self.has(FindingKind.PENDING)
 
-    def has(self, kind: FindingKind, folder: str = "", id: str = "") -> bool:
-        return any(f.kind == kind and folder in ("", f.idyll) and id in ("", f.criterion) for f in self.findings)
+    def has(self, kind: FindingKind, folder: str = "", criterion_id: str = "") -> bool:
+        """Return whether there is a finding of this kind. An empty folder or id matches any."""
+        for finding in self.findings:
+            if finding.kind == kind and folder in ("", finding.idyll) and criterion_id in ("", finding.criterion):
+                return True
+        return False
 
-    def comparison(self, folder: str, id: str) -> Comparison | None:
-        return next((c for c in self.comparisons.get(folder, ()) if c.criterion.id == id), None)
+    def comparison(self, folder: str, criterion_id: str) -> Comparison | None:
+        for comparison in self.comparisons.get(folder, ()):
+            if comparison.criterion.id == criterion_id:
+                return comparison
+        return None
+
+    def all_rewordings(self) -> list[tuple[str, Rewording]]:
+        """Return each rewording with its idyll's folder."""
+        return [(folder, rewording) for folder, rewordings in self.rewordings.items() for rewording in rewordings]
 
     def moves(self) -> Iterator[tuple[str, Comparison]]:
-        """Each comparison whose verdict or gap really changed, with its idyll's folder."""
-        doubted = {
-            (f.idyll, f.criterion)
-            for f in self.findings
-            if f.kind in (FindingKind.UNSTABLE, FindingKind.PENDING, FindingKind.OUTAGE)
-        }
+        """Yield each comparison whose verdict or gap really changed, with its idyll's folder."""
+        doubts = (FindingKind.UNSTABLE, FindingKind.PENDING, FindingKind.OUTAGE)
+        doubted = {(finding.idyll, finding.criterion) for finding in self.findings if finding.kind in doubts}
         for folder, comparisons in self.comparisons.items():
-            for c in comparisons:
-                known = not (c.before.transient or c.after.transient or (folder, c.criterion.id) in doubted)
-                if known and c.move is not Move.SAME:
-                    yield folder, c
+            for comparison in comparisons:
+                if comparison.before.transient or comparison.after.transient:
+                    continue
+                if (folder, comparison.criterion.id) not in doubted and comparison.move is not Move.SAME:
+                    yield folder, comparison

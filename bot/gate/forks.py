@@ -19,8 +19,10 @@ from bot.sync.measurements import trimmed_outcome
 
 FILE = "outcomes.json"
 MAX_BYTES = 2**20
-SHARE = 10
-"""All forks together may spend one part in so many of a day's tokens."""
+BUDGET_DIVISOR = 10
+"""All forks together may spend a day's tokens divided by this."""
+SPEND_TABLE = "fork-spend"
+_UNZIP_ERRORS = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError)
 
 
 def artifact_name(head: str) -> str:
@@ -28,54 +30,62 @@ def artifact_name(head: str) -> str:
 
 
 class RecordingRunner:
-    """A Runner for the fork's own job, which uploads `outcomes`."""
+    """The runner in the fork's own job. It runs each order once and keeps `outcomes`, which the job uploads."""
 
     def __init__(self, run: Callable[[Order], Outcome]) -> None:
-        self._run, self.outcomes = run, dict[str, Outcome]()
+        self._run = run
+        self.outcomes: dict[str, Outcome] = {}
 
     def __call__(self, order: Order) -> Outcome:
-        if _key(order) not in self.outcomes:
-            self.outcomes[_key(order)] = trimmed_outcome(self._run(order))
-        return self.outcomes[_key(order)]
+        key = _order_key(order)
+        if key not in self.outcomes:
+            self.outcomes[key] = trimmed_outcome(self._run(order))
+        return self.outcomes[key]
 
 
 class ReportedRunner:
-    """A Runner that orders nothing and keeps nothing: it serves one pull request, from that one's artifact."""
+    """A runner that answers from one pull request's artifact. It runs nothing and stores nothing."""
 
     def __init__(self, github: GitHub, head: str) -> None:
-        self._hub, self._head = github, head
+        self._github = github
+        self._head = head
         self._outcomes: dict[str, Outcome] = {}
-        self.used = self.came = False
+        self.was_called = False
+        self.artifact_found = False
 
     def __call__(self, order: Order) -> Outcome | None:
-        if not self.used:
-            archive = self._hub.artifact(artifact_name(self._head), self._head)
-            self.used, self.came, self._outcomes = True, archive is not None, read_artifact(archive or b"")
-        return self._outcomes.get(_key(order))
+        if not self.was_called:
+            archive = self._github.artifact(artifact_name(self._head), self._head)
+            self._outcomes = read_artifact(archive or b"")
+            self.artifact_found = archive is not None
+            self.was_called = True
+        return self._outcomes.get(_order_key(order))
 
 
 def read_artifact(archive: bytes) -> dict[str, Outcome]:
-    """Nothing is unpacked to the disk. An archive that is too large or malformed holds no outcome."""
-    unzipping = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError)
-    with suppress(*unzipping, ValueError, msgspec.DecodeError), zipfile.ZipFile(BytesIO(archive)) as packed:
-        if packed.getinfo(FILE).compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others ignore the limit
+    """Return the outcomes in a zip archive, or none if it is too large or malformed. Nothing is unpacked to disk."""
+    with suppress(*_UNZIP_ERRORS, ValueError, msgspec.DecodeError), zipfile.ZipFile(BytesIO(archive)) as packed:
+        # Other kinds of compression ignore the limit on how much is read.
+        if packed.getinfo(FILE).compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             outcomes = msgspec.json.decode(packed.open(FILE).read(MAX_BYTES), type=dict[str, Outcome])
             return {key: trimmed_outcome(outcome) for key, outcome in outcomes.items()}
     return {}
 
 
 @contextmanager
-def share_of(budget: int, model_client: ModelClient, ledger: Ledger, day: date) -> Iterator[None]:
-    spent, start = ledger.table("fork-spend", int).get(str(day), 0), model_client.usage.total
+def limited_spending(budget: int, model_client: ModelClient, ledger: Ledger, day: date) -> Iterator[None]:
+    """Hold the model to what is left of the forks' share of the day's budget, and note what it spends."""
+    spent_earlier = ledger.table(SPEND_TABLE, int).get(str(day), 0)
+    total_at_start = model_client.usage.total
     try:
-        with model_client.allowance(budget // SHARE - spent):
+        with model_client.allowance(budget // BUDGET_DIVISOR - spent_earlier):
             yield
     finally:
-        if used := model_client.usage.total - start:
-            ledger.note(SetRow("fork-spend", str(day), spent + used))
+        if spent_now := model_client.usage.total - total_at_start:
+            ledger.note(SetRow(SPEND_TABLE, str(day), spent_earlier + spent_now))
 
 
-def _key(order: Order) -> str:
-    """It names the side and not the tree, since the base may have moved after the fork's job ran."""
+def _order_key(order: Order) -> str:
+    """Name an order by its side and not by its tree, since the base may have moved after the fork's job ran."""
     side = len(order.snapshot.commits)
     return digest(side, order.folder, order.command, float(order.timeout), order.protect, order.rerun)

@@ -1,4 +1,4 @@
-"""What the gate found: the answer, what blocks, before and after, then what is only worth knowing."""
+"""Shows what the gate found: as a comment, as one line for a commit status, and as JSON."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,8 @@ from bot.gate.findings import Finding, FindingKind, Gate, GateState
 from bot.progress.comparison import Comparison, Move
 from bot.render.report import evidence, headline, number
 
-MOST_FINDINGS = 20
+MAX_FINDINGS = 20
+MAX_STATUS_CHARS = 140
 ANSWERS = {
     GateState.PASS: "The gate passes.",
     GateState.FAIL: "The gate fails.",
@@ -22,84 +23,113 @@ MOVES = {Move.BETTER: "better", Move.UNCLEAR: "newly verifiable", Move.WORSE: "w
 
 
 def gate_doc(gate: Gate, aimed: Sequence[tuple[str, Comparison]] = ()) -> Doc:
-    """`aimed` are the comparisons to show even if they didn't move."""
-    doc: list[Block] = [(Strong(ANSWERS[gate.state]), " ", _moves(gate))]
-    for finding in gate.blocking[:MOST_FINDINGS]:
+    """Give the answer, what blocks, the results before and after, and then what is only worth knowing.
+
+    The comparisons in `aimed` are shown even if they didn't move.
+    """
+    doc: list[Block] = [(Strong(ANSWERS[gate.state]), " ", _count_moves(gate))]
+    for finding in gate.blocking[:MAX_FINDINGS]:
         label = Strong(f"{finding.kind.capitalize()}.")
-        doc += [(label, " ", _place(finding), finding.text), Group(_support(gate, finding))]
-    rows = {(folder, c.criterion.id): c for folder, c in (*aimed, *gate.moves())}
-    moved = [[_title(folder, c.criterion), cell(c.before), cell(c.after)] for (folder, _), c in rows.items()]
+        doc.append((label, " ", _idyll_prefix(finding), finding.text))
+        doc.append(Group(_evidence_and_advice(gate, finding)))
+
+    moved = {
+        (folder, comparison.criterion.id): _table_row(folder, comparison.criterion, comparison.before, comparison.after)
+        for folder, comparison in (*aimed, *gate.moves())
+    }
     reworded = [
-        [_title(folder, row.criterion), cell(row.old), cell(row.new)]
-        for folder, rewordings in gate.rewordings.items()
-        for row in rewordings
+        _table_row(folder, rewording.criterion, rewording.old, rewording.new)
+        for folder, rewording in gate.all_rewordings()
     ]
-    notes = [f"{_place(f)}{f.text} {f.next}".strip() for f in gate.findings if not f.blocking]
-    doc += [
-        Table(["Criterion", "Before", "After"], moved),
-        Table(["Criterion", "Old wording", "New wording"], reworded),
-    ]
-    return [*doc, Strong("Worth knowing") if notes else "", Items(notes[:MOST_FINDINGS])]
+    doc.append(Table(["Criterion", "Before", "After"], list(moved.values())))
+    doc.append(Table(["Criterion", "Old wording", "New wording"], reworded))
+
+    notes = [_note(finding) for finding in gate.findings if not finding.blocking]
+    heading: Block = ""
+    if notes:
+        heading = Strong("Worth knowing")
+    return [*doc, heading, Items(notes[:MAX_FINDINGS])]
 
 
-def summary(gate: Gate) -> str:
-    """One line, for a commit status."""
-    deciding = gate.blocking or _deciding(gate)[:1]
-    shown = deciding or gate.findings
-    lead = "" if deciding else _moves(gate)
-    first = shown[0].message.replace("`", "") if shown else ""
-    more = f" (and {len(shown) - 1} more)" if len(shown) > 1 else ""
-    return one_line(f"{lead} {first}", 140 - len(more)) + more
+def status_line(gate: Gate) -> str:
+    """Return the description of the commit status."""
+    findings: Sequence[Finding] = gate.blocking or _explaining_state(gate)[:1]
+    line = ""
+    if not findings:
+        line = _count_moves(gate)
+        findings = gate.findings
+    if findings:
+        line += " " + findings[0].message.replace("`", "")
+    more = ""
+    if len(findings) > 1:
+        more = f" (and {len(findings) - 1} more)"
+    return one_line(line, MAX_STATUS_CHARS - len(more)) + more
 
 
-def _deciding(gate: Gate) -> list[Finding]:
-    """What explains the state where nothing blocks, the most telling first."""
+def gate_data(gate: Gate) -> dict[str, Any]:
+    """Return what `--json` prints."""
+    return {
+        "pass": gate.state is GateState.PASS,
+        "state": gate.state,
+        "findings": [_finding_data(finding) for finding in gate.findings],
+        "changes": [
+            _results_data(folder, comparison.criterion, comparison.before, comparison.after, move=comparison.move)
+            for folder, comparison in gate.moves()
+        ],
+        "reworded": [
+            _results_data(folder, rewording.criterion, rewording.old, rewording.new)
+            for folder, rewording in gate.all_rewordings()
+        ],
+    }
+
+
+def _finding_data(finding: Finding) -> dict[str, Any]:
+    return {
+        "kind": finding.kind,
+        "blocking": finding.blocking,
+        "message": f"{finding.text} {finding.next}".strip(),
+        "path": finding.path or None,
+        "idyll": finding.idyll,
+        "id": finding.criterion or None,
+    }
+
+
+def _results_data(
+    folder: str, criterion: Criterion, before: Result | None, after: Result | None, **more: str
+) -> dict[str, Any]:
+    return {
+        "id": criterion.id,
+        "before": before and before.verdict,
+        "after": after and after.verdict,
+        "before_value": before and number(before.value),
+        "after_value": after and number(after.value),
+        **more,
+        "idyll": folder,
+    }
+
+
+def _explaining_state(gate: Gate) -> list[Finding]:
+    """Return the findings that explain the state when nothing blocks, the most telling first."""
     kinds = [FindingKind.OVERRIDE, FindingKind.CONFLICT]
     if gate.state is GateState.PENDING:
         kinds += [FindingKind.UNREPORTED, FindingKind.FORK, FindingKind.PENDING]
     return [finding for kind in kinds for finding in gate.findings if finding.kind == kind]
 
 
-def cell(result: Result | None) -> Line:
-    return (Mark(result.verdict), " ", headline(result)) if result else "None"
-
-
-def gate_data(gate: Gate) -> dict[str, Any]:
-    return {
-        "pass": gate.state is GateState.PASS,
-        "state": gate.state,
-        "findings": [
-            {
-                "kind": f.kind,
-                "blocking": f.blocking,
-                "message": f"{f.text} {f.next}".strip(),
-                "path": f.path or None,
-                "idyll": f.idyll,
-                "id": f.criterion or None,
-            }
-            for f in gate.findings
-        ],
-        "changes": [_row(folder, c.criterion, c.before, c.after, move=c.move) for folder, c in gate.moves()],
-        "reworded": [_row(folder, r.criterion, r.old, r.new) for folder, rows in gate.rewordings.items() for r in rows],
-    }
-
-
-def _row(folder: str, criterion: Criterion, before: Result | None, after: Result | None, **more: str) -> dict[str, Any]:
-    values = {"before_value": before and number(before.value), "after_value": after and number(after.value)}
-    verdicts = {"before": before and before.verdict, "after": after and after.verdict}
-    return {"id": criterion.id, **verdicts, **values, **more, "idyll": folder}
-
-
-def _moves(gate: Gate) -> str:
+def _count_moves(gate: Gate) -> str:
+    """Return a sentence such as '2 criteria are better, 1 worse.'"""
     counts = Counter(comparison.move for _, comparison in gate.moves())
     if not counts:
-        return "No verdict moves." if gate.state is GateState.PASS else ""
-    (move, count), *rest = sorted(counts.items())
-    lead = f"{plural(count, 'criterion is', 'criteria are')} {MOVES[move]}"
-    return ", ".join([lead, *(f"{count} {MOVES[move]}" for move, count in rest)]) + "."
+        if gate.state is GateState.PASS:
+            return "No verdict moves."
+        return ""
+    first, *others = sorted(counts)
+    parts = [f"{plural(counts[first], 'criterion is', 'criteria are')} {MOVES[first]}"]
+    parts += [f"{counts[move]} {MOVES[move]}" for move in others]
+    return ", ".join(parts) + "."
 
 
-def _support(gate: Gate, finding: Finding) -> Doc:
+def _evidence_and_advice(gate: Gate, finding: Finding) -> Doc:
     doc: list[Block] = []
     comparison = gate.comparison(finding.idyll, finding.criterion)
     if comparison and not comparison.criterion.hidden:
@@ -109,9 +139,24 @@ def _support(gate: Gate, finding: Finding) -> Doc:
     return doc
 
 
-def _place(finding: Finding) -> str:
-    return f"In `{finding.idyll}`: " if finding.idyll != "." and finding.criterion else ""
+def _note(finding: Finding) -> str:
+    return f"{_idyll_prefix(finding)}{finding.text} {finding.next}".strip()
 
 
-def _title(folder: str, criterion: Criterion) -> tuple[Span, ...]:
-    return (criterion.title,) if folder == "." else (criterion.title, f" (`{folder}`)")
+def _idyll_prefix(finding: Finding) -> str:
+    if finding.idyll != "." and finding.criterion:
+        return f"In `{finding.idyll}`: "
+    return ""
+
+
+def _table_row(folder: str, criterion: Criterion, before: Result | None, after: Result | None) -> list[Line]:
+    title: tuple[Span, ...] = (criterion.title,)
+    if folder != ".":
+        title = (criterion.title, f" (`{folder}`)")
+    return [title, _result_cell(before), _result_cell(after)]
+
+
+def _result_cell(result: Result | None) -> Line:
+    if not result:
+        return "None"
+    return (Mark(result.verdict), " ", headline(result))

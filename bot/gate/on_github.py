@@ -1,6 +1,7 @@
 """Runs the gate within a round, with what only GitHub knows: whose pull request it is, and who merged what."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -9,22 +10,26 @@ from bot.core.github import GitHub, Pull
 from bot.core.idyll import Settings
 from bot.core.repository import Interrupted, Revision
 from bot.gate import forks
-from bot.gate.checks.records import own_entry
+from bot.gate.checks.records import own_grade
 from bot.gate.findings import Finding, FindingKind, Gate
-from bot.gate.pull_messages import from_fork
+from bot.gate.pull_messages import fork_finding
 from bot.gate.run import CHECKS, run_gate
 from bot.sync.context import Context
+from bot.verify.verifier import Verifier
 
 _MERGED_PULL = re.compile(r"^Merge pull request #(\d+)|\(#(\d+)\)\n")
 """How GitHub names the pull request in the message of a merge, and of a squash: 'Title (#12)'."""
 
 
 def gate_commits(context: Context, base: str, head: str, pull: Pull | None = None, stands_for: str = "") -> Gate:
-    """Gate `head` against `base`. Give `pull` while it is open: until it is merged, a fork's code isn't ours to run."""
+    """Gate `head` against `base`. An override of the commit `stands_for` counts for `head`.
+
+    Give `pull` while it is open, because a fork's code must not run here until it is merged.
+    """
     checks = list(CHECKS)
     if pull:
-        checks.append(partial(own_entry, f"pr-{pull.number}"))
-    run_with = partial(
+        checks.append(partial(own_grade, f"pr-{pull.number}"))
+    gate_with = partial(
         run_gate,
         repository=context.repository,
         base=base,
@@ -35,17 +40,24 @@ def gate_commits(context: Context, base: str, head: str, pull: Pull | None = Non
         known_as=stands_for,
     )
     try:
-        if not (pull and pull.fork):
-            return run_with(context.verifier)
-        budget = min((idyll.settings.budget for idyll in context.idylls), default=Settings().budget)
-        reported = forks.ReportedRunner(context.github, head)
-        with forks.share_of(budget, context.verifier.judge.model_client, context.ledger, context.now.date()):
-            result = run_with(replace(context.verifier, runner=reported))
-        return replace(result, findings=(*from_fork(result, reported.used, reported.came), *result.findings))
+        if pull and pull.fork:
+            return _gate_fork(context, head, gate_with)
+        return gate_with(context.verifier)
     except Interrupted:
         raise
-    except IdyllError as error:  # one candidate's odd files mustn't stop the round
+    except IdyllError as error:  # One candidate's odd files mustn't stop the round.
         return Gate((Finding(FindingKind.CONFLICT, f"This can't be checked. {error}"),))
+
+
+def _gate_fork(context: Context, head: str, gate_with: Callable[[Verifier], Gate]) -> Gate:
+    """Gate a fork with the outcomes that its own job reported, and within the forks' share of the budget."""
+    budget = min((idyll.settings.budget for idyll in context.idylls), default=Settings().budget)
+    runner = forks.ReportedRunner(context.github, head)
+    with forks.limited_spending(budget, context.verifier.judge.model_client, context.ledger, context.now.date()):
+        gate = gate_with(replace(context.verifier, runner=runner))
+    if not runner.was_called:
+        return gate
+    return replace(gate, findings=(fork_finding(gate, runner.artifact_found), *gate.findings))
 
 
 def _who_merged(github: GitHub, landing: Revision) -> str:

@@ -1,17 +1,16 @@
-"""What a candidate's head should show: the `idyll/gate` status, one comment and the check runs."""
+"""Plans what a candidate's head shows on GitHub: the `idyll/gate` status, one comment and the check runs."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
 from typing import Literal
 
 from bot.core.effects import Check, Effect, EnsureComment, GateStatus, SetRow
+from bot.core.github import Pull
 from bot.core.paths import STATE_BRANCH
 from bot.core.text import Plain, digest
 from bot.gate.findings import FindingKind, Gate, GateState
-from bot.gate.grading import grade_candidate
-from bot.gate.messages import gate_doc, summary
-from bot.gate.pull_messages import UNCHECKED
+from bot.gate.grading import NEVER_CHECKED, grade_candidate
+from bot.gate.messages import gate_doc, status_line
 from bot.gate.schedule import TABLE, GateRow, GateSubject
 from bot.progress.aim import Aim
 from bot.progress.attempts import Grade
@@ -20,45 +19,74 @@ from bot.render.markdown import Links, markdown
 from bot.sync.checks import criterion_check
 from bot.sync.context import Context
 
-NOTE = "gate"
-STATES: dict[GateState, Literal["success", "failure", "pending"]] = {
+COMMENT_KEY = "gate"
+COMMIT_STATES: dict[GateState, Literal["success", "failure", "pending"]] = {
     GateState.PASS: "success",
     GateState.FAIL: "failure",
     GateState.PENDING: "pending",
 }
 
 
-def candidate(context: Context, entrant: GateSubject, gate: Gate, old: GateRow | None, now: datetime) -> list[Effect]:
-    """The ledger's row comes last, so a round that is cut off before it does the rest again."""
-    same = old if old and old.asked == entrant.asked else None
-    row = replace(same or GateRow(entrant.head, entrant.asked, entrant.base, now, GateState.PENDING), base=entrant.base)
-    troubled = gate.has(FindingKind.OUTAGE) or gate.has(FindingKind.UNREPORTED)
-    row, effects = replace(row, waiting=gate.waiting, outages=row.outages + 1 if troubled else 0), list[Effect]()
+def plan_effects(context: Context, subject: GateSubject, gate: Gate, old_row: GateRow | None) -> list[Effect]:
+    """Return the effects that show the gate's answer, or none if it has been shown today.
+
+    The ledger's row comes last, so that a round that is cut off before it does the rest again.
+    """
+    previous = None
+    if old_row and old_row.asked == subject.asked:
+        previous = old_row
+    row = _updated_row(context, subject, gate, previous)
+
+    effects: list[Effect] = []
     # When only the base has moved, the last answer stands until the new one is in.
-    if not (gate.waiting and gate.state is GateState.PENDING and row.state != GateState.PENDING):
-        effects, row = _shown(context, entrant, gate, replace(row, commented=bool(old and old.commented)))
-    if same and row == same and same.when.date() == now.date():
+    last_answer_stands = gate.waiting and gate.state is GateState.PENDING and row.state != GateState.PENDING
+    if not last_answer_stands:
+        row = replace(row, commented=bool(old_row and old_row.commented))
+        effects, row = _plan_posts(context, subject, gate, row)
+
+    if previous and row == previous and previous.when.date() == context.now.date():
         return []
-    return [*([] if same and same.said == row.said else effects), SetRow(TABLE, entrant.key, replace(row, when=now))]
+    save_row = SetRow(TABLE, subject.key, replace(row, when=context.now))
+    if previous and previous.said == row.said:
+        return [save_row]
+    return [*effects, save_row]
 
 
-def _shown(context: Context, entrant: GateSubject, gate: Gate, row: GateRow) -> tuple[list[Effect], GateRow]:
-    effects: list[Effect] = [GateStatus(entrant.head, STATES[gate.state], summary(gate))]
-    if (pull := entrant.pull) and entrant.branch != STATE_BRANCH:
-        aimed = list(_aimed(context, entrant, gate))
-        wanted = bool(gate.blocking or (not gate.waiting and (aimed or gate.rewordings or any(gate.moves()))))
-        checks = (
-            [] if gate.waiting or gate.has(FindingKind.CONFLICT) else list(_checks(context, entrant, gate, row.checked))
-        )
-        grades = {aim.task: _grade(gate, aim, aimed, row) for aim in entrant.aims}
-        row = replace(row, commented=row.commented or wanted, checked=row.checked or bool(checks), grades=grades)
-        # A new head is searched once for a comment that the ledger doesn't know of.
-        note = EnsureComment(pull.number, NOTE, gate_doc(gate, aimed), wanted, entrant.head)
-        if row.commented or not row.said:
-            effects.append(note)
-        effects += checks
-    said = digest(*(_as_posted(effect) for effect in effects if row.commented or not isinstance(effect, EnsureComment)))
-    return effects, replace(row, state=gate.state, said=said)
+def _updated_row(context: Context, subject: GateSubject, gate: Gate, previous: GateRow | None) -> GateRow:
+    row = previous or GateRow(subject.head, subject.asked, subject.base, context.now, GateState.PENDING)
+    outages = 0
+    if gate.has(FindingKind.OUTAGE) or gate.has(FindingKind.UNREPORTED):
+        outages = row.outages + 1
+    return replace(row, base=subject.base, waiting=gate.waiting, outages=outages)
+
+
+def _plan_posts(context: Context, subject: GateSubject, gate: Gate, row: GateRow) -> tuple[list[Effect], GateRow]:
+    """Return all that should be posted, and the row that remembers it."""
+    effects: list[Effect] = [GateStatus(subject.head, COMMIT_STATES[gate.state], status_line(gate))]
+    if subject.pull and subject.branch != STATE_BRANCH:
+        on_pull, row = _plan_comment_and_checks(context, subject, subject.pull, gate, row)
+        effects += on_pull
+    visible = [effect for effect in effects if row.commented or not isinstance(effect, EnsureComment)]
+    return effects, replace(row, state=gate.state, said=digest(*map(_as_posted, visible)))
+
+
+def _plan_comment_and_checks(
+    context: Context, subject: GateSubject, pull: Pull, gate: Gate, row: GateRow
+) -> tuple[list[Effect], GateRow]:
+    aimed = list(_aimed_comparisons(context, subject, gate))
+    has_news = bool(aimed or gate.rewordings or any(gate.moves()))
+    wants_comment = bool(gate.blocking) or (has_news and not gate.waiting)
+    checks: list[Check] = []
+    if not gate.waiting and not gate.has(FindingKind.CONFLICT):
+        checks = list(_check_runs(context, subject, gate, row.checked))
+    grades = {aim.task: _grade(gate, aim, aimed, row) for aim in subject.aims}
+    row = replace(row, commented=row.commented or wants_comment, checked=row.checked or bool(checks), grades=grades)
+
+    effects: list[Effect] = []
+    # A new head is searched once for a comment that the ledger doesn't know of.
+    if row.commented or not row.said:
+        effects.append(EnsureComment(pull.number, COMMENT_KEY, gate_doc(gate, aimed), wants_comment, subject.head))
+    return [*effects, *checks], row
 
 
 def _as_posted(effect: Effect) -> Plain:
@@ -73,34 +101,36 @@ def _as_posted(effect: Effect) -> Plain:
     return None
 
 
-def _aimed(context: Context, entrant: GateSubject, gate: Gate) -> Iterator[tuple[str, Comparison]]:
-    """Where the candidate leaves the evidence of its aim alone, the base's result stands on both sides."""
-    ids = {(aim.folder, aim.id) for aim in entrant.aims}
-    for report in (progress.report for progress in context.verified.progress):
-        folder = report.idyll.folder
-        for criterion, result in report:
-            if (folder, criterion.id) in ids and not gate.has(FindingKind.CONFLICT):
+def _aimed_comparisons(context: Context, subject: GateSubject, gate: Gate) -> Iterator[tuple[str, Comparison]]:
+    """Yield each aim's comparison. Where its evidence is left alone, the base's result stands on both sides."""
+    if gate.has(FindingKind.CONFLICT):
+        return
+    aims = {(aim.folder, aim.id) for aim in subject.aims}
+    for progress in context.verified.progress:
+        folder = progress.report.idyll.folder
+        for criterion, result in progress.report:
+            if (folder, criterion.id) in aims:
                 yield folder, gate.comparison(folder, criterion.id) or Comparison(criterion, result, result)
 
 
 def _grade(gate: Gate, aim: Aim, aimed: list[tuple[str, Comparison]], row: GateRow) -> tuple[Grade, str]:
-    found = next((c for folder, c in aimed if Aim(folder, c.criterion.id) == aim), None)
-    if found and not (gate.waiting or found.before.transient or found.after.transient):
-        return grade_candidate(gate, aim.folder, found)
-    return row.grades.get(aim.task, (Grade.UNCLEAR, UNCHECKED))
+    """Return the grade at an aim. While a result is still to come, the last grade stands."""
+    for folder, comparison in aimed:
+        undecided = gate.waiting or comparison.before.transient or comparison.after.transient
+        if Aim(folder, comparison.criterion.id) == aim and not undecided:
+            return grade_candidate(gate, aim.folder, comparison)
+    return row.grades.get(aim.task, NEVER_CHECKED)
 
 
-def _checks(context: Context, entrant: GateSubject, gate: Gate, posted: bool) -> Iterator[Check]:
-    involved = {aim.folder for aim in entrant.aims} | {folder for folder, _ in gate.moves()}
-    for report in (progress.report for progress in context.verified.progress):
-        idyll = report.idyll
-        if idyll.folder in involved or idyll.settings.checks == "strict" or posted:
-            for criterion, result in report:
-                after = moved.after if (moved := gate.comparison(idyll.folder, criterion.id)) else result
-                yield criterion_check(
-                    entrant.head,
-                    idyll,
-                    criterion,
-                    after,
-                    gate.has(FindingKind.REGRESSION, idyll.folder, criterion.id),
-                )
+def _check_runs(context: Context, subject: GateSubject, gate: Gate, posted_before: bool) -> Iterator[Check]:
+    """Yield a check run for each criterion of the idylls that are strict, or that the candidate aims at or moves."""
+    involved = {aim.folder for aim in subject.aims} | {folder for folder, _ in gate.moves()}
+    for progress in context.verified.progress:
+        idyll = progress.report.idyll
+        if not (idyll.folder in involved or idyll.settings.checks == "strict" or posted_before):
+            continue
+        for criterion, result in progress.report:
+            if comparison := gate.comparison(idyll.folder, criterion.id):
+                result = comparison.after
+            regressed = gate.has(FindingKind.REGRESSION, idyll.folder, criterion.id)
+            yield criterion_check(subject.head, idyll, criterion, result, regressed)

@@ -1,4 +1,4 @@
-"""What is said on a candidate, and of it in ATTEMPTS.md."""
+"""What the bot says on a candidate's pull request, and of it in ATTEMPTS.md."""
 
 from bot.core.doc import Command, Doc, Ref
 from bot.core.github import Pull, User
@@ -6,19 +6,22 @@ from bot.core.text import one_line
 from bot.gate.findings import Finding, FindingKind, Gate
 from bot.progress.attempts import OUTSIDERS
 
-UNCHECKED = "It was never checked."
-CHANGED = "The criterion changed meanwhile."
 
-
-def what(pull: Pull, vouched: bool) -> str:
-    return f"{one_line(pull.title, 200) if vouched else OUTSIDERS} (PR {pull.number})"
+def attempt_title(pull: Pull, trusted: bool) -> str:
+    if not trusted:
+        return f"{OUTSIDERS} (PR {pull.number})"
+    return f"{one_line(pull.title, 200)} (PR {pull.number})"
 
 
 def merged(merger: User | None, approver: str | None) -> str:
-    by = f"Merged by {merger.login}" if merger else "Merged"
+    lead = "Merged"
+    if merger:
+        lead = f"Merged by {merger.login}"
     if merger and not merger.bot:
-        return f"{by}."
-    return f"{by}, approved by {approver}." if approver else f"{by}: no person made or approved the merge."
+        return f"{lead}."
+    if approver:
+        return f"{lead}, approved by {approver}."
+    return f"{lead}: no person made or approved the merge."
 
 
 def closed(who: str = "", reason: str = "") -> str:
@@ -38,17 +41,12 @@ def passed_over(winner: int) -> Doc:
     ]
 
 
-def from_fork(gate: Gate, commands: bool, came: bool) -> list[Finding]:
-    """What a reader must know of commands that ran in a fork's own workflow."""
-    if not commands:
-        return []
+def fork_finding(gate: Gate, artifact_found: bool) -> Finding:
+    """Return what a reader must know of commands that run in a fork's own workflow."""
     if not gate.waiting:
-        return [
-            Finding(
-                FindingKind.FORK, "Commands are self-reported: they ran in the fork's own job, which it can change."
-            )
-        ]
-    if came:
+        message = "Commands are self-reported: they ran in the fork's own job, which it can change."
+        return Finding(FindingKind.FORK, message)
+    if artifact_found:
         advice = "Update the branch, so that it runs again."
-        return [Finding(FindingKind.UNREPORTED, "The fork's `idyll-pr` run didn't report every command.", next=advice)]
-    return [Finding(FindingKind.FORK, "Waiting for the fork's `idyll-pr` run, which may need a maintainer's approval.")]
+        return Finding(FindingKind.UNREPORTED, "The fork's `idyll-pr` run didn't report every command.", next=advice)
+    return Finding(FindingKind.FORK, "Waiting for the fork's `idyll-pr` run, which may need a maintainer's approval.")

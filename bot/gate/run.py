@@ -1,4 +1,4 @@
-"""Runs every check on every idyll."""
+"""Runs the gate: every check in `CHECKS`, on every idyll in scope."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -11,30 +11,30 @@ from bot.core.repository import BOT, Repository, Revision
 from bot.core.snapshot import Snapshot
 from bot.core.text import day_name, one_line
 from bot.gate.change import Candidate, Change
-from bot.gate.checks import locks as settled
-from bot.gate.checks import records
+from bot.gate.checks import locks, records
 from bot.gate.checks.goalposts import goalposts, rewordings
 from bot.gate.checks.regression import regressions
-from bot.gate.checks.worker_commits import contract, patches
+from bot.gate.checks.worker_commits import broken_contracts, worker_patches
 from bot.gate.findings import Finding, FindingKind, Gate
 from bot.goal.find import find_idylls, idyll_folders
 from bot.verify.verifier import Verifier
 
 GateCheck = Callable[[Change], Iterable[Finding]]
 Finder = Callable[[Snapshot], Iterable[Idyll | Broken]]
-"""The idylls in scope. It is asked about both sides, since a candidate can add one."""
+"""Returns the idylls in scope. It is asked about both sides, since a candidate can add one."""
 
 CHECKS: tuple[GateCheck, ...] = (
     regressions,
-    settled.locks,
+    locks.locks,
     records.history,
     goalposts,
     records.rewritten_contact,
     records.protected_files,
     records.unprotected_scripts,
     records.self_reported,
-    settled.new_locks,
+    locks.new_locks,
 )
+"""The checks that every candidate gets. Add a new one here."""
 CONFLICT = Finding(
     FindingKind.CONFLICT, "This conflicts with the base, so it can't be checked.", next="Resolve the conflict."
 )
@@ -50,19 +50,21 @@ def run_gate(
     merger: Callable[[Revision], str] = lambda landing: "",
     known_as: str = "",
 ) -> Gate:
-    """The gate on two commits.
+    """Gate the commit `head` against the commit `base`.
 
     `merger` names who merged a commit, where it knows better than Git. An override of `known_as` counts for `head`.
     """
-    snapshot, merged = repository.snapshot(base), repository.merge(base, head)
-    checks = [*checks, partial(contract, patches(repository, base, head))]
-    settled = partial(_settled, repository, base, merger)
-    found = gate_snapshots(verifier, snapshot, merged, find, checks, settled) if merged else Gate((CONFLICT,))
-    if not (record := override_of(known_as or head, overrides(snapshot))):
-        return found
-    said = f"{record.by or 'Someone'} overrode the gate on {day_name(record.day)}: “{one_line(record.note, 300)}”"
-    waived = (replace(finding, blocking=False, next="") for finding in found.findings)
-    return replace(found, findings=(Finding(FindingKind.OVERRIDE, said, record.path), *waived), overridden=True)
+    base_files = repository.snapshot(base)
+    merged = repository.merge(base, head)
+    checks = [*checks, partial(broken_contracts, worker_patches(repository, base, head))]
+    if merged:
+        merged_by = partial(_who_merged_file, repository, base, merger)
+        gate = gate_snapshots(verifier, base_files, merged, find, checks, merged_by)
+    else:
+        gate = Gate((CONFLICT,))
+    if override := override_of(known_as or head, read_overrides(base_files)):
+        return _overridden(gate, override)
+    return gate
 
 
 def gate_snapshots(
@@ -71,46 +73,70 @@ def gate_snapshots(
     merged: Snapshot,
     find: Finder = find_idylls,
     checks: Sequence[GateCheck] = CHECKS,
-    settled: Callable[[str], str] = lambda path: "",
+    merged_by: Callable[[str], str] = lambda path: "",
 ) -> Gate:
-    """The gate on two snapshots, which may exist only in memory."""
-    candidate = Candidate(verifier, base, merged, settled)
-    changes = _changes(candidate, find)
+    """Gate one snapshot against another. They may exist only in memory."""
+    changes = _changes_in_scope(Candidate(verifier, base, merged, merged_by), find)
+    findings = _run_checks(changes, checks)
+    comparisons = {change.folder: change.comparisons for change in changes if change.comparisons}
+    rewordings_by_folder = {}
+    for change in changes:
+        if reworded := rewordings(change):
+            rewordings_by_folder[change.folder] = reworded
+    return Gate(findings, comparisons, rewordings_by_folder)
+
+
+def read_overrides(base: Snapshot) -> list[Decision]:
+    """Return the overrides on the base. Only those count, so that no candidate brings its own."""
+    return [decision for folder in idyll_folders(base) for decision in read_decisions(base, folder, "override")]
+
+
+def override_of(head: str, overrides: Iterable[Decision]) -> Decision | None:
+    for override in overrides:
+        if override.fields.get("commit", "").lower() == head:
+            return override
+    return None
+
+
+def _overridden(gate: Gate, override: Decision) -> Gate:
+    """Return the gate with nothing blocking, and with a first finding that says who overrode it."""
+    who = override.by or "Someone"
+    message = f"{who} overrode the gate on {day_name(override.day)}: “{one_line(override.note, 300)}”"
+    waived = [replace(finding, blocking=False, next="") for finding in gate.findings]
+    return replace(gate, findings=(Finding(FindingKind.OVERRIDE, message, override.path), *waived), overridden=True)
+
+
+def _run_checks(changes: Sequence[Change], checks: Sequence[GateCheck]) -> tuple[Finding, ...]:
+    """Return the findings, the blocking ones first. What two idylls find about one file is said once."""
     findings: dict[tuple[str, str], Finding] = {}
-    for change, run in product(changes, checks):
-        for finding in run(change):
-            key = finding.message, change.folder if finding.criterion else finding.path  # two idylls may find the same
-            findings.setdefault(key, replace(finding, idyll=change.folder))
-    return Gate(
-        tuple(sorted(findings.values(), key=lambda finding: not finding.blocking)),
-        {change.folder: change.comparisons for change in changes if change.comparisons},
-        {change.folder: rows for change in changes if (rows := rewordings(change))},
-    )
+    for change, check in product(changes, checks):
+        for finding in check(change):
+            place = finding.path
+            if finding.criterion:
+                place = change.folder
+            findings.setdefault((finding.message, place), replace(finding, idyll=change.folder))
+    return tuple(sorted(findings.values(), key=lambda finding: not finding.blocking))
 
 
-def overrides(base: Snapshot) -> list[Decision]:
-    """Only those already on the base count, so no candidate brings its own."""
-    return [record for folder in idyll_folders(base) for record in read_decisions(base, folder, "override")]
-
-
-def override_of(head: str, records: Iterable[Decision]) -> Decision | None:
-    return next((record for record in records if record.fields.get("commit", "").lower() == head), None)
-
-
-def _changes(candidate: Candidate, find: Finder) -> list[Change]:
-    """One for each idyll in scope, and for each that one of those depends on."""
+def _changes_in_scope(candidate: Candidate, find: Finder) -> list[Change]:
+    """Return a change for each idyll in scope, and for each idyll that one of those depends on."""
     if not candidate.changed:
         return []
-    folders = list(dict.fromkeys(idyll.folder for side in (candidate.base, candidate.merged) for idyll in find(side)))
-    for folder in folders:  # it grows as it is read
-        for criterion in candidate.to(folder).idyll.criteria:
+    idylls = [*find(candidate.base), *find(candidate.merged)]
+    folders = list(dict.fromkeys(idyll.folder for idyll in idylls))
+    for folder in folders:  # The list grows as it is read.
+        for criterion in candidate.change_to(folder).idyll.criteria:
             if isinstance(criterion.procedure, Nested) and criterion.procedure.folder not in folders:
                 folders.append(criterion.procedure.folder)
-    return [candidate.to(folder) for folder in folders]
+    return [candidate.change_to(folder) for folder in folders]
 
 
-def _settled(repository: Repository, base: str, merger: Callable[[Revision], str], path: str) -> str:
+def _who_merged_file(repository: Repository, base: str, merger: Callable[[Revision], str], path: str) -> str:
+    """Return who last merged a change to a file and when, as in 'Ada on 5 January 2027', or '' if unknown."""
     for landing in repository.log(base, path=path, limit=1, merges=False):
-        if who := merger(landing) or (landing.author != BOT and landing.author.name):
+        who = merger(landing)
+        if not who and landing.author != BOT:
+            who = landing.author.name
+        if who:
             return f"{who} on {day_name(landing.when.date())}"
     return ""

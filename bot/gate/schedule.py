@@ -1,6 +1,6 @@
 """What the ledger remembers of each gate, and so which pull requests a round must look at."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -10,8 +10,9 @@ from bot.progress.aim import Aim
 from bot.progress.attempts import Grade
 
 TABLE = "gates"
-NEW_A_ROUND, REFRESHED_A_ROUND = 15, 3
-RETRIES = 3
+MAX_NEW_PER_ROUND = 15
+MAX_REFRESHED_PER_ROUND = 3
+MAX_RETRIES = 3
 DAY = timedelta(days=1)
 
 
@@ -21,23 +22,26 @@ class GateRow:
 
     head: str
     asked: str
-    """Names the head, its aims and its override. While they stay the same, only a moved base changes the answer."""
+    """A digest of the head, its aims and its override. While it is the same, only a moved base changes the answer."""
     base: str
     when: datetime
     state: str
     said: str = ""
-    """Names what was posted. A refresh that would say the same costs no request."""
+    """A digest of what was posted. A refresh that would say the same costs no request."""
     waiting: bool = False
+    """Whether a measurement is still to come."""
     outages: int = 0
+    """How many times in a row the model was out of reach, or a fork's job left a command out."""
     commented: bool = False
     checked: bool = False
+    """Whether check runs were posted."""
     grades: dict[str, tuple[Grade, str]] = field(default_factory=dict)
-    """By task key: what to record if it is closed unmerged, by when it may no longer merge."""
+    """The grades by task key, to record if it is closed unmerged. By then it may conflict with the base."""
 
 
 @dataclass(frozen=True)
 class GateSubject:
-    """A pull request, or an entry in the merge queue, and what it is compared with."""
+    """A pull request, or a branch of the merge queue, and what it is compared with."""
 
     key: str
     base: str
@@ -46,7 +50,7 @@ class GateSubject:
     pull: Pull | None = None
     aims: tuple[Aim, ...] = ()
     stands_for: str = ""
-    """For a queue's entry: its pull request's head, whose override counts."""
+    """In the merge queue, this is the head of its pull request, whose override counts."""
 
     @property
     def fork(self) -> bool:
@@ -55,36 +59,50 @@ class GateSubject:
     @property
     def branch(self) -> str:
         """Its branch in this repository. A fork can call its own anything."""
-        return self.pull.branch if self.pull and not self.fork else ""
+        if self.pull and not self.fork:
+            return self.pull.branch
+        return ""
 
 
-def unseen(entrants: Iterable[GateSubject], rows: Mapping[str, GateRow]) -> list[GateSubject]:
-    """The new heads: the merge queue's first, and forks' last."""
-    new = (entrant for entrant in entrants if entrant.key not in rows or rows[entrant.key].asked != entrant.asked)
-    return sorted(new, key=lambda entrant: (bool(entrant.pull), entrant.fork))
+def unseen(subjects: Iterable[GateSubject], rows: Mapping[str, GateRow]) -> list[GateSubject]:
+    """Return the subjects that haven't been gated as they now are: the merge queue's first, and forks' last."""
+    new = [subject for subject in subjects if subject.key not in rows or rows[subject.key].asked != subject.asked]
+    return sorted(new, key=lambda subject: (bool(subject.pull), subject.fork))
 
 
 def awaited(
-    entrants: Iterable[GateSubject], rows: Mapping[str, GateRow], uploaded: Callable[[], Collection[str]]
+    subjects: Iterable[GateSubject], rows: Mapping[str, GateRow], artifact_names: Callable[[], Collection[str]]
 ) -> list[GateSubject]:
-    """Those whose measurements may be back, the latest ordered first."""
-    due = [
-        entrant
-        for entrant in entrants
-        if (row := rows.get(entrant.key)) and row.asked == entrant.asked and row.waiting
-        if not entrant.fork or (not row.outages and artifact_name(entrant.head) in uploaded())
-    ]
-    return sorted(due, key=lambda entrant: rows[entrant.key].when, reverse=True)
+    """Return the subjects whose measurements may be back, the most recently ordered first."""
+    due = []
+    for subject, row in _already_gated(subjects, rows):
+        if not row.waiting:
+            continue
+        if not subject.fork or (not row.outages and artifact_name(subject.head) in artifact_names()):
+            due.append(subject)
+    return sorted(due, key=lambda subject: rows[subject.key].when, reverse=True)
 
 
-def stale(entrants: Iterable[GateSubject], rows: Mapping[str, GateRow], now: datetime) -> list[GateSubject]:
-    """A few that are held up and a few that pass, the longest unseen first, so that neither kind starves the other."""
-    due = [
-        (row, entrant)
-        for entrant in entrants
-        if (row := rows.get(entrant.key)) and row.asked == entrant.asked
-        if row.base != entrant.base or 0 < row.outages <= RETRIES or (row.waiting and row.when < now - DAY)
-    ]
-    due.sort(key=lambda pair: pair[0].when)
-    held, passing = ([e for row, e in due if (row.state == "pass") == passes] for passes in (False, True))
-    return held[:REFRESHED_A_ROUND] + passing[:REFRESHED_A_ROUND]
+def stale(subjects: Iterable[GateSubject], rows: Mapping[str, GateRow], now: datetime) -> list[GateSubject]:
+    """Return some subjects whose answer may be out of date, the oldest answers first.
+
+    A few that pass are taken and a few that don't, so that neither kind starves the other.
+    """
+    due = []
+    for subject, row in _already_gated(subjects, rows):
+        worth_retrying = 0 < row.outages <= MAX_RETRIES
+        if row.base != subject.base or worth_retrying or (row.waiting and row.when < now - DAY):
+            due.append(subject)
+    due.sort(key=lambda subject: rows[subject.key].when)
+    held_up = [subject for subject in due if rows[subject.key].state != "pass"]
+    passing = [subject for subject in due if rows[subject.key].state == "pass"]
+    return held_up[:MAX_REFRESHED_PER_ROUND] + passing[:MAX_REFRESHED_PER_ROUND]
+
+
+def _already_gated(
+    subjects: Iterable[GateSubject], rows: Mapping[str, GateRow]
+) -> Iterator[tuple[GateSubject, GateRow]]:
+    for subject in subjects:
+        row = rows.get(subject.key)
+        if row and row.asked == subject.asked:
+            yield subject, row

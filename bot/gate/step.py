@@ -10,28 +10,30 @@ from bot.core.paths import STATE_BRANCH
 from bot.core.repository import Interrupted
 from bot.core.text import digest
 from bot.gate.on_github import gate_commits
-from bot.gate.publish import candidate
-from bot.gate.run import override_of, overrides
-from bot.gate.schedule import NEW_A_ROUND, TABLE, GateRow, GateSubject, awaited, stale, unseen
+from bot.gate.publish import plan_effects
+from bot.gate.run import override_of, read_overrides
+from bot.gate.schedule import MAX_NEW_PER_ROUND, TABLE, GateRow, GateSubject, awaited, stale, unseen
 from bot.sync.context import Context
 
 QUEUE = "gh-readonly-queue"
+_QUEUE_BRANCH = re.compile(r"pr-(?P<number>\d+)-(?P<base>[0-9a-f]{40})")
+"""The end of a branch's name in the merge queue: `pr-12-`, and then the commit that it would follow."""
 
 
 def gate_peoples_pulls(context: Context) -> None:
     """Gate everything that is due but the standing pull request, which this round may yet rebuild."""
     with context.writer.recording_failures():
-        entrants = [*_merge_queue(context), *_open_pulls(context)]
+        subjects = [*_merge_queue(context), *_open_pulls(context)]
         rows = _rows(context)
-        _forget_gone(context, rows, entrants)
-        entrants = [entrant for entrant in entrants if entrant.branch != STATE_BRANCH]
-        new = unseen(entrants, rows)
-        measured = awaited(entrants, rows, cache(context.github.artifact_names))
-        due = [*measured[:NEW_A_ROUND], *new[:NEW_A_ROUND]]
-        if len(new) > NEW_A_ROUND:
+        _forget_closed(context, rows, subjects)
+        subjects = [subject for subject in subjects if subject.branch != STATE_BRANCH]
+        new = unseen(subjects, rows)
+        measured = awaited(subjects, rows, cache(context.github.artifact_names))
+        due = [*measured[:MAX_NEW_PER_ROUND], *new[:MAX_NEW_PER_ROUND]]
+        if len(new) > MAX_NEW_PER_ROUND:
             context.left_work = True
         elif not context.measurements.answering:
-            due += stale(entrants, rows, context.now)
+            due += stale(subjects, rows, context.now)
         _gate_all(context, due)
 
 
@@ -39,32 +41,32 @@ def gate_own_pulls(context: Context) -> None:
     """Gate the pull requests that the bot has just written, since they start no workflow."""
     with context.writer.recording_failures():
         rows = _rows(context)
-        ours = [entrant for entrant in _open_pulls(context) if entrant.branch.startswith("idyll/")]
-        standing = [entrant for entrant in ours if entrant.branch == STATE_BRANCH]
-        again = [*awaited(standing, rows, set), *stale(standing, rows, context.now)]
-        _gate_all(context, [*unseen(ours, rows)[:NEW_A_ROUND], *again])
+        ours = [subject for subject in _open_pulls(context) if subject.branch.startswith("idyll/")]
+        standing = [subject for subject in ours if subject.branch == STATE_BRANCH]
+        again = [*awaited(standing, rows, artifact_names=set), *stale(standing, rows, context.now)]
+        _gate_all(context, [*unseen(ours, rows)[:MAX_NEW_PER_ROUND], *again])
 
 
 def _rows(context: Context) -> dict[str, GateRow]:
     return context.ledger.table(TABLE, GateRow)
 
 
-def _forget_gone(context: Context, rows: dict[str, GateRow], entrants: Sequence[GateSubject]) -> None:
+def _forget_closed(context: Context, rows: dict[str, GateRow], subjects: Sequence[GateSubject]) -> None:
     """Drop the rows of what is no longer open. One that holds grades stays until they are recorded."""
-    for key in rows.keys() - {entrant.key for entrant in entrants}:
+    for key in rows.keys() - {subject.key for subject in subjects}:
         if not rows[key].grades:
             context.ledger.note(SetRow(TABLE, key, None, lazy=True))
 
 
 def _gate_all(context: Context, due: Sequence[GateSubject]) -> None:
-    with suppress(Interrupted):  # then each is fetched alone, and only the one at fault waits
-        context.repository.fetch(commits=[entrant.head for entrant in due])
-    for entrant in dict.fromkeys(due):
+    with suppress(Interrupted):  # Then each is fetched alone, and only the one at fault waits.
+        context.repository.fetch(commits=[subject.head for subject in due])
+    for subject in dict.fromkeys(due):
         with context.writer.recording_failures():
             context.writer.check_allowance()
-            context.repository.fetch(commits=[entrant.head])
-            gate = gate_commits(context, entrant.base, entrant.head, entrant.pull, entrant.stands_for)
-            for effect in candidate(context, entrant, gate, _rows(context).get(entrant.key), context.now):
+            context.repository.fetch(commits=[subject.head])
+            gate = gate_commits(context, subject.base, subject.head, subject.pull, subject.stands_for)
+            for effect in plan_effects(context, subject, gate, _rows(context).get(subject.key)):
                 context.reconciler.apply(effect)
 
 
@@ -73,14 +75,14 @@ def _open_pulls(context: Context) -> Iterator[GateSubject]:
 
     A status belongs to a commit, so a fork that offers one of our own heads is left out: it has no say in it.
     """
-    records = overrides(context.verified.base)
+    overrides = read_overrides(context.verified.base)
     pulls = [pull for pull in context.branches.pulls if pull.base == context.site.default_branch]
     own_heads = {pull.head for pull in pulls if not pull.fork}
     for pull in sorted(pulls, key=lambda pull: pull.number):
         if pull.fork and pull.head in own_heads:
             continue
         aims = tuple(context.aims(pull))
-        overridden = bool(override_of(pull.head, records))
+        overridden = bool(override_of(pull.head, overrides))
         asked = digest(pull.head, overridden, *(aim.task for aim in aims))
         yield GateSubject(str(pull.number), context.branches.base, pull.head, asked, pull, aims)
 
@@ -90,6 +92,6 @@ def _merge_queue(context: Context) -> Iterator[GateSubject]:
     prefix = f"{QUEUE}/{context.site.default_branch}/"
     heads = {pull.number: pull.head for pull in context.branches.pulls}
     for name, tip in context.repository.branches(prefix).items():
-        match = re.fullmatch(r"pr-(?P<number>\d+)-(?P<base>[0-9a-f]{40})", name.removeprefix(prefix))
+        match = _QUEUE_BRANCH.fullmatch(name.removeprefix(prefix))
         if match and int(match["number"]) in heads:
             yield GateSubject(name, match["base"], tip, tip, stands_for=heads[int(match["number"])])

@@ -1,4 +1,4 @@
-"""What a person has settled: one file each in registers/locks/, in force once it is merged."""
+"""A lock is a decision that a person's merge has settled. Each is one file in registers/locks/."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -19,6 +19,8 @@ KEYS = ("date", "by", "pin", "passage", "about")
 
 @dataclass(frozen=True)
 class Passage:
+    """Exact words that a lock holds."""
+
     text: str
     path: str = ""
     """Where it stood when it was locked, as the idyll writes paths. It may move."""
@@ -47,16 +49,17 @@ class Lock:
 
     @property
     def fingerprint(self) -> str:
-        """Saving the file with other line endings, or re-wrapping it, leaves this the same."""
+        """A digest of the lock. Other line endings or other wrapping in its file leave it the same."""
         words = (self.decision, self.by, *(text for passage in self.passages for text in (passage.text, passage.path)))
         return digest(self.day, self.pins, self.about, *(normalize("NFC", " ".join(text.split())) for text in words))
 
     def branch(self, verb: str) -> str:
-        """Where the bot proposes to `lock` or to `reopen` it."""
+        """Return the branch on which the bot proposes to `lock` or to `reopen` it."""
         return paths.proposal_branch(verb, slug(self.name, 120) or "lock", self.folder)
 
     @property
     def text(self) -> str:
+        """The content of the lock's file."""
         passages = [{"in": passage.path, "text": passage.text} for passage in self.passages]
         values = (str(self.day or ""), self.by, list(self.pins), passages, list(self.about))
         return write_page({key: value for key, value in zip(KEYS, values, strict=True) if value}, self.decision)
@@ -72,7 +75,7 @@ def lock_paths(snapshot: Snapshot, folder: str) -> list[str]:
 
 
 def read_locks(snapshot: Snapshot, folder: str) -> Iterator[Lock]:
-    """Those that can be read. The gate reports the others."""
+    """Yield the locks that can be read. The gate reports the others."""
     for path in lock_paths(snapshot, folder):
         with suppress(IdyllError):
             yield read_lock(snapshot, folder, path)
@@ -80,56 +83,71 @@ def read_locks(snapshot: Snapshot, folder: str) -> Iterator[Lock]:
 
 def read_lock(snapshot: Snapshot, folder: str, path: str) -> Lock:
     page = read_page(snapshot.text(path), path)
-    meta: dict[str, Any] = {}
-    for written, value in page.meta.items():
-        key = written.casefold() if written.casefold() in KEYS else nearest(written, ("pin", "passage"), 0.8)
-        meta[key or written] = value  # `pins:` must not turn a pinned lock into a prose one
+    meta = {_known_key(written): value for written, value in page.meta.items()}
     day = None
     with suppress(ValueError):
         day = date.fromisoformat(str(meta.get("date"))[:10])
-    pins = tuple(_path(item, "pin", folder, page, path) for item in _items(meta, "pin"))
-    about = tuple(_path(item, "about", folder, page, path) for item in _items(meta, "about"))
-    passages = tuple(_passage(item, folder, page, path) for item in _items(meta, "passage"))
+    pins = tuple(_read_path(item, "pin", folder, page, path) for item in _as_list(meta, "pin"))
+    about = tuple(_read_path(item, "about", folder, page, path) for item in _as_list(meta, "about"))
+    passages = tuple(_read_passage(item, folder, page, path) for item in _as_list(meta, "passage"))
     return Lock(folder, path, page.body.strip(), day, pins, passages, about, str(meta.get("by", "")))
 
 
 def find_lock(snapshot: Snapshot, folder: str, part: str) -> Lock:
-    """The lock whose name is `part`, or is the only one to contain it."""
-    named, wanted = {name_of(path): path for path in lock_paths(snapshot, folder)}, name_of(part)
-    found = [wanted] if wanted in named else [name for name in named if wanted.casefold() in name.casefold()]
-    if len(found) == 1:
-        return read_lock(snapshot, folder, named[found[0]])
-    if found:
-        raise IdyllError(f"`{part}` could be {listing([f'`{name}`' for name in found], 'or')}. Type more of it.")
-    known = f" The locks are {listing([f'`{name}`' for name in named])}." if named else " This idyll has none."
-    raise IdyllError(f"No lock is called `{part}`.{did_you_mean(wanted, named) or known}")
+    """Return the lock whose name is `part`, or is the only one to contain it."""
+    paths_by_name = {name_of(path): path for path in lock_paths(snapshot, folder)}
+    wanted = name_of(part)
+    if wanted in paths_by_name:
+        return read_lock(snapshot, folder, paths_by_name[wanted])
+    matches = [name for name in paths_by_name if wanted.casefold() in name.casefold()]
+    if len(matches) == 1:
+        return read_lock(snapshot, folder, paths_by_name[matches[0]])
+    if matches:
+        raise IdyllError(f"`{part}` could be {listing([f'`{name}`' for name in matches], 'or')}. Type more of it.")
+    known = " This idyll has none."
+    if paths_by_name:
+        known = f" The locks are {listing([f'`{name}`' for name in paths_by_name])}."
+    raise IdyllError(f"No lock is called `{part}`.{did_you_mean(wanted, paths_by_name) or known}")
 
 
 def free_lock_path(snapshots: Sequence[Snapshot], folder: str, words: str) -> str:
-    """Where a new lock goes, so that it replaces none in any of the snapshots."""
+    """Return a path for a new lock that replaces none in any of the snapshots."""
     stem = paths.resolve(folder, f"{paths.LOCKS}/{slug(words, 40) or 'decision'}")
-    names = (f"{stem}{f'-{n}' if n > 1 else ''}.md" for n in range(1, 10**6))
-    return next(name for name in names if not any(name in snapshot for snapshot in snapshots))
+    path = f"{stem}.md"
+    number = 1
+    while any(path in snapshot for snapshot in snapshots):
+        number += 1
+        path = f"{stem}-{number}.md"
+    return path
 
 
 def is_reopened(snapshot: Snapshot, lock: Lock) -> bool:
-    """Whether a `reopen` record names this lock, and not an earlier one of the same name."""
-    for record in read_decisions(snapshot, lock.folder, "reopen"):
-        if "was" in record.fields:
-            this_one = record.fields["was"] == lock.fingerprint
-        else:  # a person wrote the record
-            this_one = record.day >= (lock.day or date.min)
-        if this_one and name_of(record.fields.get("lock", "")) == lock.name:
+    """Return whether a `reopen` decision names this lock, and not an earlier one of the same name."""
+    for decision in read_decisions(snapshot, lock.folder, "reopen"):
+        if "was" in decision.fields:
+            same_lock = decision.fields["was"] == lock.fingerprint
+        else:  # A person wrote the file.
+            same_lock = decision.day >= (lock.day or date.min)
+        if same_lock and name_of(decision.fields.get("lock", "")) == lock.name:
             return True
     return False
 
 
-def _items(meta: dict[str, Any], key: str) -> list[Any]:
+def _known_key(written: str) -> str:
+    """Correct a key's case or a near miss, so that `pins:` doesn't turn a pinned lock into one for the judge."""
+    if written.casefold() in KEYS:
+        return written.casefold()
+    return nearest(written, ("pin", "passage"), 0.8) or written
+
+
+def _as_list(meta: dict[str, Any], key: str) -> list[Any]:
     value = meta.get(key)
-    return [item for item in (value if isinstance(value, list) else [value]) if item]
+    if not isinstance(value, list):
+        value = [value]
+    return [item for item in value if item]
 
 
-def _path(item: object, key: str, folder: str, page: Page, path: str) -> str:
+def _read_path(item: object, key: str, folder: str, page: Page, path: str) -> str:
     if not isinstance(item, str):
         message = f"`{key}:` takes paths, like `[essay.md#Opening, data/]`. Quote one that holds a colon."
         raise IdyllError(message, path, page.line_of(key))
@@ -140,9 +158,13 @@ def _path(item: object, key: str, folder: str, page: Page, path: str) -> str:
     return item.strip()
 
 
-def _passage(item: object, folder: str, page: Page, path: str) -> Passage:
-    text, place = (item.get("text"), item.get("in", "")) if isinstance(item, dict) else (item, "")
+def _read_passage(item: object, folder: str, page: Page, path: str) -> Passage:
+    text: object = item
+    place = ""
+    if isinstance(item, dict):
+        text = item.get("text")
+        place = item.get("in", "")
     if not isinstance(text, str) or not text.strip():
         message = "`passage:` takes the exact words, in quotes, or a list of `in:` and `text:` pairs."
         raise IdyllError(message, path, page.line_of("passage"))
-    return Passage(text, _path(place, "passage", folder, page, path))
+    return Passage(text, _read_path(place, "passage", folder, page, path))

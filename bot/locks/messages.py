@@ -1,4 +1,4 @@
-"""Proposing a lock, reopening one, selecting, and overriding the gate."""
+"""What the bot says when it proposes or reopens a lock, selects parts, or overrides the gate."""
 
 from collections.abc import Sequence
 
@@ -11,22 +11,23 @@ from bot.progress.aim import Aim
 MEASURED_LATER: Doc = [(Strong("The parts fit together."), " The gate's answer comes on the pull request.")]
 
 
-def held(lock: Lock) -> Doc:
-    """What the lock will hold, and who checks it."""
+def _describe_pins(lock: Lock) -> Doc:
+    """Say what the lock will hold, and who checks it."""
     if lock.prose_only:
         files = listing([f"`{pattern}`" for pattern in lock.about]) or "this idyll's files"
         return [f"It pins nothing, so the judge will check each change to {files} against it."]
     lines: list[Line] = [*map(Code, lock.pins)]
-    lines += [(f"“{one_line(p.text, 120)}” in ", Code(p.path), ", wherever it moves") for p in lock.passages]
+    for passage in lock.passages:
+        lines.append((f"“{one_line(passage.text, 120)}” in ", Code(passage.path), ", wherever it moves"))
     return ["It pins:", Items(lines)]
 
 
 def proposed(lock: Lock) -> Doc:
-    return [Strong(f"The lock `{lock.name}` comes into force when it is merged."), *held(lock)]
+    return [Strong(f"The lock `{lock.name}` comes into force when it is merged."), *_describe_pins(lock)]
 
 
 def proposal(lock: Lock) -> Doc:
-    return [f"Merge this to settle it: “{lock.decision}”", *held(lock)]
+    return [f"Merge this to settle it: “{lock.decision}”", *_describe_pins(lock)]
 
 
 def reopening(lock: Lock) -> Doc:
@@ -43,16 +44,28 @@ def overridden(sha: str) -> Doc:
 
 
 def selection_title(picks: Sequence[Pick]) -> str:
-    sources = dict.fromkeys(f"PR {pick.source}" if pick.source.isdecimal() else pick.source for pick in picks)
+    sources = dict.fromkeys(_source_name(pick) for pick in picks)
     return f"Keep parts of {listing(list(sources))}"
 
 
 def selection(picks: Sequence[tuple[Pick, str]], lock: Lock | None, aims: Sequence[Aim]) -> Doc:
-    """Each pick comes with the commit that it was taken from."""
-    parts = [(Code(pick.written.partition(":")[2]), " from ", _source(pick), f" at {sha[:7]}") for pick, sha in picks]
-    locking = ("Merging also locks these parts. To merge without that, delete ", Code(lock.path), ".") if lock else ""
+    """Describe a selection's pull request. Each pick comes with the commit that it was taken from."""
+    parts = [
+        (Code(pick.written.partition(":")[2]), " from ", _source_link(pick), f" at {sha[:7]}") for pick, sha in picks
+    ]
+    locking: Line = ""
+    if lock:
+        locking = ("Merging also locks these parts. To merge without that, delete ", Code(lock.path), ".")
     return ["This keeps:", Items(parts), locking, *(aim.line for aim in aims)]
 
 
-def _source(pick: Pick) -> Span:
-    return Ref(int(pick.source)) if pick.source.isdecimal() else Code(pick.source)
+def _source_link(pick: Pick) -> Span:
+    if pick.source.isdecimal():
+        return Ref(int(pick.source))
+    return Code(pick.source)
+
+
+def _source_name(pick: Pick) -> str:
+    if pick.source.isdecimal():
+        return f"PR {pick.source}"
+    return pick.source

@@ -17,39 +17,48 @@ from bot.verify.judge.evidence import NOT_TEXT
 from bot.verify.judge.excluded import OF_AN_IDYLL
 
 PROSE = (".md", ".markdown", ".txt")
+_LINK_TARGET = re.compile(r"(?m)^ {0,3}(\[[^\]\n]+\]:)\s*(\S.*?) *$")
+"""A line such as `[paper]: paper.pdf`, which makes no block of its own."""
+_HTML_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
+_QUOTE_MARKS = re.compile(r"(?m)^[ >]*>")
+"""The start of a quoted line, such as `> >`."""
 
 
 def broken_pins(lock: Lock, base: Snapshot, merged: Snapshot, changed: Collection[str]) -> Iterator[tuple[str, str]]:
-    """The path, and what was done to it, for each pin that held on the base and no longer does."""
+    """Yield the path, and what was done to it, for each pin that held on the base and no longer does."""
     for pin in lock.pins:
         pattern, heading = paths.split_section(pin)
-        if not (pinned := paths.select(base, lock.folder, [pattern])):
+        pinned = paths.select(base, lock.folder, [pattern])
+        if not pinned:
             continue
         for path in sorted({*pinned, *paths.select(merged, lock.folder, [pattern])} & set(changed)):
-            before, after = content(base, path, heading), content(merged, path, heading)
-            ours = OF_AN_IDYLL.search(path) and not OF_AN_IDYLL.search(pattern)  # `*.md` mustn't freeze STATE.md
-            if before != after and (before or not heading) and not ours:
-                deed = "removes" if after is None else "adds" if before is None else "changes"
+            if OF_AN_IDYLL.search(path) and not OF_AN_IDYLL.search(pattern):
+                continue  # `*.md` mustn't freeze STATE.md.
+            before = content(base, path, heading)
+            after = content(merged, path, heading)
+            if before != after and (before or not heading):
                 name = paths.relative(lock.folder, path)
-                yield path, f"{deed} `{name}#{heading}`" if heading else f"{deed} `{name}`"
+                if heading:
+                    name += f"#{heading}"
+                yield path, f"{_verb_for(before, after)} `{name}`"
     for passage in lock.passages:
         if path := _lost_from(passage, lock.folder, base, merged, changed):
             yield path, f"changes the passage “{one_line(passage.text, 80)}”"
 
 
 def missing_pins(lock: Lock, snapshot: Snapshot) -> list[str]:
-    """The pins and passages that hold nothing in this snapshot, as a message would name them."""
-    found = []
+    """Return the pins and passages that hold nothing in this snapshot, as a message would name them."""
+    missing = []
     for pin in lock.pins:
         pattern, heading = paths.split_section(pin)
         if not any(content(snapshot, path, heading) for path in paths.select(snapshot, lock.folder, [pattern])):
-            found.append(f"`{pin}`")
-    lost = (passage for passage in lock.passages if not _homes(passage, lock.folder, snapshot))
-    return found + [f"“{one_line(passage.text, 80)}”" for passage in lost]
+            missing.append(f"`{pin}`")
+    lost = (passage for passage in lock.passages if not _files_holding(passage, lock.folder, snapshot))
+    return missing + [f"“{one_line(passage.text, 80)}”" for passage in lost]
 
 
 def content(snapshot: Snapshot, path: str, heading: str = "") -> object:
-    """A value that is equal where a file, or a section of it, says the same. None if there is no such thing."""
+    """Return a value that is equal wherever a file, or a section of it, says the same. Return None if it is absent."""
     if path not in snapshot:
         return None
     blob = snapshot.files[path]
@@ -60,37 +69,60 @@ def content(snapshot: Snapshot, path: str, heading: str = "") -> object:
                 return (text.rstrip("\n"),)
             if heading:
                 body = _body(text, path)
-                return [_shape(lines_of(body, s.line, s.end)) for s in find_sections(body, heading)] or None
+                sections = find_sections(body, heading)
+                return [_structure(lines_of(body, section.line, section.end)) for section in sections] or None
             page = read_page(text, path)
-            return page.meta, _shape(page.body)
-    return None if heading else (blob.regular, blob.digest)
+            return page.meta, _structure(page.body)
+    if heading:
+        return None
+    return blob.regular, blob.digest
 
 
 def holds(snapshot: Snapshot, path: str, passage: str) -> bool:
-    """Whether a reader would find the passage in the file. The bot's own files, such as the lock, don't count."""
+    """Return whether a reader would find the passage in a file. The bot's files, such as the lock, don't count."""
     if path not in snapshot or NOT_TEXT.search(path) or (OF_AN_IDYLL.search(path) and not path.endswith(paths.IDEAL)):
         return False
     with suppress(IdyllError):
-        text, wanted = _words(text_of(snapshot, path)), _words(passage)
+        text = _visible_words(text_of(snapshot, path))
+        wanted = _visible_words(passage)
+        # Only whole words count: "a cat" isn't in "a catalogue".
         return wanted in text and bool(re.search(rf"(?<![A-Za-z0-9]){re.escape(wanted)}(?![A-Za-z0-9])", text))
     return False
 
 
 def _lost_from(passage: Passage, folder: str, base: Snapshot, merged: Snapshot, changed: Collection[str]) -> str:
-    had = [path for path in changed if holds(base, path, passage.text)]
-    if not had or any(path not in had and holds(merged, path, passage.text) for path in changed):
+    """Return the file that a passage has gone from, or '' if it is still there or has only moved."""
+    held_before = [path for path in changed if holds(base, path, passage.text)]
+    if not held_before:
         return ""
-    homes = _homes(passage, folder, base)
-    return "" if not homes or any(holds(merged, path, passage.text) for path in homes) else homes[0]
+    if any(path not in held_before and holds(merged, path, passage.text) for path in changed):
+        return ""
+    holders = _files_holding(passage, folder, base)
+    if not holders or any(holds(merged, path, passage.text) for path in holders):
+        return ""
+    return holders[0]
 
 
-def _homes(passage: Passage, folder: str, snapshot: Snapshot) -> list[str]:
-    """Its own file while it stands there, so that a copy in an old draft excuses nothing. Else wherever it went."""
-    if passage.path and holds(snapshot, home := paths.resolve(folder, passage.path), passage.text):
-        return [home]
+def _verb_for(before: object, after: object) -> str:
+    if after is None:
+        return "removes"
+    if before is None:
+        return "adds"
+    return "changes"
+
+
+def _files_holding(passage: Passage, folder: str, snapshot: Snapshot) -> list[str]:
+    """Return the files that hold a passage.
+
+    While it stands in its own file, only that one counts, so that a copy in an old draft excuses nothing.
+    """
+    if passage.path:
+        own_file = paths.resolve(folder, passage.path)
+        if holds(snapshot, own_file, passage.text):
+            return [own_file]
     for files in (own_files(snapshot, folder), snapshot.paths):
-        if found := [path for path in files if holds(snapshot, path, passage.text)]:
-            return found
+        if holders := [path for path in files if holds(snapshot, path, passage.text)]:
+            return holders
     return []
 
 
@@ -101,14 +133,18 @@ def _body(text: str, path: str) -> str:
         return text
 
 
-def _shape(markdown: str) -> list[object]:
-    """Its blocks with their words. White space counts only in code."""
-    shape: list[object] = [
-        (t.type, t.tag, t.info, t.content if t.tag == "code" else t.content.split()) for t in blocks(markdown)
-    ]
-    return shape + re.findall(r"(?m)^ {0,3}(\[[^\]\n]+\]:)\s*(\S.*?) *$", markdown)  # link targets make no block
+def _structure(markdown: str) -> list[object]:
+    """Return the blocks of some Markdown with their words. White space counts only in code."""
+    structure: list[object] = []
+    for block in blocks(markdown):
+        if block.tag == "code":
+            structure.append((block.type, block.tag, block.info, block.content))
+        else:
+            structure.append((block.type, block.tag, block.info, block.content.split()))
+    return structure + _LINK_TARGET.findall(markdown)
 
 
-def _words(text: str) -> str:
-    shown = re.sub(r"(?s)<!--.*?(?:-->|\Z)", " ", normalize("NFC", text))
-    return " ".join(re.sub(r"(?m)^[ >]*>", "", shown).split())
+def _visible_words(text: str) -> str:
+    """Return the words that a reader sees, with one space between them."""
+    visible = _HTML_COMMENT.sub(" ", normalize("NFC", text))
+    return " ".join(_QUOTE_MARKS.sub("", visible).split())

@@ -13,29 +13,32 @@ from bot.locks.splice import paragraphs
 from bot.progress.aim import Aim
 from bot.verify.judge.excluded import OF_AN_IDYLL
 
-MOST_PASSAGES = 20
+MAX_PASSAGES = 20
 
 
 def proposed_lock(aim: Aim, decision: str, base: Snapshot, candidate: Snapshot, day: date) -> Lock:
-    """The lock for a candidate to carry in its own diff, as `{lock.path: lock.text}`.
+    """Return the lock for a candidate to carry in its own diff, as `{lock.path: lock.text}`.
 
     New prose is pinned word for word. Other work goes on changing, so its files are only held to the decision.
     """
-    work = [p for p, blob in base.changes_to(candidate).items() if blob and blob.regular and not OF_AN_IDYLL.search(p)]
-    passages = [
-        Passage(text, paths.relative(aim.folder, path))
-        for path in work
-        if path.lower().endswith(PROSE)
-        for text in _prose(candidate, path)
-        if not holds(base, path, text) and holds(candidate, path, text)
-    ]
+    work = []
+    for path, blob in base.changes_to(candidate).items():
+        if blob and blob.regular and not OF_AN_IDYLL.search(path):
+            work.append(path)
+    passages = []
+    for path in work:
+        if not path.lower().endswith(PROSE):
+            continue
+        for text in _prose_paragraphs(candidate, path):
+            if not holds(base, path, text) and holds(candidate, path, text):
+                passages.append(Passage(text, paths.relative(aim.folder, path)))
     path = free_lock_path([base], aim.folder, aim.id)
-    if 0 < len(passages) <= MOST_PASSAGES:
+    if 0 < len(passages) <= MAX_PASSAGES:
         return Lock(aim.folder, path, decision, day, passages=tuple(passages))
     return Lock(aim.folder, path, decision, day, about=tuple(paths.relative(aim.folder, file) for file in work))
 
 
-def _prose(snapshot: Snapshot, path: str) -> list[str]:
+def _prose_paragraphs(snapshot: Snapshot, path: str) -> list[str]:
     with suppress(IdyllError):
         lines = read_page(snapshot.text(path), path).body.split("\n")
         return ["\n".join(lines[start:end]) for start, end in paragraphs(lines) if not lines[start].startswith("#")]

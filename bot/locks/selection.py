@@ -1,4 +1,4 @@
-"""A new candidate, made of files, sections and lines of several others."""
+"""Builds a new candidate from the files, sections and lines of several others."""
 
 import re
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ from bot.locks.splice import Splice, splice
 
 MAX_LINES = 20_000
 _LINES = re.compile(r"(?i)(.+?)(?::L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")
+"""A path with line numbers, such as `essay.md:L30-36`, `essay.md:30` or `essay.md#L30-L36`."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Pick:
 
 
 def read_pick(written: str, folder: str) -> Pick:
+    """Read a candidate and a part of it, such as `#12:essay.md#Intro`."""
     source, _, place = written.partition(":")
     if not source.lstrip("#") or not place:
         forms = "`#12:essay.md`, `#12:essay.md#Intro` or `#12:essay.md:L30-36`"
@@ -39,41 +41,55 @@ def read_pick(written: str, folder: str) -> Pick:
 
 
 def read_place(written: str, folder: str) -> Pick:
-    if (ranged := _LINES.fullmatch(written)) and not paths.split_section(ranged[1])[1]:
+    """Read a file, a section or some lines, such as `essay.md:L30-36`."""
+    ranged = _LINES.fullmatch(written)
+    if ranged and not paths.split_section(ranged[1])[1]:
         return Pick(written, paths.resolve(folder, ranged[1]), lines=(int(ranged[2]), int(ranged[3] or ranged[2])))
     path, heading = paths.split_section(written)
     return Pick(written, paths.resolve(folder, path), heading)
 
 
 def combine(base: Snapshot, picks: Sequence[tuple[Pick, Snapshot]]) -> dict[str, Blob | bytes | str | None]:
-    """The changes that put each pick in the base. Raises IdyllError where two would take the same place."""
+    """Return the changes that put each pick in the base. Raise IdyllError where two would take the same place."""
     changes: dict[str, Blob | bytes | str | None] = {}
     for path in dict.fromkeys(pick.path for pick, _ in picks):
-        here = [(pick, draft, _splice(base, pick, draft)) for pick, draft in picks if pick.path == path]
-        for (one, _, first), (other, _, second) in combinations(here, 2):
-            if _overlap(first, second):
-                raise IdyllError(f"`{one.written}` and `{other.written}` overlap. Keep one, or select smaller parts.")
-        if parts := [part for _, _, part in here if part]:
-            lines = base.text(path).split("\n")
-            for part in sorted(parts, key=lambda part: (part.start, part.end))[::-1]:
-                lines[part.start : part.end] = part.lines
-            changes[path] = saved_as_before(base, path, "\n".join(lines))
-        else:
-            changes[path] = here[0][1].files.get(path)
+        picks_here = [(pick, draft) for pick, draft in picks if pick.path == path]
+        changes[path] = _combine_file(base, path, picks_here)
     return changes
 
 
 def with_pins(lock: Lock, picks: Sequence[tuple[Pick, Snapshot]]) -> Lock:
-    """The lock, holding these parts. Lines are held as their words, since their numbers will change."""
-    pins, passages = [], []
+    """Return the lock with these parts pinned. Lines are held as their words, since their numbers will change."""
+    pins = []
+    passages = []
     for pick, draft in picks:
         name = paths.relative(lock.folder, pick.path)
         if pick.lines:
-            start, end = _range(pick, draft)
+            start, end = _line_range(pick, draft)
             passages.append(Passage("\n".join(draft.text(pick.path).split("\n")[start:end]), name))
+        elif pick.heading:
+            pins.append(f"{name}#{pick.heading}")
         else:
-            pins.append(f"{name}#{pick.heading}" if pick.heading else name)
+            pins.append(name)
     return replace(lock, pins=tuple(pins), passages=tuple(passages))
+
+
+def _combine_file(base: Snapshot, path: str, picks: Sequence[tuple[Pick, Snapshot]]) -> Blob | bytes | str | None:
+    """Return one file with all of its picks in it, or None if the pick deletes it."""
+    placed = [(pick, _place_in_base(base, pick, draft)) for pick, draft in picks]
+    for (first, first_place), (second, second_place) in combinations(placed, 2):
+        if _overlap(first_place, second_place):
+            raise IdyllError(f"`{first.written}` and `{second.written}` overlap. Keep one, or select smaller parts.")
+    splices = [place for _, place in placed if place]
+    if not splices:
+        _, draft = picks[0]
+        return draft.files.get(path)
+    lines = base.text(path).split("\n")
+    # Work from the end of the file, so that the earlier line numbers stay true.
+    splices.sort(key=lambda place: (place.start, place.end))
+    for place in reversed(splices):
+        lines[place.start : place.end] = place.lines
+    return saved_as_before(base, path, "\n".join(lines))
 
 
 def _overlap(first: Splice | None, second: Splice | None) -> bool:
@@ -82,37 +98,38 @@ def _overlap(first: Splice | None, second: Splice | None) -> bool:
     return first == second or (first.start < second.end and second.start < first.end)
 
 
-def _splice(base: Snapshot, pick: Pick, draft: Snapshot) -> Splice | None:
-    """None stands for the whole file."""
+def _place_in_base(base: Snapshot, pick: Pick, draft: Snapshot) -> Splice | None:
+    """Return where a pick goes in the base's file, or None if it is the whole file."""
     if not pick.heading and not pick.lines and (pick.path in draft or pick.path in base):
         return None
-    start, end = _range(pick, draft)
-    old, new = ((text_of(side, pick.path) if pick.path in side else "").split("\n") for side in (base, draft))
+    start, end = _line_range(pick, draft)
+    old = _lines(base, pick.path)
+    new = _lines(draft, pick.path)
     if max(len(old), len(new)) > MAX_LINES:
         message = f"This is over the limit of {MAX_LINES:,} lines for selecting a part. Select it whole."
         raise IdyllError(message, pick.path)
-    if pick.heading and len(found := _sections(base, pick)) == 1:
-        return Splice(*_trimmed(old, found[0].line - 1, found[0].end), new[start:end])
+    if pick.heading:
+        matches = _matching_sections(base, pick)
+        if len(matches) == 1:
+            return Splice(*_trimmed(old, matches[0].line - 1, matches[0].end), new[start:end])
     try:
         return splice(old, new, start, end)
     except IdyllError as error:
         raise IdyllError(f"`{pick.written}`: {error.message}") from error
 
 
-def _range(pick: Pick, draft: Snapshot) -> tuple[int, int]:
+def _line_range(pick: Pick, draft: Snapshot) -> tuple[int, int]:
+    """Return the lines that a pick names, counting from 0 and leaving out the end."""
     if pick.path not in draft:
         raise IdyllError(f"`{pick.written}`: there is no such file.{did_you_mean(pick.path, draft.paths[:5000])}")
     text = text_of(draft, pick.path)
     lines = text.removesuffix("\n").split("\n")
     if pick.lines:
         first, last = pick.lines
-    elif len(found := _sections(draft, pick)) == 1:
-        first, last = found[0].line, found[0].end
-    elif found:
-        raise IdyllError(f"`{pick.written}`: several sections have that heading. Select by lines.")
     else:
-        hint = did_you_mean(pick.heading, [section.title for section in sections(text)])
-        raise IdyllError(f"`{pick.written}`: there is no such section.{hint}")
+        section = _only_section(pick, draft, text)
+        first = section.line
+        last = section.end
     if not 1 <= first <= last <= len(lines):
         raise IdyllError(f"`{pick.written}`: that file's lines run from 1 to {len(lines)}.")
     if not "".join(lines[first - 1 : last]).strip():
@@ -120,10 +137,27 @@ def _range(pick: Pick, draft: Snapshot) -> tuple[int, int]:
     return _trimmed(lines, first - 1, last)
 
 
-def _sections(snapshot: Snapshot, pick: Pick) -> list[Section]:
+def _only_section(pick: Pick, draft: Snapshot, text: str) -> Section:
+    matches = _matching_sections(draft, pick)
+    if len(matches) > 1:
+        raise IdyllError(f"`{pick.written}`: several sections have that heading. Select by lines.")
+    if not matches:
+        hint = did_you_mean(pick.heading, [section.title for section in sections(text)])
+        raise IdyllError(f"`{pick.written}`: there is no such section.{hint}")
+    return matches[0]
+
+
+def _lines(snapshot: Snapshot, path: str) -> list[str]:
+    if path not in snapshot:
+        return [""]
+    return text_of(snapshot, path).split("\n")
+
+
+def _matching_sections(snapshot: Snapshot, pick: Pick) -> list[Section]:
     return find_sections(read_page(snapshot.text(pick.path), pick.path).body, pick.heading)
 
 
 def _trimmed(lines: Sequence[str], start: int, end: int) -> tuple[int, int]:
-    filled = [at for at in range(start, end) if lines[at].strip()]
+    """Return a range without the blank lines at either end."""
+    filled = [index for index in range(start, end) if lines[index].strip()]
     return filled[0], filled[-1] + 1

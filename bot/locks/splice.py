@@ -1,4 +1,8 @@
-"""Which lines of the base some lines of a draft take the place of. Ranges count from 0 and leave out their end."""
+"""Finds the lines of the base that some lines of a draft replace.
+
+The two texts are cut into units, which are paragraphs or single lines, and the units are paired by their words.
+Ranges count from 0 and leave out their end.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,105 +13,172 @@ from functools import lru_cache
 from bot.core.errors import IdyllError
 
 Range = tuple[int, int]
-ALIKE = 0.3
+Words = tuple[str, ...]
+Pair = tuple[range, range]
+"""The indexes of some old units, and of the new units that take their place."""
+MIN_LIKENESS = 0.3
 """The share of their words that two paragraphs must have in common, to be taken for versions of each other."""
-MOST_PAIRS = 10_000
+MAX_PAIRS = 10_000
 
 
 @dataclass(frozen=True)
 class Splice:
+    """The lines to put in place of the base's lines from `start` to `end`."""
+
     start: int
     end: int
     lines: Sequence[str]
 
 
+@dataclass(frozen=True)
+class _Match:
+    """The whole units that some picked lines touch, as lines of the old and the new text."""
+
+    old: Range
+    new: Range
+    at_top: bool
+    """Whether no old unit comes before them."""
+
+
 def paragraphs(lines: Sequence[str]) -> list[Range]:
-    """Runs of lines between blank ones. A heading is a run of its own."""
-    found: list[Range] = []
-    for at, line in enumerate(lines):
+    """Return the runs of lines between blank ones. A heading is a run of its own."""
+    runs: list[Range] = []
+    for index, line in enumerate(lines):
         if not line.strip():
             continue
-        if found and found[-1][1] == at and not line.startswith("#") and not lines[at - 1].startswith("#"):
-            found[-1] = found[-1][0], at + 1
+        follows_run = runs and runs[-1][1] == index
+        if follows_run and not line.startswith("#") and not lines[index - 1].startswith("#"):
+            start, _ = runs.pop()
+            runs.append((start, index + 1))
         else:
-            found.append((at, at + 1))
-    return found
+            runs.append((index, index + 1))
+    return runs
 
 
 def splice(old: Sequence[str], new: Sequence[str], start: int, end: int) -> Splice:
-    """Puts `new[start:end]`, which begins and ends with words, where it belongs in `old`."""
-    olds, news = paragraphs(old), paragraphs(new)
-    replaced, kept, at = _counterpart(old, olds, new, news, start, end)
-    spaced = any(start == a for a, _ in news) and any(end == b for _, b in news)
-    if kept != (start, end):  # some lines of a list, say
-        olds, news = ([(n, n + 1) for n in range(*span)] for span in (replaced, kept))
-        if olds:
-            replaced, kept, at = _counterpart(old, olds, new, news, start, end)
+    """Return where `new[start:end]` belongs in `old`. Its first and last lines must not be blank."""
+    picked = (start, end)
+    new_units = paragraphs(new)
+    match = _match(old, paragraphs(old), new, new_units, picked)
+    stands_alone = any(unit[0] == start for unit in new_units) and any(unit[1] == end for unit in new_units)
+    if match.new != picked:  # It is part of a paragraph, such as some lines of a list.
+        if old_lines := _single_lines(match.old):
+            match = _match(old, old_lines, new, _single_lines(match.new), picked)
         else:
-            kept, spaced = (start, end), True
-    if kept != (start, end):
-        lines = f"L{kept[0] + 1}-{kept[1]}"
-        raise IdyllError(
-            f"These lines are part of a longer rewrite, which can't be split. Select all of it: `{lines}`."
-        )
-    taken = list(new[start:end])
-    if spaced and replaced[0] == replaced[1] and any(old):
-        taken = ["", *taken] if at else [*taken, ""]
-    return Splice(*replaced, taken)
+            match = _Match(match.old, picked, match.at_top)
+            stands_alone = True
+    if match.new != picked:
+        whole = f"L{match.new[0] + 1}-{match.new[1]}"
+        message = f"These lines are part of a longer rewrite, which can't be split. Select all of it: `{whole}`."
+        raise IdyllError(message)
+
+    lines = list(new[start:end])
+    old_start, old_end = match.old
+    if stands_alone and old_start == old_end and any(old):  # A new paragraph needs a blank line beside it.
+        if match.at_top:
+            lines.append("")
+        else:
+            lines.insert(0, "")
+    return Splice(old_start, old_end, lines)
 
 
-def _counterpart(
-    old: Sequence[str], olds: Sequence[Range], new: Sequence[str], news: Sequence[Range], start: int, end: int
-) -> tuple[Range, Range, int]:
-    """The lines of the whole units that the range meets, in `old` and in `new`, and the first one's place in `olds`."""
-    words = [[tuple(" ".join(lines[a:b]).split()) for a, b in units] for lines, units in ((old, olds), (new, news))]
-    met = [(was, now) for was, now in _align(*words) if now and news[now[0]][0] < end and start < news[now[-1]][1]]
-    first, last = met[0][0].start, met[-1][0].stop
-    place = olds[first - 1][1] if first else olds[0][0] if olds else 0
-    replaced = (olds[first][0], olds[last - 1][1]) if first < last else (place, place)
-    return replaced, (news[met[0][1][0]][0], news[met[-1][1][-1]][1]), first
+def _single_lines(lines: Range) -> list[Range]:
+    return [(index, index + 1) for index in range(*lines)]
 
 
-def _align(old: Sequence[tuple[str, ...]], new: Sequence[tuple[str, ...]]) -> Iterator[tuple[range, range]]:
-    """Pairs of units that stand for each other, in order, as small as can be told."""
-    for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        was, now = range(a, b), range(c, d)
-        yield from _one_by_one(was, now) if kind == "equal" else _rewritten(old, new, was, now)
+def _match(
+    old: Sequence[str], old_units: Sequence[Range], new: Sequence[str], new_units: Sequence[Range], picked: Range
+) -> _Match:
+    start, end = picked
+    old_indexes = []
+    new_lines = []
+    for was, now in _align(_words_of(old, old_units), _words_of(new, new_units)):
+        if not now:
+            continue
+        first_line = new_units[now[0]][0]
+        end_line = new_units[now[-1]][1]
+        if first_line < end and start < end_line:
+            old_indexes.append(was)
+            new_lines.append((first_line, end_line))
+    first = old_indexes[0].start
+    replaced = _lines_of_units(old_units, first, old_indexes[-1].stop)
+    return _Match(replaced, (new_lines[0][0], new_lines[-1][1]), at_top=first == 0)
 
 
-def _rewritten(
-    old: Sequence[tuple[str, ...]], new: Sequence[tuple[str, ...]], was: range, now: range
-) -> Iterator[tuple[range, range]]:
-    pairs = ((i, j) for i in was for j in now) if len(was) * len(now) <= MOST_PAIRS else ()
-    likeness, i, j = max(((_likeness(old[i], new[j]), i, j) for i, j in pairs), default=(0, 0, 0))
-    if likeness >= ALIKE:
-        yield from _rewritten(old, new, range(was.start, i), range(now.start, j))
+def _lines_of_units(units: Sequence[Range], first: int, stop: int) -> Range:
+    """Return the lines of `units[first:stop]`. If there are none, return the empty range where they would go."""
+    if first < stop:
+        return units[first][0], units[stop - 1][1]
+    line = 0
+    if first:
+        line = units[first - 1][1]
+    elif units:
+        line = units[0][0]
+    return line, line
+
+
+def _words_of(lines: Sequence[str], units: Sequence[Range]) -> list[Words]:
+    return [tuple(" ".join(lines[start:end]).split()) for start, end in units]
+
+
+def _align(old: Sequence[Words], new: Sequence[Words]) -> Iterator[Pair]:
+    """Yield the units that stand for each other, in order, in the smallest groups that can be told apart."""
+    for kind, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        was = range(old_start, old_end)
+        now = range(new_start, new_end)
+        if kind == "equal":
+            yield from _one_by_one(was, now)
+        else:
+            yield from _align_rewritten(old, new, was, now)
+
+
+def _align_rewritten(old: Sequence[Words], new: Sequence[Words], was: range, now: range) -> Iterator[Pair]:
+    """Pair units that differ: first the two that are most alike, and then those on either side of them."""
+    if best := _most_alike(old, new, was, now):
+        i, j = best
+        yield from _align_rewritten(old, new, range(was.start, i), range(now.start, j))
         yield range(i, i + 1), range(j, j + 1)
-        yield from _rewritten(old, new, range(i + 1, was.stop), range(j + 1, now.stop))
-    elif not _headings(old, was) and (opening := _headings(new, now[1:])):  # a new section replaces nothing
-        yield from _rewritten(old, new, was, range(now.start, opening[0]))
-        yield from ((range(was.stop, was.stop), range(j, j + 1)) for j in range(opening[0], now.stop))
+        yield from _align_rewritten(old, new, range(i + 1, was.stop), range(j + 1, now.stop))
+        return
+    new_headings = _headings(new, now[1:])
+    if new_headings and not _headings(old, was):  # A new section replaces nothing.
+        yield from _align_rewritten(old, new, was, range(now.start, new_headings[0]))
+        yield from _inserted(was.stop, range(new_headings[0], now.stop))
     elif len(was) == len(now):
         yield from _one_by_one(was, now)
     elif not was:
-        yield from ((was, range(j, j + 1)) for j in now)
+        yield from _inserted(was.start, now)
     else:
         yield was, now
 
 
-def _one_by_one(was: range, now: range) -> Iterator[tuple[range, range]]:
+def _most_alike(old: Sequence[Words], new: Sequence[Words], was: range, now: range) -> tuple[int, int] | None:
+    if not 0 < len(was) * len(now) <= MAX_PAIRS:
+        return None
+    likeness, i, j = max((_likeness(old[i], new[j]), i, j) for i in was for j in now)
+    if likeness < MIN_LIKENESS:
+        return None
+    return i, j
+
+
+def _one_by_one(was: range, now: range) -> Iterator[Pair]:
     return ((range(i, i + 1), range(j, j + 1)) for i, j in zip(was, now, strict=True))
 
 
-def _headings(units: Sequence[tuple[str, ...]], among: range) -> list[int]:
-    return [at for at in among if units[at] and units[at][0].startswith("#")]
+def _inserted(before: int, now: range) -> Iterator[Pair]:
+    return ((range(before, before), range(j, j + 1)) for j in now)
 
 
-def _likeness(one: tuple[str, ...], other: tuple[str, ...]) -> float:
-    ours, theirs = _vocabulary(one), _vocabulary(other)
-    return len(ours & theirs) / (len(ours | theirs) or 1)
+def _headings(units: Sequence[Words], among: range) -> list[int]:
+    return [index for index in among if units[index] and units[index][0].startswith("#")]
+
+
+def _likeness(old: Words, new: Words) -> float:
+    old_words = _vocabulary(old)
+    new_words = _vocabulary(new)
+    return len(old_words & new_words) / (len(old_words | new_words) or 1)
 
 
 @lru_cache(maxsize=1024)
-def _vocabulary(words: tuple[str, ...]) -> frozenset[str]:
+def _vocabulary(words: Words) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", " ".join(words).casefold()))

@@ -1,9 +1,9 @@
-"""Whether a change goes against a decision that is settled in prose. The judge must quote the change to say so."""
+"""Asks the judge whether a change goes against a lock that pins nothing. It must quote the change to say so."""
 
 import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from difflib import SequenceMatcher
 
 from bot.core.errors import IdyllError
@@ -20,7 +20,7 @@ from bot.verify.judge.judge import Judge
 MAX_DIFF_CHARS = 60_000
 MAX_LINES = 20_000
 """Longer files take too long to compare."""
-CONTEXT = 3
+CONTEXT_LINES = 3
 
 SYSTEM = """\
 You decide whether a proposed change goes against decisions that a goal's owner has settled. Saying so blocks \
@@ -38,68 +38,108 @@ looks for it, and an answer with no true quote is thrown away.
 - explanation: one plain sentence."""
 SCHEMA = record(broken=array(record(lock=TEXT, path=TEXT, quote=TEXT, explanation=TEXT)))
 
-Breaches = dict[str, tuple[str, str, str]]
-"""The path, the quote and the explanation, by the lock's name."""
+
+@dataclass(frozen=True)
+class Contradiction:
+    """Where a change goes against a decision. The judge's cache stores these fields as a list, in this order."""
+
+    path: str
+    quote: str
+    explanation: str
 
 
 @dataclass(frozen=True)
 class Diff:
     shown: str
+    """The text that the judge reads."""
     runs: tuple[str, ...]
     """Each stretch of added or of removed lines."""
 
 
 def contradictions(
     judge: Judge, decisions: Mapping[str, str], base: Snapshot, after: Scope, files: Iterable[str]
-) -> tuple[Breaches, list[str]]:
-    """What two readings agree is broken, and the files too large to read. Raises ModelError."""
-    readable = (path for path in files if not NOT_TEXT.search(path) and not is_excluded(path, after))
-    found = {path: _diff(base, after.snapshot, path) for path in readable}
-    diffs, unread, room = dict[str, Diff](), [path for path, diff in found.items() if not diff], MAX_DIFF_CHARS
-    for path, diff in sorted(((p, d) for p, d in found.items() if d and d.runs), key=lambda item: len(item[1].shown)):
-        if (room := room - len(diff.shown)) >= 0:
-            diffs[path] = diff
-        else:
-            unread.append(path)
+) -> tuple[dict[str, Contradiction], list[str]]:
+    """Return the contradictions that two opinions agree on, by lock name, and the files that are too large to read.
+
+    Raises ModelError.
+    """
+    diffs, too_large = _diffs_that_fit(base, after, files)
     if not diffs:
-        return {}, unread
+        return {}, too_large
     stated = "\n".join(f"<decision name={json.dumps(name)}>\n{text}\n</decision>" for name, text in decisions.items())
     blocks = [stated, "\n\n".join(as_data(path, diff.shown) for path, diff in diffs.items())]
     key = digest(SYSTEM, after.idyll.settings.model, *blocks)
-
-    def hear() -> Breaches:
-        return {
-            item["lock"]: (item["path"], item["quote"], one_line(item["explanation"], 400))
-            for item in judge.model_client.ask(after.idyll.settings, SYSTEM, blocks, SCHEMA)["broken"]
-            if item["lock"] in decisions and item["path"] in diffs
-            if any(locate_quote(run, item["quote"]) for run in diffs[item["path"]].runs)
-        }
-
     with suppress(KeyError, ValueError, AttributeError):
-        return {name: (path, quote, why) for name, (path, quote, why) in json.loads(judge.cache[key]).items()}, unread
-    first = hear()
-    second = hear() if first else {}
-    agreed = {name: breach for name, breach in first.items() if name in second}
-    judge.cache[key] = json.dumps(agreed)
-    return agreed, unread
+        cached = json.loads(judge.cache[key])
+        return {name: Contradiction(path, quote, why) for name, (path, quote, why) in cached.items()}, too_large
+
+    def ask() -> dict[str, Contradiction]:
+        opinion = {}
+        for claim in judge.model_client.ask(after.idyll.settings, SYSTEM, blocks, SCHEMA)["broken"]:
+            if claim["lock"] not in decisions or claim["path"] not in diffs:
+                continue
+            if any(locate_quote(run, claim["quote"]) for run in diffs[claim["path"]].runs):
+                explanation = one_line(claim["explanation"], 400)
+                opinion[claim["lock"]] = Contradiction(claim["path"], claim["quote"], explanation)
+        return opinion
+
+    agreed = {}
+    if first := ask():
+        second = ask()
+        agreed = {name: contradiction for name, contradiction in first.items() if name in second}
+    judge.cache[key] = json.dumps({name: astuple(contradiction) for name, contradiction in agreed.items()})
+    return agreed, too_large
+
+
+def _diffs_that_fit(base: Snapshot, after: Scope, files: Iterable[str]) -> tuple[dict[str, Diff], list[str]]:
+    """Return the diffs that fit in one prompt, the smallest first, and the paths of those that don't."""
+    diffs = {}
+    too_large = []
+    for path in files:
+        if NOT_TEXT.search(path) or is_excluded(path, after):
+            continue
+        diff = _diff(base, after.snapshot, path)
+        if not diff:
+            too_large.append(path)
+        elif diff.runs:
+            diffs[path] = diff
+    fitting = {}
+    room = MAX_DIFF_CHARS
+    for path in sorted(diffs, key=lambda path: len(diffs[path].shown)):
+        room -= len(diffs[path].shown)
+        if room >= 0:
+            fitting[path] = diffs[path]
+        else:
+            too_large.append(path)
+    return fitting, too_large
 
 
 def _diff(base: Snapshot, merged: Snapshot, path: str) -> Diff | None:
-    """It has no line numbers, so an answer outlasts changes elsewhere in the file."""
+    """Return a file's diff, or None if it is too long. With no line numbers, an answer outlasts edits elsewhere."""
     try:
-        old, new = (text_of(side, path).split("\n") if path in side else [] for side in (base, merged))
+        old = _lines(base, path)
+        new = _lines(merged, path)
     except IdyllError:
         return Diff("", ())
     if max(len(old), len(new)) > MAX_LINES:
         return None
-    shown, runs = list[str](), list[str]()
-    for group in SequenceMatcher(None, old, new).get_grouped_opcodes(CONTEXT):
-        for kind, *span in group:
-            gone, come = old[span[0] : span[1]], new[span[2] : span[3]]
+    shown: list[str] = []
+    runs: list[str] = []
+    for group in SequenceMatcher(None, old, new).get_grouped_opcodes(CONTEXT_LINES):
+        for kind, old_start, old_end, new_start, new_end in group:
+            old_lines = old[old_start:old_end]
+            new_lines = new[new_start:new_end]
             if kind == "equal":
-                shown += [f" {line}" for line in come]
+                shown += [f" {line}" for line in new_lines]
             else:
-                shown += [*(f"-{line}" for line in gone), *(f"+{line}" for line in come)]
-                runs += ["\n".join(gone), "\n".join(come)]
+                shown += [f"-{line}" for line in old_lines]
+                shown += [f"+{line}" for line in new_lines]
+                runs += ["\n".join(old_lines), "\n".join(new_lines)]
         shown.append("...")
     return Diff("\n".join(shown), tuple(runs))
+
+
+def _lines(snapshot: Snapshot, path: str) -> list[str]:
+    if path not in snapshot:
+        return []
+    return text_of(snapshot, path).split("\n")

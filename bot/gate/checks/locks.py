@@ -18,106 +18,141 @@ from bot.locks.lock import Lock, is_reopened, lock_paths, read_lock
 
 
 def locks(change: Change) -> Iterator[Finding]:
-    candidate, prose = change.candidate, []
+    """Block a change that breaks one of the base's locks."""
+    candidate = change.candidate
+    for_judge = []
     for path in lock_paths(candidate.base, change.folder):
-        lock = _read(candidate.base, change.folder, path)
+        lock = _try_read_lock(candidate.base, change.folder, path)
         if isinstance(lock, IdyllError):
             if path not in candidate.changed:
                 yield Finding(FindingKind.UNREADABLE, f"A lock can't be read, so it holds nothing. {lock}", path)
-            continue
-        now = _read(candidate.merged, change.folder, path) if path in candidate.merged else None
-        if not isinstance(now, Lock) or now.fingerprint != lock.fingerprint:
-            if is_reopened(candidate.base, lock):
-                deed = "changes" if now else "lifts"
-                yield Finding(FindingKind.REOPENED, f"This {deed} the reopened lock `{lock.name}`.", path)
-            else:
-                yield _broken(change, lock, path, f"{'changes' if now else 'removes'} the lock's own file")
-        elif breaches := list(pins.broken_pins(lock, candidate.base, candidate.merged, candidate.changed)):
-            yield _broken(change, lock, breaches[0][0], listing([deed for _, deed in breaches], most=4))
+        elif finding := _lock_file_changed(change, lock):
+            yield finding
+        elif broken := list(pins.broken_pins(lock, candidate.base, candidate.merged, candidate.changed)):
+            first_path = broken[0][0]
+            yield _broken_lock(change, lock, first_path, listing([deed for _, deed in broken], most=4))
         elif lock.prose_only and lock.decision:
-            prose.append(lock)
+            for_judge.append(lock)
         else:
-            yield from _idle_pins(change, lock)
-    yield from _prose(change, prose)
+            yield from _mistyped_pins(change, lock)
+    yield from _judge_prose_locks(change, for_judge)
 
 
 def new_locks(change: Change) -> Iterator[Finding]:
-    """A lock that would hold nothing is better found before it is merged."""
+    """Warn of a new or edited lock that would hold nothing, while it can still be corrected."""
     merged = change.candidate.merged
     for path in sorted(change.candidate.changed.intersection(lock_paths(merged, change.folder))):
-        lock = _read(merged, change.folder, path)
+        lock = _try_read_lock(merged, change.folder, path)
         if isinstance(lock, IdyllError):
             yield Finding(FindingKind.UNREADABLE, f"This lock can't be read, so it would hold nothing. {lock}", path)
-        elif loose := pins.missing_pins(lock, merged):
-            message = f"The lock `{lock.name}` pins {listing(loose)}, which isn't there."
+        elif missing := pins.missing_pins(lock, merged):
+            message = f"The lock `{lock.name}` pins {listing(missing)}, which isn't there."
             yield Finding(FindingKind.UNREADABLE, message, path, next="Correct the pin, or remove it.")
 
 
-def _idle_pins(change: Change, lock: Lock) -> Iterator[Finding]:
-    """A mistyped pin holds nothing. That is said to a change of the file which it seems to name, and to no other."""
+def _lock_file_changed(change: Change, lock: Lock) -> Finding | None:
+    """Report a change to the lock's own file. It blocks unless the lock was reopened."""
+    merged = change.candidate.merged
+    reopened_message = f"This lifts the reopened lock `{lock.name}`."
+    deed = "removes the lock's own file"
+    if lock.path in merged:
+        after = _try_read_lock(merged, change.folder, lock.path)
+        if isinstance(after, Lock) and after.fingerprint == lock.fingerprint:
+            return None
+        reopened_message = f"This changes the reopened lock `{lock.name}`."
+        deed = "changes the lock's own file"
+    if is_reopened(change.candidate.base, lock):
+        return Finding(FindingKind.REOPENED, reopened_message, lock.path)
+    return _broken_lock(change, lock, lock.path, deed)
+
+
+def _mistyped_pins(change: Change, lock: Lock) -> Iterator[Finding]:
+    """Warn of a mistyped pin, but only if the candidate changes the file that the pin seems to name."""
     names = [paths.relative(lock.folder, path) for path in change.candidate.changed]
-    near = tuple(pin for pin in lock.pins if any(name in pin for name in names))
-    if loose := pins.missing_pins(replace(lock, pins=near, passages=()), change.candidate.base):
-        message = f"The lock `{lock.name}` pins {listing(loose)}, which isn't there, so that holds nothing."
+    relevant = tuple(pin for pin in lock.pins if any(name in pin for name in names))
+    if missing := pins.missing_pins(replace(lock, pins=relevant, passages=()), change.candidate.base):
+        message = f"The lock `{lock.name}` pins {listing(missing)}, which isn't there, so that holds nothing."
         advice = "Reopen the lock, and write its pins as `[a.md#Heading, b.md]`. Exact words go under `passage:`."
         yield Finding(FindingKind.UNREADABLE, message, lock.path, next=advice)
 
 
-def _prose(change: Change, locks: list[Lock]) -> Iterator[Finding]:
-    candidate, groups = change.candidate, dict[frozenset[str], list[Lock]]()
+def _judge_prose_locks(change: Change, locks: list[Lock]) -> Iterator[Finding]:
+    """Have the judge check the locks that pin nothing. Those about the same files share one question."""
+    candidate = change.candidate
+    groups: dict[frozenset[str], list[Lock]] = {}
     for lock in locks:
-        if files := _subject(change, lock):
+        if files := _files_to_judge(change, lock):
             groups.setdefault(files, []).append(lock)
     scope = candidate.verifier.scope(change.idyll, candidate.merged)
     for files, group in groups.items():
         names = listing([f"`{lock.name}`" for lock in group])
         try:
             decisions = {lock.name: lock.decision for lock in group}
-            found, unread = contradictions(candidate.verifier.judge, decisions, candidate.base, scope, sorted(files))
+            broken, unread = contradictions(candidate.verifier.judge, decisions, candidate.base, scope, sorted(files))
         except ModelError as error:
-            kind = FindingKind.UNJUDGED if error.reason is Reason.NO_KEY else FindingKind.OUTAGE
+            kind = FindingKind.OUTAGE
+            if error.reason is Reason.NO_KEY:
+                kind = FindingKind.UNJUDGED
             yield Finding(kind, f"This wasn't checked against {names}, which holds nothing up. {error.message}")
             continue
         for lock in group:
-            if lock.name in found:
-                path, quote, why = found[lock.name]
-                yield _broken(change, lock, path, f"goes against it in `{path}`: “{one_line(quote, 200)}”", why)
+            if contradiction := broken.get(lock.name):
+                deed = f"goes against it in `{contradiction.path}`: “{one_line(contradiction.quote, 200)}”"
+                yield _broken_lock(change, lock, contradiction.path, deed, contradiction.explanation)
         if unread:
             skipped = listing([f"`{path}`" for path in unread])
-            yield Finding(
-                FindingKind.UNREAD, f"The change to {skipped} is too large to be checked against {names}.", unread[0]
-            )
+            message = f"The change to {skipped} is too large to be checked against {names}."
+            yield Finding(FindingKind.UNREAD, message, unread[0])
 
 
-def _subject(change: Change, lock: Lock) -> frozenset[str]:
-    """The changed files that a prose decision bears on: those that `about:` names, else the idyll's own work."""
+def _files_to_judge(change: Change, lock: Lock) -> frozenset[str]:
+    """Return the changed files that a decision bears on: those that `about:` names, or else the idyll's own work."""
     candidate = change.candidate
     if lock.about:
-        return change.named(lock.about) & candidate.work
+        return change.changed_matching(lock.about) & candidate.work
     own = {*own_files(candidate.base, change.folder), *own_files(candidate.merged, change.folder)}
-    return (candidate.work & own) - change.named([paths.CONTACT])
+    return (candidate.work & own) - change.changed_matching([paths.CONTACT])
 
 
-def _broken(change: Change, lock: Lock, path: str, deed: str, why: str = "") -> Finding:
-    merger = change.candidate.settled(lock.path)
-    since = f", merged by {merger}" if merger else _signed(lock)
-    decision = f": “{one_line(lock.decision, 300)}”" if lock.decision else "."
-    message = f"This breaks the lock `{lock.name}`{since}{decision} It {deed}{'' if deed.endswith('”') else '.'}"
-    where = "" if change.folder == "." else f" --in /{change.folder}"
-    name = lock.name if lock.name.replace("-", "").isalnum() else f'"{lock.name}"'
-    advice = f'If there is new evidence, say `idyll reopen {name} "why"{where}` and merge what that proposes.'
+def _broken_lock(change: Change, lock: Lock, path: str, deed: str, judge_said: str = "") -> Finding:
+    """Return the finding that a lock is broken. `deed` says how, as in 'removes `essay.md`'."""
+    decision = "."
+    if lock.decision:
+        decision = f": “{one_line(lock.decision, 300)}”"
+    if not deed.endswith("”"):
+        deed += "."
+    message = f"This breaks the lock `{lock.name}`{_who_settled(change, lock)}{decision} It {deed}"
+    advice = _how_to_lift(change, lock)
+    return Finding(FindingKind.LOCK, message, path, blocking=True, next=advice, judge_said=judge_said)
+
+
+def _how_to_lift(change: Change, lock: Lock) -> str:
     if is_reopened(change.candidate.base, lock):
-        advice = f"It has been reopened: merge the proposal to lift it, or delete `{lock.path}` in this change."
-    return Finding(FindingKind.LOCK, message, path, True, advice, judge_said=why)
+        return f"It has been reopened: merge the proposal to lift it, or delete `{lock.path}` in this change."
+    name = lock.name
+    if not name.replace("-", "").isalnum():
+        name = f'"{name}"'
+    command = f'idyll reopen {name} "why"'
+    if change.folder != ".":
+        command += f" --in /{change.folder}"
+    return f"If there is new evidence, say `{command}` and merge what that proposes."
 
 
-def _signed(lock: Lock) -> str:
-    """What the lock itself says, where Git can't tell who merged it."""
-    said = (f" by {lock.by}" if lock.by else "") + (f" on {day_name(lock.day)}" if lock.day else "")
-    return said and f", settled{said}"
+def _who_settled(change: Change, lock: Lock) -> str:
+    """Return a clause on who merged a lock and when. Where Git can't tell, use what the lock itself says."""
+    if merged_by := change.candidate.merged_by(lock.path):
+        return f", merged by {merged_by}"
+    if not lock.by and not lock.day:
+        return ""
+    clause = ", settled"
+    if lock.by:
+        clause += f" by {lock.by}"
+    if lock.day:
+        clause += f" on {day_name(lock.day)}"
+    return clause
 
 
-def _read(snapshot: Snapshot, folder: str, path: str) -> Lock | IdyllError:
+def _try_read_lock(snapshot: Snapshot, folder: str, path: str) -> Lock | IdyllError:
     try:
         return read_lock(snapshot, folder, path)
     except IdyllError as error:

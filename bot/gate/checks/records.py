@@ -1,4 +1,4 @@
-"""What a candidate does to the record: the history, the contact and the files that measure."""
+"""Checks what a candidate does to the history, to contact and to the files that measure."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,54 +11,67 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import listing
 from bot.gate.change import Change
 from bot.gate.findings import Finding, FindingKind
-from bot.progress.attempts import read_attempts
+from bot.progress.attempts import Attempt, read_attempts
 from bot.progress.comparison import Comparison, Move
 
 _SCRIPT = re.compile(r"(?:\b(?:python[\d.]*|(?:ba|z)?sh|node|ruby|perl|Rscript|run) +|(?:^|[\s;&|])(?=\./))([\w./-]+)")
+"""The script that a command runs: `check.py` in `python3 check.py`, or `./check` in `make && ./check`."""
 
 
 def history(change: Change) -> Iterator[Finding]:
-    base, merged = change.candidate.base, change.candidate.merged
+    """Block an edit to the old lines of a file that is only ever appended to."""
     for path in map(change.idyll.path, (paths.ATTEMPTS, paths.MEMORY)):
-        if path in change.candidate.changed and (line := _first_edit(base, merged, path)):
-            deed = f"edits line {line} of" if path in merged else "deletes"
+        if path not in change.candidate.changed:
+            continue
+        if line := _first_edited_line(change, path):
+            deed = "deletes"
+            if path in change.candidate.merged:
+                deed = f"edits line {line} of"
+            message = f"This {deed} `{path}`, which is only ever appended to."
             advice = "Put the old lines back. To correct an entry, add a new one at the end."
-            yield Finding(
-                FindingKind.HISTORY, f"This {deed} `{path}`, which is only ever appended to.", path, True, advice
-            )
+            yield Finding(FindingKind.HISTORY, message, path, blocking=True, next=advice)
 
 
-def own_entry(key: str, change: Change) -> Iterator[Finding]:
-    """An entry under a candidate's own key would take the place of its grade."""
+def own_grade(key: str, change: Change) -> Iterator[Finding]:
+    """Block an attempt written under the candidate's own key, which would take the place of its grade."""
     path = change.idyll.path(paths.ATTEMPTS)
-    if path in change.candidate.changed:
-        sides = (change.candidate.base, change.candidate.merged)
-        old, new = (read_attempts("\n".join(line for _, line in _lines(side, path))) for side in sides)
-        if any(attempt.key in (key, f"{key}-merged") and attempt not in old for attempt in new):
-            advice = "Remove it. The entry is written once this is merged or closed."
-            yield Finding(FindingKind.HISTORY, f"This writes its own grade into `{path}`.", path, True, advice)
+    if path not in change.candidate.changed:
+        return
+    old = _attempts(change.candidate.base, path)
+    new = _attempts(change.candidate.merged, path)
+    if any(attempt.key in (key, f"{key}-merged") and attempt not in old for attempt in new):
+        advice = "Remove it. The entry is written once this is merged or closed."
+        yield Finding(
+            FindingKind.HISTORY, f"This writes its own grade into `{path}`.", path, blocking=True, next=advice
+        )
 
 
 def rewritten_contact(change: Change) -> Iterator[Finding]:
-    base, merged = change.candidate.base, change.candidate.merged
-    if rewritten := sorted(path for path in change.named([paths.CONTACT]) if _first_edit(base, merged, path)):
-        yield Finding(
-            FindingKind.CONTACT, f"This rewrites or removes what was recorded in {_names(rewritten)}.", rewritten[0]
-        )
+    """Point out records that were edited or removed."""
+    contact = change.changed_matching([paths.CONTACT])
+    if rewritten := sorted(path for path in contact if _first_edited_line(change, path)):
+        message = f"This rewrites or removes what was recorded in {_names(rewritten)}."
+        yield Finding(FindingKind.CONTACT, message, rewritten[0])
 
 
 def protected_files(change: Change) -> Iterator[Finding]:
-    if edited := sorted(change.named(pattern for criterion in change.idyll.criteria for pattern in criterion.protect)):
+    """Point out changes to the files that measure, and to the bot's own workflows."""
+    patterns = [pattern for criterion in change.idyll.criteria for pattern in criterion.protect]
+    if edited := sorted(change.changed_matching(patterns)):
         message = f"This changes {_names(edited)}, which the goal protects. It was measured with the base's set."
         yield Finding(FindingKind.PROTECTED, message, edited[0])
-    if change.old and (own := sorted(change.named([f"/{WORKFLOWS}/idyll*.yml", f"/{COPIED_ACTION}"]))):
-        yield Finding(
-            FindingKind.PROTECTED, f"This changes how Idyll itself runs, once it is merged: {_names(own)}.", own[0]
-        )
+    if not change.old:
+        return
+    if edited := sorted(change.changed_matching([f"/{WORKFLOWS}/idyll*.yml", f"/{COPIED_ACTION}"])):
+        message = f"This changes how Idyll itself runs, once it is merged: {_names(edited)}."
+        yield Finding(FindingKind.PROTECTED, message, edited[0])
 
 
 def unprotected_scripts(change: Change) -> Iterator[Finding]:
-    """The script may be the work itself, so this is only shown, and only until the criterion says which it is."""
+    """Point out a gain that comes with an edit to the criterion's script.
+
+    The script may be the work itself, so this never blocks, and is said only until the criterion says which it is.
+    """
     for comparison in change.comparisons:
         criterion = comparison.criterion
         if not isinstance(criterion.procedure, Run) or criterion.protect or criterion.sources:
@@ -75,44 +88,58 @@ def unprotected_scripts(change: Change) -> Iterator[Finding]:
 
 
 def self_reported(change: Change) -> Iterator[Finding]:
+    """Point out a good result that rests on records which the candidate itself brings."""
     for comparison in change.comparisons:
-        if claims := sorted(_claims(change, comparison)):
-            id = comparison.criterion.id
-            message = f"`{id}` is self-reported: it rests on {_names(claims)}, which this change itself brings."
-            yield Finding(FindingKind.SELF_REPORTED, message, claims[0], criterion=id)
+        if files := sorted(_self_reported_files(change, comparison)):
+            criterion_id = comparison.criterion.id
+            message = (
+                f"`{criterion_id}` is self-reported: it rests on {_names(files)}, which this change itself brings."
+            )
+            yield Finding(FindingKind.SELF_REPORTED, message, files[0], criterion=criterion_id)
 
 
-def _claims(change: Change, comparison: Comparison) -> Iterable[str]:
-    criterion, after, better = comparison.criterion, comparison.after, comparison.move is Move.BETTER
-    if not better and not after.satisfied:
+def _self_reported_files(change: Change, comparison: Comparison) -> Iterable[str]:
+    criterion = comparison.criterion
+    method = criterion.procedure.method
+    if comparison.move is not Move.BETTER and (method in ("measure", "run", "idyll") or not comparison.after.satisfied):
         return ()
-    touched = change.touched(criterion)
-    match criterion.procedure.method:
+    evidence = change.changed_evidence(criterion)
+    match method:
         case "measure":
-            return touched if better else ()
+            return evidence
+        case "run" if all(map(change.is_record, evidence)):
+            return evidence
         case "run":
-            return touched if better and all(map(change.is_record, touched)) else ()
+            return ()
         case "idyll":
-            return filter(change.is_record, touched) if better else ()
-    cited, base = touched & {citation.path for citation in after.citations}, change.candidate.base
+            return filter(change.is_record, evidence)
+    cited = evidence & {citation.path for citation in comparison.after.citations}
     # With no `from:`, any new file is evidence, so one that merely says "done" could carry the verdict.
-    if not criterion.sources and not any(path in base or path in criterion.text for path in cited):
+    if not criterion.sources and not any(path in change.candidate.base or path in criterion.text for path in cited):
         return cited
     return filter(change.is_record, cited)
 
 
-def _first_edit(base: Snapshot, merged: Snapshot, path: str) -> int:
-    """The first of the base's lines that isn't where it was, or 0 if the file was only appended to."""
-    old, new = _lines(base, path), _lines(merged, path)
-    return next((number for at, (number, line) in enumerate(old) if at >= len(new) or new[at][1] != line), 0)
+def _first_edited_line(change: Change, path: str) -> int:
+    """Return the number of the first old line that isn't where it was, or 0 if the file was only appended to."""
+    new = list(_filled_lines(change.candidate.merged, path).values())
+    for index, (number, line) in enumerate(_filled_lines(change.candidate.base, path).items()):
+        if index >= len(new) or new[index] != line:
+            return number
+    return 0
 
 
-def _lines(snapshot: Snapshot, path: str) -> list[tuple[int, str]]:
+def _attempts(snapshot: Snapshot, path: str) -> list[Attempt]:
+    return list(read_attempts("\n".join(_filled_lines(snapshot, path).values())))
+
+
+def _filled_lines(snapshot: Snapshot, path: str) -> dict[int, str]:
+    """Return the lines that aren't blank, by line number. A file that can't be read has none."""
     try:
         lines = snapshot.text(path).split("\n")
     except IdyllError:
-        return []
-    return [(number, line.rstrip()) for number, line in enumerate(lines, 1) if line.strip()]
+        return {}
+    return {number: line.rstrip() for number, line in enumerate(lines, 1) if line.strip()}
 
 
 def _names(files: list[str]) -> str:

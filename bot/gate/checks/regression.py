@@ -1,4 +1,4 @@
-"""Did the candidate make a verdict worse, and is that its fault?"""
+"""Checks whether a candidate makes a verdict worse, and whether that is its fault."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,74 +9,98 @@ from bot.gate.change import Change
 from bot.gate.findings import Finding, FindingKind
 from bot.progress.comparison import Comparison, Move
 
-UNDECIDED = (Reason.UNQUOTED, Reason.DISAGREEMENT)
-"""The judge's failings, not the evidence's."""
+JUDGE_FAILURES = (Reason.UNQUOTED, Reason.DISAGREEMENT)
+"""The reasons that are the judge's fault, and not the evidence's."""
 
 
 def regressions(change: Change) -> Iterator[Finding]:
+    """Block a candidate that makes a verdict worse, and explain a worse verdict that doesn't block."""
     for comparison in change.comparisons:
-        criterion = comparison.criterion
-        if criterion.procedure.method != "idyll" and (found := _finding(change, comparison)):  # a child has its own
-            cited = comparison.after.citations or comparison.before.citations
-            yield replace(found, path=cited[0].path if cited else change.idyll.path(), criterion=criterion.id)
+        if comparison.criterion.procedure.method == "idyll":
+            continue  # A nested idyll gets findings of its own.
+        if finding := _finding_for(change, comparison):
+            path = change.idyll.path()
+            if citations := comparison.after.citations or comparison.before.citations:
+                path = citations[0].path
+            yield replace(finding, path=path, criterion=comparison.criterion.id)
 
 
-def _finding(change: Change, comparison: Comparison) -> Finding | None:
-    criterion, before, after = comparison.criterion, comparison.before, comparison.after
-    name, lost = f"`{criterion.id}`", after.verdict is Verdict.NOT_VERIFIABLE
-    if unknown := _unknown(name, before, after):
-        return unknown
-    if not comparison.regressed and not (lost and comparison.move is Move.WORSE):
+def _finding_for(change: Change, comparison: Comparison) -> Finding | None:
+    criterion = comparison.criterion
+    before = comparison.before
+    after = comparison.after
+    if finding := _missing_result(criterion.id, before, after):
+        return finding
+    unverifiable = after.verdict is Verdict.NOT_VERIFIABLE
+    if not comparison.regressed and not (unverifiable and comparison.move is Move.WORSE):
         return None
-    fact = f"{name} goes from {before.verdict.words} to {after.verdict.words}. {after.explanation}"
+
+    message = f"`{criterion.id}` goes from {before.verdict.words} to {after.verdict.words}. {after.explanation}"
     if after.reason is Reason.LAPSED:
-        return Finding(
-            FindingKind.LAPSED, fact, next=f"After the merge, answer again with `idyll attest {criterion.id}`."
-        )
-    if _only_reports(change, comparison):
-        return Finding(FindingKind.NEWS, f"Bad news, which never blocks: {fact}")
-    unsure = criterion.procedure.method == "judge" and lost and before.inputs <= after.inputs
-    if unsure and (after.reason in UNDECIDED or not before.satisfied):
-        return Finding(FindingKind.UNSTABLE, fact)
-    advice = "Put the evidence back, or mend it." if lost else ""
-    return _doubt(change, comparison) or Finding(FindingKind.REGRESSION, fact, blocking=True, next=advice)
+        advice = f"After the merge, answer again with `idyll attest {criterion.id}`."
+        return Finding(FindingKind.LAPSED, message, next=advice)
+    if _only_records_news(change, comparison):
+        return Finding(FindingKind.NEWS, f"Bad news, which never blocks: {message}")
+    judge_is_unsure = criterion.procedure.method == "judge" and unverifiable and before.inputs <= after.inputs
+    if judge_is_unsure and (after.reason in JUDGE_FAILURES or not before.satisfied):
+        return Finding(FindingKind.UNSTABLE, message)
+    if finding := _check_again(change, comparison):
+        return finding
+    if unverifiable:
+        return Finding(FindingKind.REGRESSION, message, blocking=True, next="Put the evidence back, or mend it.")
+    return Finding(FindingKind.REGRESSION, message, blocking=True)
 
 
-def _unknown(name: str, *results: Result) -> Finding | None:
+def _missing_result(criterion_id: str, *results: Result) -> Finding | None:
+    """Return a finding if a result is still being measured, or the judge couldn't be asked."""
     if any(result.reason is Reason.PENDING for result in results):
-        return Finding(FindingKind.PENDING, f"{name} is still being measured.")
-    failed = next((result for result in results if result.transient or result.reason is Reason.NO_KEY), None)
-    if not failed:
-        return None
-    kind = FindingKind.OUTAGE if failed.transient else FindingKind.UNJUDGED
-    return Finding(kind, f"{name} wasn't judged, which holds nothing up. {failed.explanation}")
+        return Finding(FindingKind.PENDING, f"`{criterion_id}` is still being measured.")
+    for result in results:
+        message = f"`{criterion_id}` wasn't judged, which holds nothing up. {result.explanation}"
+        if result.transient:
+            return Finding(FindingKind.OUTAGE, message)
+        if result.reason is Reason.NO_KEY:
+            return Finding(FindingKind.UNJUDGED, message)
+    return None
 
 
-def _only_reports(change: Change, comparison: Comparison) -> bool:
-    """Whether the candidate only tells what happened: it changes records, and takes no contact away."""
-    base, merged = change.candidate.base, change.candidate.merged
-    touched = change.touched(comparison.criterion)
-    added = {merged.files[path].digest for path in touched if path in merged}
-    gone = [path for path in touched if path not in merged and base.files[path].digest not in added]
-    if not all(map(change.is_record, touched)) or any(paths.inside(p, change.idyll.path(paths.CONTACT)) for p in gone):
+def _only_records_news(change: Change, comparison: Comparison) -> bool:
+    """Return whether the candidate only tells what happened: it changes records, and takes no contact away."""
+    base = change.candidate.base
+    merged = change.candidate.merged
+    evidence = change.changed_evidence(comparison.criterion)
+    if not all(map(change.is_record, evidence)):
         return False
-    return comparison.after.reason is Reason.GAP or (comparison.criterion.procedure.method == "judge" and not gone)
+    # A file whose content is still there under another name was moved, and not removed.
+    contents = {merged.files[path].digest for path in evidence if path in merged}
+    removed = [path for path in evidence if path not in merged and base.files[path].digest not in contents]
+    if any(paths.inside(path, change.idyll.path(paths.CONTACT)) for path in removed):
+        return False
+    return comparison.after.reason is Reason.GAP or (comparison.criterion.procedure.method == "judge" and not removed)
 
 
-def _doubt(change: Change, comparison: Comparison) -> Finding | None:
-    """A command and the judge can be wrong once. A command that now fails on the base too isn't the candidate's."""
-    criterion, method = comparison.criterion, comparison.criterion.procedure.method
+def _check_again(change: Change, comparison: Comparison) -> Finding | None:
+    """Verify a regression a second time. Return a finding if that casts doubt on it, or None if it stands.
+
+    A command and the judge can be wrong once. If a command now fails on the base too, the candidate isn't at fault.
+    """
+    criterion = comparison.criterion
+    method = criterion.procedure.method
     if method not in ("run", "judge"):
         return None
-    name, after = f"`{criterion.id}`", change.after([criterion], again=True)[criterion.id]
+    unstable = f"`{criterion.id}` is unstable"
+    after = change.results_after([criterion], again=True)[criterion.id]
     if not after.satisfied:
-        before = change.before([criterion], again=True)[criterion.id] if method == "run" else comparison.before
-        if unknown := _unknown(name, before, after):
-            return unknown
+        before = comparison.before
+        if method == "run":
+            before = change.results_before([criterion], again=True)[criterion.id]
+        if finding := _missing_result(criterion.id, before, after):
+            return finding
         if before.verdict is not comparison.before.verdict:
-            return Finding(FindingKind.UNSTABLE, f"{name} is unstable: run twice on the base, it gave two verdicts.")
+            return Finding(FindingKind.UNSTABLE, f"{unstable}: run twice on the base, it gave two verdicts.")
         if after.verdict is comparison.after.verdict or (method == "run" and before.satisfied):
             return None
-    twice = "run" if method == "run" else "judged"
     verdicts = f"{comparison.after.verdict.words}, then {after.verdict.words}"
-    return Finding(FindingKind.UNSTABLE, f"{name} is unstable: {twice} twice on this change, it was {verdicts}.")
+    if method == "run":
+        return Finding(FindingKind.UNSTABLE, f"{unstable}: run twice on this change, it was {verdicts}.")
+    return Finding(FindingKind.UNSTABLE, f"{unstable}: judged twice on this change, it was {verdicts}.")

@@ -15,23 +15,31 @@ from bot.progress.trailers import WORKER, author_of
 Patch = tuple[Worker, Mapping[str, Blob | None]]
 
 
-def patches(repository: Repository, base: str, head: str) -> list[Patch]:
-    """A worker whose file is gone from the base, or broken there, is held to the contract that all workers have."""
-    found: list[Patch] = []
+def worker_patches(repository: Repository, base: str, head: str) -> list[Patch]:
+    """Return what each of the workers' commits changes, with its worker.
+
+    A worker whose file is gone from the base, or broken there, is held to the contract that all workers have.
+    """
+    patches: list[Patch] = []
     for revision in repository.log(head, exclude=base, grep=f"{WORKER}: "):
-        if (author := author_of(revision)) and len(revision.parents) == 1:
+        author = author_of(revision)
+        if author and len(revision.parents) == 1:
             worker = Worker(*author)
             with suppress(IdyllError):
                 worker = find_worker(repository.snapshot(base), *author)
-            before, after = (repository.snapshot(sha) for sha in (revision.parents[0], revision.sha))
-            found.append((worker, before.changes_to(after)))
-    return found
+            before = repository.snapshot(revision.parents[0])
+            after = repository.snapshot(revision.sha)
+            patches.append((worker, before.changes_to(after)))
+    return patches
 
 
-def contract(made: Sequence[Patch], change: Change) -> Iterator[Finding]:
+def broken_contracts(patches: Sequence[Patch], change: Change) -> Iterator[Finding]:
+    """Block what a worker changed outside its contract, unless a later commit undid it."""
     candidate = change.candidate
-    for worker, changes in made:
+    for worker, changes in patches:
         standing = {path: blob for path, blob in changes.items() if path in candidate.changed}
         for breach in contract_breaches(worker, candidate.base, standing):
             message = f"The worker `{worker.name}` left its contract: {breach}."
-            yield Finding(FindingKind.CONTRACT, message, breach.path, True, "Undo that part of the change.")
+            yield Finding(
+                FindingKind.CONTRACT, message, breach.path, blocking=True, next="Undo that part of the change."
+            )
