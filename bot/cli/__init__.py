@@ -7,28 +7,34 @@ import click
 
 from bot.cli.output import as_json, fail, say
 from bot.core.errors import IdyllError
-from bot.verbs.shared import registry as table
+from bot.verbs.shared import registry
 from bot.verbs.shared.registry import OWN
 
 
 class Commands(click.Group):
+    """Loads a command only when it is asked for. The imports are lazy so that `verify` starts quickly."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*table.VERBS, *OWN]
+        return [*registry.VERBS, *OWN]
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command:
         if name in OWN:
             from bot.cli import action, rounds
 
-            return action.command if name == "action" else rounds.command
+            if name == "action":
+                return action.command
+            return rounds.command
         from bot.cli.shell import in_shell, session_here
 
-        session = None if name in table.VERBS else session_here()  # only an action needs the files to be found
-        return in_shell(table.verb(name, True, session, ctx.meta.get("words", ())))
+        session = None
+        if name not in registry.VERBS:  # only an action needs the files to be found
+            session = session_here()
+        return in_shell(registry.verb(name, True, session, ctx.meta.get("words", ())))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from bot.verbs.shared.help_text import summary
 
-        for title, names in {**table.GROUPS, "Running the bot": OWN}.items():
+        for title, names in {**registry.GROUPS, "Running the bot": OWN}.items():
             with formatter.section(title):
                 formatter.write_dl([(name.ljust(9), summary(self.get_command(ctx, name))) for name in names])
         formatter.write_paragraph()
@@ -46,11 +52,13 @@ def idyll() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """The one boundary at which a person's mistake becomes advice and exit code 2."""
+    """Run the command line. This is the one boundary at which a person's mistake becomes advice and exit code 2."""
     gc.set_threshold(100_000)  # records are many small objects that all stay alive: sweeping them often is wasted
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
     try:
-        if any("\ud800" <= char <= "\udfff" for word in arguments for char in word):
+        # Python turns the bytes that it can't decode into surrogates.
+        if any("\ud800" <= char <= "\udfff" for char in "".join(arguments)):
             raise IdyllError("An argument isn't text in this terminal's encoding. Use UTF-8, as in `LC_ALL=C.UTF-8`.")
         sys.exit(idyll.main(arguments, "idyll", standalone_mode=False))
     except IdyllError as error:
@@ -62,7 +70,7 @@ def main(arguments: list[str] | None = None) -> None:
     except click.Abort:
         sys.exit(130)
     except Exception:
-        import traceback
+        import traceback  # `verify` starts faster without it
 
         traceback.print_exc()
         fail("That is a bug in Idyll. Please report it with the lines above.", "--json" in arguments)

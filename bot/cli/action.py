@@ -4,7 +4,6 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import datetime
 
 import click
@@ -12,14 +11,14 @@ import click
 from bot.adapters import shell
 from bot.cli import fork, jobs, work, workflow
 from bot.cli.output import as_json, show
-from bot.cli.rounds import Setup, on_github, report_data, require_an_idyll
+from bot.cli.rounds import Setup, day_of, on_github, report_data, require_an_idyll
 from bot.core.effects import Dispatch
 from bot.core.errors import IdyllError
 from bot.core.text import digest
 from bot.render.markdown import Links, markdown
 from bot.render.report import report_doc, tokens
 from bot.rounds.round import run_round
-from bot.rounds.summary import plan, steps_doc
+from bot.rounds.summary import round_summary, writes_doc
 from bot.sync.context import Context, RoundOptions
 from bot.sync.measurements import read_outcomes
 from bot.verbs.shared.registry import TODAY
@@ -36,17 +35,17 @@ def command(mode: str, today_: datetime | None) -> None:
     """Do one job of the GitHub workflows. The default is a round."""
     try:
         with _text_only():
-            warnings = _round(today_) if mode == "round" else JOBS[mode]()
+            warnings = _run_mode(mode, today_)
     except IdyllError as error:
         workflow.annotate("error", error.message, error.path, error.line)
         raise
-    for warning in warnings or ():
+    for warning in warnings:
         workflow.annotate("warning", warning)
 
 
 @contextmanager
 def _text_only() -> Iterator[None]:
-    """The runner obeys `::commands` in a log, and what we print there holds people's text."""
+    """Stop the runner from obeying `::commands` in the log, because what we print there holds people's text."""
     token = secrets.token_hex(16)
     click.echo(f"::stop-commands::{token}")
     try:
@@ -55,49 +54,73 @@ def _text_only() -> Iterator[None]:
         click.echo(f"::{token}::")
 
 
+def _run_mode(mode: str, today: datetime | None) -> list[str]:
+    """Do the job, and return its warnings."""
+    if mode == "round":
+        return _round(today)
+    JOBS[mode]()
+    return []
+
+
 def _round(today: datetime | None) -> list[str]:
-    publishing, depth = bool(os.environ.get("IDYLL_RESULTS")), workflow.depth()
-    returned = read_outcomes(workflow.results("measure"))
-    # In idyll.yml, the job `round` is followed by those that measure. A workflow of one job has none to wait for.
-    last = depth >= MAX_DEPTH if publishing else os.environ.get("GITHUB_JOB") != "round"
-    options = RoundOptions(*workflow.scope(), last=last)
-    if publishing:
-        options = replace(options, job_results=workflow.results("work"), secrets=shell.secrets(os.environ))
-    context = on_github(workflow.workspace(), Setup(options, today.date() if today else None, returned))
+    publishing = bool(os.environ.get("IDYLL_RESULTS"))
+    outcomes = read_outcomes(workflow.results("measure"))
+    context = on_github(workflow.workspace(), Setup(_round_options(publishing), day_of(today), outcomes))
     run_round(context)
-    orders = context.measurements
-    writer = context.writer
     if os.environ.get("GITHUB_EVENT_NAME") == "schedule" and not publishing:
-        orders.renew(context.verified.sha)
-    # After a round that gave orders, the publish job goes on. Otherwise it takes another run.
-    workflow.outputs(work=(ordered := [] if publishing else JobQueue(context).order_jobs()))
-    handed_on = bool(orders.tickets or ordered) and not publishing
-    if (
-        (orders.tickets or context.unfinished or JobQueue(context).rows("asked"))
-        and not handed_on
-        and depth < MAX_DEPTH
-    ):
-        writer.budget = 1
-        context.reconciler.apply_plan([[Dispatch(workflow.file_name(), {"depth": str(depth + 1)})]])
-    _tell(context)
+        context.measurements.renew(context.verified.sha)
+
+    work_orders = []
+    if not publishing:
+        work_orders = JobQueue(context).order_jobs()
+    workflow.outputs(work=work_orders)
+    # After a round that gave orders, the `publish` job goes on. Otherwise it takes another run.
+    publish_follows = not publishing and bool(context.measurements.tickets or work_orders)
+    if _has_work_left(context) and not publish_follows:
+        _start_another_run(context)
+
+    _publish_results(context)
     require_an_idyll(context)
-    return [*writer.problems, *(str(broken.error) for broken in context.verified.broken)]
+    return [*context.writer.problems, *(str(broken.error) for broken in context.verified.broken)]
 
 
-def _tell(context: Context) -> None:
-    writer = context.writer
-    usage = tokens(context.verifier.judge.model_client.usage)
-    show([*plan(context.verified.progress, context.verified.broken, writer.steps, writer.problems), usage])
-    summary = [block for report in context.verified.reports for block in report_doc(report)]
-    summary += [usage, *steps_doc(writer.steps, writer.problems)]
-    workflow.append(
-        "GITHUB_STEP_SUMMARY", markdown(summary, Links(context.site.web, context.verified.sha), limit=900_000)
+def _round_options(publishing: bool) -> RoundOptions:
+    path, exclude = workflow.scope()
+    if not publishing:
+        # In idyll.yml, the job `round` is followed by those that measure. A workflow of one job has none to wait for.
+        return RoundOptions(path, exclude, last=os.environ.get("GITHUB_JOB") != "round")
+    return RoundOptions(
+        path,
+        exclude,
+        last=workflow.depth() >= MAX_DEPTH,
+        job_results=workflow.results("work"),
+        secrets=shell.secrets(os.environ),
     )
+
+
+def _has_work_left(context: Context) -> bool:
+    return bool(context.measurements.tickets or context.unfinished or JobQueue(context).rows("asked"))
+
+
+def _start_another_run(context: Context) -> None:
+    depth = workflow.depth()
+    if depth < MAX_DEPTH:
+        context.writer.budget = 1  # this write is made even if the round has used up its own
+        context.reconciler.apply_plan([[Dispatch(workflow.file_name(), {"depth": str(depth + 1)})]])
+
+
+def _publish_results(context: Context) -> None:
+    """Write the log, the job's summary, the JSON report and the action's outputs."""
+    verified = context.verified
+    usage = tokens(context.verifier.judge.model_client.usage)
+    show([*round_summary(verified, context.writer), usage])
+
+    summary = [block for report in verified.reports for block in report_doc(report)]
+    summary += [usage, *writes_doc(context.writer)]
+    workflow.append("GITHUB_STEP_SUMMARY", markdown(summary, Links(context.site.web, verified.sha), limit=900_000))
+
     report = workflow.temporary(f"idyll-report-{digest(context.options.path, *context.options.exclude)}.json")
     report.write_text(as_json(report_data(context)), "utf-8")
-    satisfied = (
-        bool(context.verified.progress)
-        and not context.verified.broken
-        and all(p.checked.satisfied for p in context.verified.progress)
-    )
+    all_read = bool(verified.progress) and not verified.broken
+    satisfied = all_read and all(progress.checked.satisfied for progress in verified.progress)
     workflow.outputs(satisfied=satisfied, report=report, measure=context.measurements.tickets)

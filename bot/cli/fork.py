@@ -21,21 +21,26 @@ from bot.verify.verifier import Verifier
 
 
 def pr() -> None:
-    """It decides nothing, and so never fails for what it finds: `idyll/gate` is the one answer."""
-    pull, root = workflow.event().get("pull_request"), workflow.workspace()
+    """Measure the pull request. Never fail for what it shows, since `idyll/gate` is the one answer."""
+    pull = workflow.event().get("pull_request")
+    root = workflow.workspace()
     if not pull:
         raise IdyllError("The `pr` mode measures a pull request, so it needs a `pull_request` event.")
-    repository, (path, exclude) = origin(root), workflow.scope()
+    repository = origin(root)
+    path, exclude = workflow.scope()
     base = repository.resolve(f"refs/remotes/origin/{pull['base']['ref']}") or repository.resolve(pull["base"]["sha"])
-    head, start = repository.resolve(pull["head"]["sha"]), repository.resolve("HEAD")
+    head = repository.resolve(pull["head"]["sha"])
+    start = repository.resolve("HEAD")
     if not (base and head and start):
         raise IdyllError("The pull request's commits aren't here. Check it out with `fetch-depth: 0`.")
 
     def run(order: Order) -> Outcome:
-        """In the workspace, where the set-up steps have left what the commands need."""
+        """Run an order in the workspace, where the set-up steps have left what the commands need."""
         lay_out(repository, order.snapshot.commits, order.protect)
         outcome = shell.run(replace(order, snapshot=Snapshot(directory=str(root))))
-        side = "the pull request" if len(order.snapshot.commits) > 1 else "the base"
+        side = "the base"
+        if len(order.snapshot.commits) > 1:
+            side = "the pull request"
         show([f"On {side}:", Pre(f"$ {order.command}"), Pre(outcome.stdout), Pre(outcome.stderr)])
         return outcome
 

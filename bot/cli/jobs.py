@@ -20,28 +20,39 @@ LOCAL_ACTIONS = "/.github/actions"
 
 
 def prepare() -> None:
-    """Checks out the files that an order is about, so that the repository's set-up steps see them."""
-    ticket, repository = workflow.order(MeasureOrder), origin(workflow.workspace())
-    repository.fetch(commits=ticket.commits)
-    lay_out(repository, ticket.commits, ticket.protect)
+    """Check out the files that an order is about, so that the repository's set-up steps see them."""
+    order = workflow.order(MeasureOrder)
+    repository = origin(workflow.workspace())
+    repository.fetch(commits=order.commits)
+    lay_out(repository, order.commits, order.protect)
 
 
 def lay_out(repository: LocalRepository, commits: Sequence[str], protect: Sequence[str]) -> None:
+    """Check out the base, or its merge with a candidate in which the protected files stay the base's."""
     base, *heads = commits
-    start = repository.merge(base, heads[0]) if heads else repository.snapshot(base)
+    if heads:
+        start = repository.merge(base, heads[0])
+    else:
+        start = repository.snapshot(base)
     if not start:
         raise IdyllError("The candidate conflicts with the base, so there is nothing to measure.")
     files = protected(repository.snapshot(base), start, protect)
     files = protected(repository.snapshot(repository.resolve("HEAD") or base), files, [LOCAL_ACTIONS])
     changes = start.changes_to(files)
-    sha = repository.commit(commits, changes, "Measure", datetime.now(UTC)) if heads or changes else base
+    sha = base
+    if heads or changes:
+        sha = repository.commit(commits, changes, "Measure", datetime.now(UTC))
     repository.run("checkout", "--quiet", "--force", "--detach", sha)
 
 
 def measure() -> None:
-    ticket = workflow.order(MeasureOrder)
+    """Run one order's command, and leave its outcome for the `publish` job."""
+    order = workflow.order(MeasureOrder)
     here = Snapshot(directory=str(workflow.workspace()))
-    outcome = shell.run(Order(ticket.command, ticket.folder, ticket.timeout, here))
-    workflow.leave_result(f"measure-{ticket.key}.json", trimmed_outcome(outcome))
-    ending = "It ran out of time." if outcome.exit_code is None else f"It exited with {outcome.exit_code}."
-    show([Pre(f"$ {ticket.command}"), Pre(outcome.stdout), Pre(outcome.stderr), ending])
+    outcome = shell.run(Order(order.command, order.folder, order.timeout, here))
+    workflow.leave_result(f"measure-{order.key}.json", trimmed_outcome(outcome))
+    if outcome.exit_code is None:
+        ending = "It ran out of time."
+    else:
+        ending = f"It exited with {outcome.exit_code}."
+    show([Pre(f"$ {order.command}"), Pre(outcome.stdout), Pre(outcome.stderr), ending])

@@ -19,7 +19,7 @@ def as_json(data: Mapping[str, Any]) -> str:
 
 
 def say(text: str) -> None:
-    """A reader that has left, as `head` does, changes no exit code: 1 would read as a failed check."""
+    """Print a text. Ignore a reader that has left, as `head` does: exit code 1 would read as a failed check."""
     try:
         click.echo(text)
     except BrokenPipeError:
@@ -29,7 +29,9 @@ def say(text: str) -> None:
 def show(doc: Doc) -> None:
     if not sys.stdout:
         return
-    width = min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else None
+    width = None
+    if sys.stdout.isatty():
+        width = min(shutil.get_terminal_size().columns, 120)
     if text := terminal(doc, width):
         encoding = sys.stdout.encoding or "utf-8"
         say(text.encode(encoding, "replace").decode(encoding))
@@ -42,6 +44,6 @@ def fail(message: str, json_too: bool) -> None:
 
 
 def progress(text: str) -> None:
-    """One line on a terminal that the next call replaces. An empty text clears it."""
+    """Show one line on a terminal that the next call replaces. An empty text clears it."""
     if sys.stderr.isatty():
         click.echo(f"\r\x1b[K{printable(text)[: shutil.get_terminal_size().columns - 1]}", err=True, nl=False)

@@ -27,7 +27,7 @@ from bot.gate.step import QUEUE
 from bot.goal.find import find_idylls, nearest_idyll
 from bot.render.report import reports_data, tokens, tokens_data
 from bot.rounds.round import run_round
-from bot.rounds.summary import plan, plan_data
+from bot.rounds.summary import round_summary, writes_data
 from bot.sync.context import Context, RoundOptions
 from bot.sync.ledger import Ledger
 from bot.sync.measurements import Measurements
@@ -51,6 +51,12 @@ class Setup:
     """Runs the base's commands on the spot."""
 
 
+def day_of(moment: datetime | None) -> date | None:
+    if moment:
+        return moment.date()
+    return None
+
+
 def origin(root: Path) -> OriginRepository:
     if not (root / ".git").exists():
         raise IdyllError("There is no Git repository here. In a workflow, check it out before this step.")
@@ -60,19 +66,22 @@ def origin(root: Path) -> OriginRepository:
 
 
 def connect_github(root: Path) -> "GitHubClient":
-    from bot.adapters.github import GitHubClient
+    from bot.adapters.github import GitHubClient  # slow to import, and a local round needs none
 
-    if not (token := os.environ.get("GITHUB_TOKEN")):
+    token = os.environ.get("GITHUB_TOKEN")
+    if not token:
         raise IdyllError("GITHUB_TOKEN isn't set. Pass it to the action as `github-token`.")
     name = os.environ.get("GITHUB_REPOSITORY") or origin(root).name_on(_server())
     return GitHubClient(os.environ.get("GITHUB_API_URL") or "https://api.github.com", _server(), name, token)
 
 
 def on_github(root: Path, setup: Setup) -> Context:
-    repository, github = origin(root), connect_github(root)
+    """Return the context of a round that works on origin and GitHub."""
+    repository = origin(root)
+    github = connect_github(root)
     site = github.site()
     repository.fetch([site.default_branch, "idyll/*", f"{QUEUE}/*"])
-    return _round(repository, github, site, repository.tip(site.default_branch), setup)
+    return _build_context(repository, github, site, repository.tip(site.default_branch), setup)
 
 
 def _server() -> str:
@@ -84,22 +93,28 @@ def _locally(root: Path, setup: Setup) -> Context:
         raise IdyllError("A round needs a Git repository. Run `git init` and commit the folder.")
     repository = LocalRepository(root)
     click.get_current_context().call_on_close(repository.close)
-    return _round(repository, GitHub(), Site("HEAD", datetime.now().astimezone()), repository.resolve("HEAD"), setup)
+    return _build_context(
+        repository, GitHub(), Site("HEAD", datetime.now().astimezone()), repository.resolve("HEAD"), setup
+    )
 
 
-def _round(repository: LocalRepository, github: GitHub, site: Site, base: str | None, setup: Setup) -> Context:
+def _build_context(repository: LocalRepository, github: GitHub, site: Site, base: str | None, setup: Setup) -> Context:
     if not base:
         raise IdyllError("A round reads commits, and there is none yet. Commit the folder first.")
     ledger = Ledger(repository)
-    orders = Measurements(ledger.table("commands", Outcome), setup.outcomes, setup.live)
-    cache = ledger.cache("judge") if github.connected else user_cache()
-    spent = ledger.spent(site.now.date()) if github.connected else 0
-    verifier = Verifier.build(Clock(site.now, setup.today), orders, connect(), cache, spent)
+    measurements = Measurements(ledger.table("commands", Outcome), setup.outcomes, setup.live)
+    if github.connected:
+        cache = ledger.cache("judge")
+        spent = ledger.spent(site.now.date())
+    else:
+        cache = user_cache()
+        spent = 0
+    verifier = Verifier.build(Clock(site.now, setup.today), measurements, connect(), cache, spent)
     home = setup.options.path
     run_verb = partial(
-        run_from_comment, verifier=verifier, rerun=orders.afresh, home=home, install=Installation(Path())
+        run_from_comment, verifier=verifier, rerun=measurements.afresh, home=home, install=Installation(Path())
     )
-    return Context(repository, github, site, base, ledger, verifier, orders, run_verb, setup.options)
+    return Context(repository, github, site, base, ledger, verifier, measurements, run_verb, setup.options)
 
 
 def report_data(context: Context) -> dict[str, Any]:
@@ -109,7 +124,7 @@ def report_data(context: Context) -> dict[str, Any]:
 
 
 def require_an_idyll(context: Context) -> None:
-    """Raises, saying why, if there was nothing to verify."""
+    """Raise an error that says why, if there was nothing to verify."""
     if context.verified.broken and not context.verified.progress:
         raise context.verified.broken[0].error
     if not context.verified.progress:
@@ -125,21 +140,29 @@ def command(dry_run: bool, json_: bool, today_: datetime | None) -> None:
 
     With GITHUB_TOKEN it works on origin and GitHub. Without, it makes the same branches locally and prints the rest.
     """
-    connected, root = bool(os.environ.get("GITHUB_TOKEN")), find_root(Path.cwd())
-    live = None if connected and os.environ.get("GITHUB_ACTIONS") else shell.run  # a job that can write runs no code
-    setup = Setup(RoundOptions(dry_run=dry_run), today_.date() if today_ else None, live=live)
-    context = on_github(root, setup) if connected else _locally(root, setup)
+    connected = bool(os.environ.get("GITHUB_TOKEN"))
+    root = find_root(Path.cwd())
+    live: Runner | None = shell.run
+    if connected and os.environ.get("GITHUB_ACTIONS"):
+        live = None  # a job that can write runs no code
+    setup = Setup(RoundOptions(dry_run=dry_run), day_of(today_), live=live)
+    if connected:
+        context = on_github(root, setup)
+    else:
+        context = _locally(root, setup)
     run_round(context)
     if not context.verified.progress and not context.verified.broken and find_idylls(read_worktree(root)):
-        fix = "Push it to the default branch first." if connected else "Commit it first."
+        fix = "Commit it first."
+        if connected:
+            fix = "Push it to the default branch first."
         raise IdyllError(f"A round reads commits, and none holds IDEAL.md. {fix}")
     require_an_idyll(context)
     writer = context.writer
     if json_:
-        say(as_json({**report_data(context), **plan_data(writer.steps, writer.problems)}))
+        say(as_json({**report_data(context), **writes_data(writer)}))
     else:
         verified = context.verified
         local = not connected and not dry_run
         proposed = local and context.repository.tip(STATE_BRANCH) not in (verified.state.tip, verified.sha)
-        doc = plan(verified.progress, verified.broken, writer.steps, writer.problems, local, proposed)
+        doc = round_summary(verified, writer, local, proposed)
         show([*doc, tokens(context.verifier.judge.model_client.usage)])

@@ -25,32 +25,37 @@ from bot.core.github import GitHub
 from bot.core.repository import Repository
 from bot.core.scope import Clock
 from bot.render.report import tokens, tokens_data
-from bot.verbs.shared import registry as table
+from bot.verbs.shared import registry
 from bot.verbs.shared.dispatch import run_call
 from bot.verbs.shared.session import Reply, Session
 from bot.verify.verifier import Verifier
 
 
 def in_shell(verb: click.Command) -> click.Command:
+    """Return a copy of the verb's command that runs it on the working tree and prints the reply."""
+
     def run(**arguments: object) -> int:
-        start, context = Path.cwd(), click.Context(verb, info_name=f"idyll {verb.name}")
+        start = Path.cwd()
+        context = click.Context(verb, info_name=f"idyll {verb.name}")
         typed = arguments.get("path")
         if isinstance(typed, str) and not arguments.get("folder_"):  # it may lie in another repository than the shell
             target = (start / typed).resolve()
             start = next(folder for folder in (target, *target.parents) if folder.is_dir())
             arguments["path"] = target.relative_to(start).as_posix()
         context.params = arguments
-        call, root = table.call_of(context), find_root(start)
+        call = registry.call_of(context)
+        root = find_root(start)
         session = session_at(root, start, call.today)
         try:
-            reply = _to_its_end(run_call(call, session), root, call.session_in(session))
+            reply = _run_remaining_steps(run_call(call, session), root, call.session_in(session))
         finally:
             progress("")
-        told, usage = _apply(reply.effects, root, session), session.verifier.judge.model_client.usage
+        applied = _apply(reply.effects, root, session)
+        usage = session.verifier.judge.model_client.usage
         if call.json:
             say(as_json({**reply.data, "tokens": tokens_data(usage)}))
         else:
-            show([*reply.doc, *told, tokens(usage)])
+            show([*reply.doc, *applied, tokens(usage)])
         return reply.exit_code
 
     command = copy(verb)
@@ -58,7 +63,8 @@ def in_shell(verb: click.Command) -> click.Command:
     return command
 
 
-def _to_its_end(reply: Reply, root: Path, session: Session) -> Reply:
+def _run_remaining_steps(reply: Reply, root: Path, session: Session) -> Reply:
+    """Run the rest of an action. Each part sees the files as the part before it left them."""
     while reply.then:
         doc = [*reply.doc, *_apply(reply.effects, root, session)]
         try:
@@ -80,25 +86,30 @@ def session_at(root: Path, start: Path, today: date | None) -> Session:
     def repository() -> Repository | None:
         if not (root / ".git").exists():
             return None
-        from bot.adapters.git import LocalRepository
+        from bot.adapters.git import LocalRepository  # `verify` starts faster without it
 
-        found = LocalRepository(root)
-        click.get_current_context().call_on_close(found.close)
-        return found
+        local = LocalRepository(root)
+        click.get_current_context().call_on_close(local.close)
+        return local
 
     def github() -> GitHub:
-        from bot.cli.rounds import connect_github
+        from bot.cli.rounds import connect_github  # `verify` starts faster without it
 
-        return connect_github(root) if os.environ.get("GITHUB_TOKEN") else GitHub()
+        if os.environ.get("GITHUB_TOKEN"):
+            return connect_github(root)
+        return GitHub()
 
-    def judging(done: int, total: int) -> None:
-        progress(f"Judging: {done} of {total} done" if done < total else "")
+    def show_judging(done: int, total: int) -> None:
+        if done < total:
+            progress(f"Judging: {done} of {total} done")
+        else:
+            progress("")
 
     clock = Clock(datetime.now().astimezone(), today)
     return Session(
         read_worktree(root),
         start.relative_to(root).as_posix(),
-        Verifier.build(clock, shell.run, connect(), user_cache(), progress=judging),
+        Verifier.build(clock, shell.run, connect(), user_cache(), progress=show_judging),
         who=lambda: checkout.user_name(root) or getpass.getuser(),
         read_file=_read_file,
         install=Installation(root),

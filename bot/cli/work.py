@@ -19,14 +19,15 @@ from bot.work.run import run_job
 
 
 def work() -> None:
-    """A worker's failure is a result like any other, so the job itself stays green."""
+    """Run one worker's job. A worker's failure is a result like any other, so the `work` job stays green."""
     order = workflow.order(WorkOrder)
-    job, snapshot = order.job, origin(workflow.workspace()).snapshot(order.commits[0])
+    job = order.job
+    snapshot = origin(workflow.workspace()).snapshot(order.commits[0])
     verifier = Verifier.build(Clock(datetime.now(UTC), job.brief.day), shell.run, connect(), {})
     try:
         scope = verifier.scope(read_idyll(snapshot, job.brief.folder), snapshot)
-        handed = run_job(job, scope, verifier, SandboxRunner(lambda progress: show([progress])))
+        result = run_job(job, scope, verifier, SandboxRunner(lambda progress: show([progress])))
     except IdyllError as error:
-        handed = JobResult(job.key, failure=str(error))
-    workflow.leave_result(f"work-{order.key}.json", handed)
-    show([Pre(handed.message), handed.failure or f"Files changed: {len(handed.patch)}."])
+        result = JobResult(job.key, failure=str(error))
+    workflow.leave_result(f"work-{order.key}.json", result)
+    show([Pre(result.message), result.failure or f"Files changed: {len(result.patch)}."])

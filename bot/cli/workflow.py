@@ -15,7 +15,9 @@ from bot.render.escape import printable
 
 T = TypeVar("T")
 MAX_RESULT_BYTES = 20 * 2**20
-_TELLTALE = re.compile(r"[@=_]|(?<=ey)J|(?i:(?<=bearer)|(?<=password)|(?<=pwd)) ")
+# The characters by which a runner takes text for a secret: any of `@=_`, the J of a token's `eyJ`,
+# and the space after `Bearer`, `password` or `pwd`.
+_LOOKS_SECRET = re.compile(r"[@=_]|(?<=ey)J|(?i:(?<=bearer)|(?<=password)|(?<=pwd)) ")
 
 
 def workspace() -> Path:
@@ -27,7 +29,7 @@ def temporary(name: str) -> Path:
 
 
 def scope() -> tuple[str, list[str]]:
-    """The inputs `path` and `exclude`."""
+    """Return the inputs `path` and `exclude`."""
     return os.environ.get("IDYLL_PATH", "").strip() or ".", os.environ.get("IDYLL_EXCLUDE", "").splitlines()
 
 
@@ -38,17 +40,21 @@ def event() -> dict[str, Any]:
 
 
 def depth() -> int:
-    """How many runs in a row the bot has started by itself."""
+    """Return how many runs in a row the bot has started by itself."""
     given = str((event().get("inputs") or {}).get("depth"))
-    return int(given) if given.isdecimal() and len(given) < 9 else 0
+    if given.isdecimal() and len(given) < 9:
+        return int(given)
+    return 0
 
 
 def file_name() -> str:
+    """Return the workflow's file name, from a ref like `me/goal/.github/workflows/idyll.yml@refs/heads/main`."""
     return os.environ.get("GITHUB_WORKFLOW_REF", "").partition("@")[0].rpartition("/")[2] or "idyll.yml"
 
 
 def order(kind: type[T]) -> T:
-    if not (given := os.environ.get("IDYLL_ORDER")):
+    given = os.environ.get("IDYLL_ORDER")
+    if not given:
         raise IdyllError("This mode needs the `order` input: one entry of the round's `measure` or `work` output.")
     try:
         return msgspec.json.decode(given, type=kind)
@@ -57,15 +63,20 @@ def order(kind: type[T]) -> T:
 
 
 def results(kind: str) -> dict[str, bytes]:
-    """The files `KIND-KEY.json` that other jobs uploaded, by key. The workflow lets a job upload only its own."""
+    """Read the files `KIND-KEY.json` that other jobs uploaded, by key. The workflow lets a job upload only its own."""
     folder = os.environ.get("IDYLL_RESULTS")
-    found = sorted(Path(folder).rglob(f"{kind}-*.json")) if folder else []
-    plain = (path for path in found if path.is_file() and not path.is_symlink())
-    return {p.stem.removeprefix(f"{kind}-"): p.read_bytes() for p in plain if p.stat().st_size <= MAX_RESULT_BYTES}
+    if not folder:
+        return {}
+    files = {}
+    for path in sorted(Path(folder).rglob(f"{kind}-*.json")):
+        if path.is_file() and not path.is_symlink() and path.stat().st_size <= MAX_RESULT_BYTES:
+            files[path.stem.removeprefix(f"{kind}-")] = path.read_bytes()
+    return files
 
 
 def leave_result(name: str, value: object) -> None:
-    if not (folder := os.environ.get("IDYLL_RESULTS")):
+    folder = os.environ.get("IDYLL_RESULTS")
+    if not folder:
         raise IdyllError("The `results` input must name the folder that the next step uploads.")
     Path(folder).mkdir(parents=True, exist_ok=True)
     Path(folder, name).write_bytes(msgspec.json.encode(value))
@@ -79,17 +90,25 @@ def append(variable: str, text: str) -> None:
 
 def outputs(**values: object) -> None:
     for name, value in values.items():
-        append("GITHUB_OUTPUT", f"{name}={value if isinstance(value, Path) else _json(value)}")
+        if isinstance(value, Path):
+            append("GITHUB_OUTPUT", f"{name}={value}")
+        else:
+            append("GITHUB_OUTPUT", f"{name}={_json(value)}")
 
 
 def _json(value: object) -> str:
-    """A runner drops a whole output if any of it looks like a secret, as `Bearer x` does. Escaped, it doesn't."""
-    return _TELLTALE.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(value).decode())
+    """Encode an output, escaping what looks like a secret, as `Bearer x` does. A runner would drop all of it."""
+    return _LOOKS_SECRET.sub(lambda match: f"\\u{ord(match[0]):04x}", msgspec.json.encode(value).decode())
 
 
 def annotate(level: str, message: str, path: str = "", line: int | None = None) -> None:
-    def data(text: str) -> str:
-        return printable(text).replace("%", "%25").replace("\n", "%0A")
+    """Show an error or a warning on the run's page."""
+    place = ""
+    if path:
+        file = _escape(path).replace(":", "%3A").replace(",", "%2C")
+        place = f" file={file},line={line or 1}"
+    click.echo(f"::{level}{place}::{_escape(message)}")
 
-    place = f" file={data(path).replace(':', '%3A').replace(',', '%2C')},line={line or 1}" if path else ""
-    click.echo(f"::{level}{place}::{data(message)}")
+
+def _escape(text: str) -> str:
+    return printable(text).replace("%", "%25").replace("\n", "%0A")

@@ -34,12 +34,12 @@ def verify_default_branch(context: Context) -> None:
     reports = [report for report in checked if isinstance(report, Report)]
     broken = [report for report in checked if isinstance(report, Broken)]
     library = context.verifier.library
-    every = progress_of(
+    all_progress = progress_of(
         reports, base, library, context.ledger, context.repository, state.pending, context.github.connected
     )
-    for progress in every:
+    for progress in all_progress:
         context.ledger.append(progress.news)
-    context.verified = Verified(base, every, broken, state)
+    context.verified = Verified(base, all_progress, broken, state)
 
 
 def advance_cursor(context: Context) -> None:

@@ -10,7 +10,7 @@ from bot.core.effects import Proposal, SetRow
 from bot.core.saving import saved_as_before
 from bot.core.snapshot import Snapshot
 from bot.core.text import Plain, digest
-from bot.progress import state_file as words
+from bot.progress import state_file
 from bot.progress.attempts import Attempt, read_attempts
 from bot.progress.progress import Progress
 from bot.sync.context import Context
@@ -18,7 +18,10 @@ from bot.sync.reconciler import Plan
 from bot.sync.verified import PendingAttempt
 
 REFRESH = timedelta(days=7)
-_START, _END = "<!-- idyll:state:1 ", "<!-- /idyll:state -->"
+_START = "<!-- idyll:state:1 "
+_END = "<!-- /idyll:state -->"
+# From a line like `<!-- idyll:state:1 date=2026-01-10 verdicts=ab12 facts=cd34 -->` to the closing line,
+# with no other opening line between them.
 _REGION = re.compile(rf"(?ms)^{_START}date=(\S+) verdicts=(\w+) facts=(\w+) -->$(?:(?!^{_START}).)*?^{_END}$")
 
 
@@ -38,55 +41,71 @@ def propose_state(context: Context) -> None:
 
 
 def _plan(context: Context) -> Plan:
-    start, changes, basis, added = context.verified.state.start, dict[str, bytes](), list[Plain](), list[Attempt]()
-    for progress in context.verified.progress:
-        state, log = progress.idyll.path(paths.STATE), progress.idyll.path(paths.ATTEMPTS)
-        merged = _region(context.verified.base, state)
-        if region := _wanted(progress, merged, _region(context.verified.state.pending, state)):
-            changes[state] = _with_region(start, state, region)
-        if new := _missing(progress, start):
-            changes[log] = _appended(start, log, words.attempt_lines(new))
-        added += (unmerged := _missing(progress, context.verified.base))
-        verdicts = [one.verdicts if one else None for one in (merged, region)]
-        basis.append((*verdicts, tuple(a.key for a in unmerged)))
-    waiting = any(progress.measuring for progress in context.verified.progress)
-    if (changes or context.verified.state.pending) and (context.options.last or not waiting):
-        body = words.proposal_body(context.verified.progress, added)
-        yield [Proposal(paths.STATE_BRANCH, words.TITLE, changes, body, digest(*basis))]
-    yield list(_arrived(context))
+    verified = context.verified
+    start = verified.state.start
+    changes: dict[str, bytes] = {}
+    basis: list[Plain] = []
+    added: list[Attempt] = []
+    for progress in verified.progress:
+        state_path = progress.idyll.path(paths.STATE)
+        merged = _read_region(verified.base, state_path)
+        wanted = _wanted_region(progress, merged, _read_region(verified.state.pending, state_path))
+        if wanted:
+            changes[state_path] = _with_region(start, state_path, wanted)
+
+        attempts_path = progress.idyll.path(paths.ATTEMPTS)
+        if unwritten := _attempts_missing_from(progress, start):
+            changes[attempts_path] = _appended(start, attempts_path, state_file.attempt_lines(unwritten))
+        unmerged = _attempts_missing_from(progress, verified.base)
+        added += unmerged
+        basis.append((_verdicts_of(merged), _verdicts_of(wanted), tuple(attempt.key for attempt in unmerged)))
+
+    waiting = not context.options.last and any(progress.measuring for progress in verified.progress)
+    if (changes or verified.state.pending) and not waiting:
+        body = state_file.proposal_body(verified.progress, added)
+        yield [Proposal(paths.STATE_BRANCH, state_file.TITLE, changes, body, digest(*basis))]
+    yield list(_forget_merged_attempts(context))
 
 
-def _wanted(progress: Progress, *written: Region | None) -> Region | None:
-    """The first written region that will still do, else a new one. Values alone are refreshed once a week."""
+def _verdicts_of(region: Region | None) -> str | None:
+    if region:
+        return region.verdicts
+    return None
+
+
+def _wanted_region(progress: Progress, merged: Region | None, proposed: Region | None) -> Region | None:
+    """Return a written region that will still do, or else a new one. Values alone are refreshed once a week."""
     report = progress.report
     if not report.results or any(result.transient for _, result in report):  # nothing, or not all, is known yet
-        return next(filter(None, reversed(written)), None)
-    verdicts = digest(*((c.id, c.fingerprint, str(r.verdict)) for c, r in report), *(a.key for a in progress.attempts))
+        return proposed or merged
+    criteria = [(criterion.id, criterion.fingerprint, str(result.verdict)) for criterion, result in report]
+    verdicts = digest(*criteria, *(attempt.key for attempt in progress.attempts))
     facts = digest(*(str(result.value) for _, result in report))
-    for region in written:
-        if (
-            region
-            and region.verdicts == verdicts
-            and (region.facts == facts or region.day > str(report.today - REFRESH))
-        ):
+    for region in (merged, proposed):
+        if not region or region.verdicts != verdicts:
+            continue
+        if region.facts == facts or region.day > str(report.today - REFRESH):
             return region
     opening = f"{_START}date={report.today} verdicts={verdicts} facts={facts} -->"
-    return Region(f"{opening}\n{words.state_text(progress)}\n{_END}", str(report.today), verdicts, facts)
+    return Region(f"{opening}\n{state_file.state_text(progress)}\n{_END}", str(report.today), verdicts, facts)
 
 
-def _region(snapshot: Snapshot | None, path: str) -> Region | None:
-    found = _REGION.search(snapshot.text(path)) if snapshot else None
-    return Region(found[0], *found.groups()) if found else None
+def _read_region(snapshot: Snapshot | None, path: str) -> Region | None:
+    if not snapshot:
+        return None
+    if match := _REGION.search(snapshot.text(path)):
+        return Region(match[0], *match.groups())
+    return None
 
 
 def _with_region(snapshot: Snapshot, path: str, region: Region) -> bytes:
     text = snapshot.text(path)
-    if old := _region(snapshot, path):
+    if old := _read_region(snapshot, path):
         return saved_as_before(snapshot, path, text.replace(old.text, region.text, 1), references=True)
     return saved_as_before(snapshot, path, f"{text.rstrip() or '# State'}\n\n{region.text}\n", references=True)
 
 
-def _missing(progress: Progress, snapshot: Snapshot) -> list[Attempt]:
+def _attempts_missing_from(progress: Progress, snapshot: Snapshot) -> list[Attempt]:
     written = {attempt.key for attempt in read_attempts(snapshot.text(progress.idyll.path(paths.ATTEMPTS)))}
     return [attempt for attempt in progress.attempts if attempt.key and attempt.key not in written]
 
@@ -96,11 +115,11 @@ def _appended(snapshot: Snapshot, path: str, lines: str) -> bytes:
     return saved_as_before(snapshot, path, text.removesuffix("\n") + f"\n{lines}\n", references=True)
 
 
-def _arrived(context: Context) -> Iterator[SetRow]:
-    """The ledger can forget the attempts that have reached the default branch."""
+def _forget_merged_attempts(context: Context) -> Iterator[SetRow]:
+    """Remove from the ledger the attempts that have reached the default branch."""
     rows = context.ledger.table("attempts", PendingAttempt)
     for progress in context.verified.progress:
-        missing = {attempt.key for attempt in _missing(progress, context.verified.base)}
+        missing = {attempt.key for attempt in _attempts_missing_from(progress, context.verified.base)}
         for key, row in rows.items():
             if row.idyll == progress.idyll.folder and row.attempt.key not in missing:
                 yield SetRow("attempts", key, None, lazy=True)

@@ -4,8 +4,9 @@ from bot.core.doc import Doc
 from bot.core.effects import Effect, EnsureIssue, StoreFile
 from bot.core.paths import IDEAL, STATE_BRANCH, has_threads_or_inbox, resolve
 from bot.core.result import Report
-from bot.progress import page as words
+from bot.progress import page
 from bot.progress.chart import charts
+from bot.progress.progress import Progress
 from bot.render.report import report_doc
 from bot.sync.context import Context
 from bot.sync.markers import Marker
@@ -24,29 +25,32 @@ def update_status_issues(context: Context) -> None:
 
 
 def _plan(context: Context) -> Plan:
-    standing = next(
-        (pull.number for pull in context.branches.pulls if pull.branch == STATE_BRANCH and not pull.fork), None
-    )
     for progress in context.verified.progress:
-        key = f"status:{progress.idyll.folder}"
         if context.options.last or not progress.measuring:
-            drawn = charts(progress)
-            body = words.status_issue(
-                progress, drawn, context.writer.refusals, standing, _grown(context, progress.report)
-            )
-            kept: list[Effect] = [
-                StoreFile(c.path, c.svg, lazy=c.moves_daily and c.path in context.ledger) for c in drawn
-            ]
-            yield [*kept, EnsureIssue(key, words.status_title(progress.idyll), body, BASIS)]
+            yield _charts_and_issue(context, progress)
     for broken in context.verified.broken:
-        if issue := context.issues.open.get(key := f"status:{broken.folder}"):
+        key = f"status:{broken.folder}"
+        if issue := context.issues.open.get(key):
             yield [EnsureIssue(key, issue.title, report_doc(broken), BASIS)]
     for key, issue in list(context.issues.open.items()):
         if key.startswith("status:") and resolve(Marker(key).folder, IDEAL) not in context.verified.base:
             yield [EnsureIssue(key, issue.title, ["This idyll is gone."], open=False)]
 
 
-def _grown(context: Context, report: Report) -> Doc:
+def _charts_and_issue(context: Context, progress: Progress) -> list[Effect]:
+    drawn = charts(progress)
+    standing_number = None
+    if standing := context.branches.pull_of(STATE_BRANCH):
+        standing_number = standing.number
+    threads = _thread_sections(context, progress.report)
+    body = page.status_issue(progress, drawn, context.writer.refusals, standing_number, threads)
+    files = [
+        StoreFile(chart.path, chart.svg, lazy=chart.moves_daily and chart.path in context.ledger) for chart in drawn
+    ]
+    return [*files, EnsureIssue(f"status:{progress.idyll.folder}", page.status_title(progress.idyll), body, BASIS)]
+
+
+def _thread_sections(context: Context, report: Report) -> Doc:
     if not has_threads_or_inbox(context.verified.base, report.idyll.folder):
         return ()
     folder = report.idyll.folder

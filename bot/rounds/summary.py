@@ -1,41 +1,42 @@
 """What a round did, or would do."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from bot.core.doc import Doc, Line, Strong, titled
-from bot.core.idyll import Broken
+from bot.core.doc import Block, Doc, Strong, titled
 from bot.core.paths import STATE_BRANCH
-from bot.progress.progress import Progress
 from bot.render.report import tally
 from bot.render.terminal import terminal
-from bot.sync.writer import LoggedWrite
+from bot.sync.verified import Verified
+from bot.sync.writer import Writer
 
 
-def plan(
-    progress: Sequence[Progress],
-    broken: Sequence[Broken],
-    steps: Sequence[LoggedWrite],
-    problems: Sequence[str],
-    local: bool = False,
-    proposed: bool = False,
-) -> Doc:
-    lines: list[Line] = [(Strong(f"{one.idyll.title}:"), f" {tally(one.checked).lower()}.") for one in progress]
-    accept = f"To accept the new state: `git merge {STATE_BRANCH}`" if proposed else ""
-    return [*lines, *(str(one.error) for one in broken), *steps_doc(steps, problems, local), accept]
+def round_summary(verified: Verified, writer: Writer, local: bool = False, proposed: bool = False) -> Doc:
+    """Say where each idyll stands and what the round wrote. `proposed` adds how to merge a local state branch."""
+    doc: list[Block] = []
+    for progress in verified.progress:
+        doc.append((Strong(f"{progress.idyll.title}:"), f" {tally(progress.checked).lower()}."))
+    doc += [str(broken.error) for broken in verified.broken]
+    doc += writes_doc(writer, local)
+    if proposed:
+        doc.append(f"To accept the new state: `git merge {STATE_BRANCH}`")
+    return doc
 
 
-def steps_doc(steps: Sequence[LoggedWrite], problems: Sequence[str], local: bool = False) -> Doc:
-    would = "With a GitHub token, a round would also" if local else "Would do"
-    return [
-        *titled("Done", [step.what for step in steps if step.done]),
-        *titled(would, [step.what for step in steps if not step.done]),
-        *titled("Left undone", problems),
-    ] or ["Nothing had changed, so nothing was written."]
+def writes_doc(writer: Writer, local: bool = False) -> Doc:
+    """List the writes that were made, those that were left out, and the problems."""
+    left_out_title = "Would do"
+    if local:
+        left_out_title = "With a GitHub token, a round would also"
+    doc = [
+        *titled("Done", [write.what for write in writer.steps if write.done]),
+        *titled(left_out_title, [write.what for write in writer.steps if not write.done]),
+        *titled("Left undone", writer.problems),
+    ]
+    return doc or ["Nothing had changed, so nothing was written."]
 
 
-def plan_data(steps: Sequence[LoggedWrite], problems: Sequence[str]) -> dict[str, Any]:
+def writes_data(writer: Writer) -> dict[str, Any]:
     return {
-        "plan": [{"where": step.where, "what": terminal([step.what]), "done": step.done} for step in steps],
-        "problems": list(problems),
+        "plan": [{"where": write.where, "what": terminal([write.what]), "done": write.done} for write in writer.steps],
+        "problems": writer.problems,
     }

@@ -10,6 +10,8 @@ from bot.core.snapshot import Snapshot
 
 @dataclass(frozen=True)
 class BranchState:
+    """One of the bot's branches, and the parents that its next commit must have."""
+
     tip: str | None
     parents: tuple[str, ...]
     start: Snapshot
@@ -17,26 +19,38 @@ class BranchState:
     pending: Snapshot | None = None
     """The branch's files, while it holds something that is neither merged nor turned down."""
     touched: bool = False
+    """Whether a person has commits on it."""
     adrift: bool = False
     """It stands on commits that the base no longer has, which merging it would bring back."""
 
 
 def started_on(base: str) -> str:
-    """The trailer of a commit that the bot made straight on the base's tip."""
+    """Return the trailer of a commit that the bot made straight on the base's tip."""
     return f"Idyll-Base: {base}"
 
 
 def branch_state(repository: Repository, base: str, branch: str, closed: Sequence[Pull]) -> BranchState:
-    """`closed` are the branch's closed pull requests, if none is open."""
-    tip, fresh = repository.tip(branch), repository.snapshot(base)
+    """Work out where a branch's next commit starts. `closed` holds its closed pull requests, if none is open."""
+    tip = repository.tip(branch)
+    base_files = repository.snapshot(base)
     # A squash leaves the branch's commits unmerged as far as Git can tell. The closed pull request knows better.
-    commits = repository.log(tip, exclude=base) if tip and all(pull.head != tip for pull in closed) else []
-    if not tip or not commits:
-        return BranchState(tip, (base,), fresh)
+    if not tip or any(pull.head == tip for pull in closed):
+        return BranchState(tip, (base,), base_files)
+    commits = repository.log(tip, exclude=base)
+    if not commits:
+        return BranchState(tip, (base,), base_files)
+
     pending = repository.snapshot(tip)
-    # After the base's history is rewritten, its old commits look like a person's. The bot's own says that they aren't.
-    alone = any(started_on(parent) in commits[0].message for parent in commits[0].parents)
-    if all(map(repository.sealed, commits[:1] if alone else commits)):
-        return BranchState(tip, (base,), fresh, pending, adrift=alone and len(commits) > 1)
-    merged = repository.merge(tip, base) if repository.merge_base(tip, base) != base else None
-    return BranchState(tip, (tip, base) if merged else (tip,), merged or pending, pending, touched=True)
+    newest = commits[0]
+    # After the base's history is rewritten, its old commits look like a person's. The trailer says that they aren't.
+    made_on_base = any(started_on(parent) in newest.message for parent in newest.parents)
+    if made_on_base and repository.sealed(newest):
+        return BranchState(tip, (base,), base_files, pending, adrift=len(commits) > 1)
+    if all(repository.sealed(commit) for commit in commits):
+        return BranchState(tip, (base,), base_files, pending)
+
+    if repository.merge_base(tip, base) != base:
+        merged = repository.merge(tip, base)
+        if merged:
+            return BranchState(tip, (tip, base), merged, pending, touched=True)
+    return BranchState(tip, (tip,), pending, pending, touched=True)

@@ -11,7 +11,7 @@ from bot.core.repository import BOT, Person, Protected, Refused, Repository, Rev
 from bot.core.snapshot import Changes
 from bot.render import escape
 from bot.render.markdown import Links, markdown
-from bot.sync import messages as outcomes
+from bot.sync import messages
 from bot.sync.branch_state import BranchState, branch_state, started_on
 from bot.sync.markers import Marker, marker_of
 from bot.sync.writer import Writer
@@ -28,6 +28,8 @@ class CommitSignature:
 
 @dataclass
 class Branches:
+    """The branches and open pull requests of one round. Each write returns a line that says what happened."""
+
     repository: Repository
     writer: Writer
     site: Site
@@ -41,53 +43,69 @@ class Branches:
         return next((pull for pull in self.pulls if pull.branch == branch and not pull.fork), None)
 
     def state_of(self, branch: str) -> BranchState:
-        unmerged = (tip := self.repository.tip(branch)) and self.repository.log(tip, exclude=self.base)
-        return branch_state(self.repository, self.base, branch, self._closed_pulls(branch) if unmerged else [])
+        tip = self.repository.tip(branch)
+        closed: list[Pull] = []
+        if tip and self.repository.log(tip, exclude=self.base):
+            closed = self._closed_pulls(branch)
+        return branch_state(self.repository, self.base, branch, closed)
 
     def commit_with(self, trailer: str, branch: str = "") -> Revision | None:
-        """The commit with this trailer on the default branch or, if one is named, waiting on that branch."""
-        tip = self.repository.tip(branch) if branch else self.base
-        found = self.repository.log(tip, exclude=branch and self.base, grep=trailer, limit=1) if tip and trailer else []
-        return next(iter(found), None)
+        """Return the commit with this trailer on the default branch or, if one is named, waiting on that branch."""
+        tip: str | None = self.base
+        exclude = ""
+        if branch:
+            tip = self.repository.tip(branch)
+            exclude = self.base
+        if not tip or not trailer:
+            return None
+        commits = self.repository.log(tip, exclude=exclude, grep=trailer, limit=1)
+        return next(iter(commits), None)
 
     def record(self, commit: Commit, by: CommitSignature) -> Line:
+        """Commit a record once: to the default branch, or to the inbox branch if the default one is protected."""
         if not self.commit_with(by.trailer, INBOX_BRANCH):
             try:
-                if not self.commit_with(by.trailer):
-                    default, parents = self.site.default_branch, (self.base,)
-                    self.base = self._push(default, parents, self.base, commit.changes, commit.message, by) or self.base
-                return outcomes.recorded(list(commit.changes))
+                self._commit_to_default_branch(commit, by)
+                return messages.recorded(list(commit.changes))
             except Protected:
                 inbox = self.state_of(INBOX_BRANCH)
                 self._push(INBOX_BRANCH, inbox.parents, inbox.tip, commit.changes, commit.message, by)
-        return outcomes.inboxed(self._open(Proposal(INBOX_BRANCH, outcomes.INBOX_TITLE, {}, outcomes.INBOX_BODY)))
+        proposal = Proposal(INBOX_BRANCH, messages.INBOX_TITLE, {}, messages.INBOX_BODY)
+        return messages.inboxed(self._ensure_pull(proposal))
 
     def amend(self, amend: Amend, by: CommitSignature) -> Line:
         self.repository.fetch([amend.branch])
-        if not (tip := self.repository.tip(amend.branch)):
+        tip = self.repository.tip(amend.branch)
+        if not tip:
             raise Refused(f"There is no branch `{amend.branch}` to add to.")
         if self._differs(tip, amend.changes):
             self._push(amend.branch, (tip,), tip, amend.changes, amend.message, by)
         return "Added to ", Code(amend.branch), "."
 
     def propose(self, proposal: Proposal) -> Line:
-        branch, found = proposal.branch, self.state_of(proposal.branch)
-        if not found.touched and not self._differs(self.base, proposal.changes):
-            self._withdraw(branch, found)
+        """Bring a proposal's branch and pull request up to date, unless it changes nothing or was turned down."""
+        branch = proposal.branch
+        state = self.state_of(branch)
+        if not state.touched and not self._differs(self.base, proposal.changes):
+            self._withdraw(branch, state)
             return "There is nothing to propose: the default branch already says this."
-        if proposal.basis and (turned_down := self._turned_down(proposal)):
+        if turned_down := self._turned_down(proposal):
             return "The same was turned down in ", Ref(turned_down.number), ", so it isn't proposed again."
-        if not (found.pending and found.tip) or found.adrift or self._differs(found.tip, proposal.changes):
-            by = CommitSignature(trailer="" if found.touched else started_on(self.base))
-            self._push(branch, found.parents, found.tip, proposal.changes, proposal.title, by)
-        return outcomes.proposed(self._open(proposal))
+        if not (state.pending and state.tip) or state.adrift or self._differs(state.tip, proposal.changes):
+            by = CommitSignature()
+            if not state.touched:
+                by = CommitSignature(trailer=started_on(self.base))
+            self._push(branch, state.parents, state.tip, proposal.changes, proposal.title, by)
+        return messages.proposed(self._ensure_pull(proposal))
 
     def offer(self, offer: Offer) -> Line:
         self.put(offer.branch, offer.sha)
-        return outcomes.proposed(self._open(Proposal(offer.branch, offer.title, {}, offer.body)))
+        return messages.proposed(self._ensure_pull(Proposal(offer.branch, offer.title, {}, offer.body)))
 
     def put(self, branch: str, sha: str) -> None:
-        if (tip := self.repository.tip(branch)) != sha:
+        """Point a branch at a commit."""
+        tip = self.repository.tip(branch)
+        if tip != sha:
             self.writer.in_git(("Push ", Code(branch)), lambda: self._move(branch, sha, tip))
 
     def close(self, number: int, body: str | None = None) -> None:
@@ -95,15 +113,28 @@ class Branches:
             self.writer.on_github(("Close ", Ref(number)), lambda: self.writer.github.close_pull(number, body))
             self.pulls = [pull for pull in self.pulls if pull.number != number]
 
-    def _withdraw(self, branch: str, found: BranchState) -> None:
-        if pull := self.pull_of(branch):  # its basis is wiped, or this would read as a person's no
-            self.close(pull.number, Marker(branch).on(outcomes.WITHDRAWN))
-        elif found.pending:
-            self.writer.in_git(("Reset ", Code(branch)), lambda: self.repository.move(branch, self.base, found.tip))
+    def _withdraw(self, branch: str, state: BranchState) -> None:
+        if pull := self.pull_of(branch):
+            # Wipe the marker's basis, or a later round would think that a person turned the proposal down.
+            self.close(pull.number, Marker(branch).on(messages.WITHDRAWN))
+        elif state.pending:
+            self.writer.in_git(("Reset ", Code(branch)), lambda: self.repository.move(branch, self.base, state.tip))
+
+    def _commit_to_default_branch(self, commit: Commit, by: CommitSignature) -> None:
+        if self.commit_with(by.trailer):
+            return
+        if sha := self._push(self.site.default_branch, (self.base,), self.base, commit.changes, commit.message, by):
+            self.base = sha
 
     def _turned_down(self, proposal: Proposal) -> Pull | None:
-        marker, closed = Marker(proposal.branch, proposal.basis), self._closed_pulls(proposal.branch)
-        return next((pull for pull in closed if not pull.merge and marker_of(pull.body) == marker), None)
+        """Return the pull request with the same basis that a person closed without merging, if there is one."""
+        if not proposal.basis:
+            return None
+        marker = Marker(proposal.branch, proposal.basis)
+        for pull in self._closed_pulls(proposal.branch):
+            if not pull.merge and marker_of(pull.body) == marker:
+                return pull
+        return None
 
     def _closed_pulls(self, branch: str) -> list[Pull]:
         if self.pull_of(branch):
@@ -125,6 +156,8 @@ class Branches:
         subject: str,
         by: CommitSignature,
     ) -> str | None:
+        """Commit the changes and move the branch from `tip`. Return the new commit, or None in a dry run."""
+
         def write() -> str:
             message = f"{escape.title(subject, 100)}\n\n{by.trailer}"
             sha = self.repository.commit(parents, changes, message, by.when or self.site.now, by.author)
@@ -135,23 +168,36 @@ class Branches:
 
     def _move(self, branch: str, sha: str, tip: str | None) -> None:
         self.repository.move(branch, sha, tip)
-        moved = self.pull_of(branch)
-        self.pulls = [replace(pull, head=sha) if pull is moved else pull for pull in self.pulls]
+        if pull := self.pull_of(branch):
+            self.pulls = list(self.pulls)  # a step may be iterating over the old list
+            self.pulls[self.pulls.index(pull)] = replace(pull, head=sha)
 
-    def _open(self, proposal: Proposal) -> outcomes.Opened:
-        branch, base, pull = proposal.branch, self.site.default_branch, self.pull_of(proposal.branch)
+    def _ensure_pull(self, proposal: Proposal) -> messages.Opened:
+        """Open the proposal's pull request, or update it if its title or body differs."""
+        branch = proposal.branch
+        pull = self.pull_of(branch)
         title = escape.title(proposal.title)
         body = Marker(branch, proposal.basis).on(markdown(proposal.body, Links(self.site.web, branch)))
-        if not pull or (pull.title, pull.body.strip()) != (title, body.strip()):
-            what = ("Update " if pull else "Open ", "the pull request “", title, "”")
-            number = pull.number if pull else None
-            try:
-                saved = self.writer.on_github(
-                    what, lambda: self.writer.github.save_pull(number, title, body, branch, base)
-                )
-            except Refused as error:
-                self.writer.refuse(str(error))
-                return outcomes.Opened(branch, refusal=str(error))
-            if pull := saved or pull:
-                self.pulls = [*(other for other in self.pulls if other.number != pull.number), pull]
-        return outcomes.Opened(branch, pull.number if pull else None)
+        if pull and pull.title == title and pull.body.strip() == body.strip():
+            return messages.Opened(branch, pull.number)
+        try:
+            pull = self._save_pull(pull, branch, title, body) or pull
+        except Refused as error:
+            self.writer.refuse(str(error))
+            return messages.Opened(branch, refusal=str(error))
+        if not pull:
+            return messages.Opened(branch)
+        others = [other for other in self.pulls if other.number != pull.number]
+        self.pulls = [*others, pull]
+        return messages.Opened(branch, pull.number)
+
+    def _save_pull(self, existing: Pull | None, branch: str, title: str, body: str) -> Pull | None:
+        verb = "Open "
+        number = None
+        if existing:
+            verb = "Update "
+            number = existing.number
+        return self.writer.on_github(
+            (verb, "the pull request “", title, "”"),
+            lambda: self.writer.github.save_pull(number, title, body, branch, self.site.default_branch),
+        )

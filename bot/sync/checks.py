@@ -6,8 +6,8 @@ from bot.core.effects import Annotation, Check
 from bot.core.idyll import Broken, Criterion, Idyll
 from bot.core.result import Reason, Result, Verdict
 from bot.core.text import one_line
-from bot.render import report as words
 from bot.render.escape import printable
+from bot.render.report import check_summary, headline, report_doc
 from bot.sync.context import Context
 from bot.sync.reconciler import Plan
 
@@ -23,36 +23,54 @@ def post_checks(context: Context) -> None:
 
 
 def _plan(context: Context) -> Plan:
+    sha = context.verified.sha
     for progress in context.verified.progress:
         for criterion, result in progress.checked:
-            if result.reason is not Reason.PENDING or context.options.last:
-                regressed = any(
-                    entry.broke_at == context.verified.sha for entry in progress.history.of(criterion.id)[-1:]
-                )
-                yield [criterion_check(context.verified.sha, progress.idyll, criterion, result, regressed)]
+            if result.reason is Reason.PENDING and not context.options.last:
+                continue
+            past_verdicts = progress.history.of(criterion.id)
+            regressed = bool(past_verdicts) and past_verdicts[-1].broke_at == sha
+            yield [criterion_check(sha, progress.idyll, criterion, result, regressed)]
     for broken in context.verified.broken:
-        yield [broken_check(context.verified.sha, broken)]
+        yield [_broken_check(sha, broken)]
 
 
 def criterion_check(sha: str, idyll: Idyll, criterion: Criterion, result: Result, regressed: bool = False) -> Check:
-    conclusions = STRICT if idyll.settings.checks == "strict" else QUIET
+    """Return a criterion's check run, with an annotation on each piece of evidence that it cites."""
     message = one_line(printable(f"{criterion.title}: {result.verdict.words}. {result.explanation}"), 1000)
+    annotations = tuple(
+        Annotation(citation.path, citation.line, citation.end or citation.line, message)
+        for citation in result.citations[:MAX_ANNOTATIONS]
+    )
     return Check(
         sha,
-        check_name(idyll.folder, criterion.id),
-        "failure" if regressed and not result.transient else conclusions.get(result.verdict, "success"),
-        words.headline(result),
-        words.check_summary(idyll, criterion, result, regressed),
-        tuple(Annotation(c.path, c.line, c.end or c.line, message) for c in result.citations[:MAX_ANNOTATIONS]),
+        _check_name(idyll.folder, criterion.id),
+        _conclusion(idyll, result, regressed),
+        headline(result),
+        check_summary(idyll, criterion, result, regressed),
+        annotations,
     )
 
 
-def broken_check(sha: str, broken: Broken) -> Check:
-    error, line = broken.error, broken.error.line or 1
-    notes = (Annotation(error.path, line, line, printable(error.message)),) if error.path else ()
-    name = check_name(broken.folder, "IDEAL.md")
-    return Check(sha, name, "failure", "This idyll can't be read", words.report_doc(broken), notes)
+def _conclusion(idyll: Idyll, result: Result, regressed: bool) -> Conclusion:
+    if regressed and not result.transient:
+        return "failure"
+    if idyll.settings.checks == "strict":
+        return STRICT.get(result.verdict, "success")
+    return QUIET.get(result.verdict, "success")
 
 
-def check_name(folder: str, id: str) -> str:
-    return f"idyll: {id}" if folder == "." else f"idyll: {folder}/{id}"
+def _broken_check(sha: str, broken: Broken) -> Check:
+    error = broken.error
+    annotations = []
+    if error.path:
+        line = error.line or 1
+        annotations.append(Annotation(error.path, line, line, printable(error.message)))
+    name = _check_name(broken.folder, "IDEAL.md")
+    return Check(sha, name, "failure", "This idyll can't be read", report_doc(broken), tuple(annotations))
+
+
+def _check_name(folder: str, subject: str) -> str:
+    if folder == ".":
+        return f"idyll: {subject}"
+    return f"idyll: {folder}/{subject}"

@@ -3,8 +3,8 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from bot.core.doc import Block, Line
-from bot.core.effects import EnsureComment, SetRow
+from bot.core.doc import Block, Doc, Line
+from bot.core.effects import Effect, EnsureComment, SetRow
 from bot.core.errors import IdyllError
 from bot.core.github import Comment, GitHub
 from bot.core.paths import INBOX_BRANCH
@@ -41,6 +41,7 @@ def answer_commands(context: Context) -> None:
 
 
 def _unanswered(comments: Sequence[Comment], github: GitHub, answered: Container[str]) -> list[Comment]:
+    """Return the comments that hold commands and have no receipt, either in the ledger or as a reply."""
     receipts: dict[Marker | None, list[Comment]] = {}
     for comment in comments:
         receipts.setdefault(marker_of(comment.body), []).append(comment)
@@ -53,31 +54,31 @@ def _unanswered(comments: Sequence[Comment], github: GitHub, answered: Container
     ]
 
 
-def answer_comment(context: Context, comment: Comment, cue: TriggeredCommand | None = None) -> bool:
-    """Run a comment's commands and reply. Return False if the reply has to wait for a measurement."""
+def answer_comment(context: Context, comment: Comment, triggered: TriggeredCommand | None = None) -> bool:
+    """Run a comment's commands, or the triggered one, and reply. Return False if a measurement must come first."""
     reconciler = context.reconciler
-    orders = context.measurements
-    receipt = cue.receipt if cue else _receipt(comment).key
-    if cue and receipt in reconciler.ledger.table(ANSWERED, bool):
-        return True
+    reply: list[Block] = []
+    if triggered:
+        receipt = triggered.receipt
+        if receipt in context.ledger.table(ANSWERED, bool):
+            return True
+        commands = [triggered.typed]
+        author = RECORDER
+        reply.append(triggered.opening)
+    else:
+        receipt = _receipt(comment).key
+        commands = commands_in(comment.body)
+        user = comment.author
+        author = Person(user.login, f"{user.id}+{user.login}@users.noreply.github.com")
+
     reconciler.writer.check_allowance()
-    commands = [cue.typed] if cue else commands_in(comment.body)
-    reply, missed = list[Block]([cue.opening] if cue else []), orders.missed
-    user = comment.author
-    author = RECORDER if cue else Person(user.login, f"{user.id}+{user.login}@users.noreply.github.com")
+    missed_before = context.measurements.missed
     for position, typed in enumerate(commands[:MAX_COMMANDS], 1):
         by = CommitSignature(author, comment.created, command_trailer(comment.id, position))
         doc, effects = context.run_verb(_request(context, typed, comment, by.trailer))
-        if not context.options.last and orders.missed > missed:
+        if not context.options.last and context.measurements.missed > missed_before:
             return False
-        try:
-            reply += [*doc, *dict.fromkeys(reconciler.apply(effect, by) for effect in effects)]
-        except Interrupted:
-            raise
-        except IdyllError as error:
-            if isinstance(error, Refused):
-                reconciler.writer.refuse(str(error))
-            reply.append(f"`{typed.verb}` couldn't be carried out. {error} Then send it again.")
+        reply += _carry_out(context, typed, doc, effects, by)
         if any(isinstance(effect, SetRow) for effect in effects):
             reconciler.save_ledger()
     if len(commands) > MAX_COMMANDS:
@@ -87,12 +88,28 @@ def answer_comment(context: Context, comment: Comment, cue: TriggeredCommand | N
     return True
 
 
+def _carry_out(context: Context, typed: TypedCommand, doc: Doc, effects: Sequence[Effect], by: CommitSignature) -> Doc:
+    """Apply a command's effects. Return its part of the reply: the verb's answer, or why the effects failed."""
+    try:
+        lines = [context.reconciler.apply(effect, by) for effect in effects]
+    except Interrupted:
+        raise
+    except IdyllError as error:
+        if isinstance(error, Refused):
+            context.writer.refuse(str(error))
+        return [f"`{typed.verb}` couldn't be carried out. {error} Then send it again."]
+    return [*doc, *dict.fromkeys(lines)]
+
+
 def command_trailer(comment: int, position: int) -> str:
     return f"Idyll-Command: {comment} ({position})"
 
 
 def _request(context: Context, typed: TypedCommand, comment: Comment, trailer: str) -> CommandRequest:
-    """If an earlier round made this command's commit and was cut off, the verb sees the files that it saw then."""
+    """Gather what a verb may read.
+
+    If an earlier round made this command's commit and was cut off, the verb sees the files that it saw then.
+    """
     earlier = _files_before(context, trailer)
 
     def with_inbox() -> Snapshot:

@@ -23,15 +23,23 @@ class ClosedIssue:
 
 
 class BotIssues:
+    """The issues that carry the bot's marker, by their keys."""
+
     def __init__(
-        self, github: GitHub, open: Iterable[Issue], closed: Iterable[Issue], known: Mapping[str, ClosedIssue]
+        self,
+        github: GitHub,
+        open_issues: Iterable[Issue],
+        closed_issues: Iterable[Issue],
+        known: Mapping[str, ClosedIssue],
     ) -> None:
         self.open: dict[str, Issue] = {}
-        self._known, self.closed = dict(known), dict(known)
+        self.closed = dict(known)
+        self._known = dict(known)
         self.doubles: list[Issue] = []
-        """Made by two rounds at once. The oldest stays."""
-        for issue in sorted([*open, *closed], key=lambda issue: issue.number):
-            if not (marker := trusted_marker(issue, github)):
+        """Duplicates that two rounds made at once. Only the oldest issue with a key stays open."""
+        for issue in sorted([*open_issues, *closed_issues], key=lambda issue: issue.number):
+            marker = trusted_marker(issue, github)
+            if not marker:
                 continue
             if not issue.open:
                 self.closed[marker.key] = ClosedIssue(issue.number, marker.basis)
@@ -40,7 +48,7 @@ class BotIssues:
 
     @property
     def keys(self) -> dict[int, str]:
-        """By the issue's number."""
+        """The key of each issue, by its number."""
         rows: list[tuple[str, Issue | ClosedIssue]] = [*self.closed.items(), *self.open.items()]
         return {row.number: key for key, row in rows}
 
@@ -52,6 +60,7 @@ class BotIssues:
         return key not in self.open and key in self.closed and self.closed[key].basis == basis != ""
 
     def notes(self) -> Iterator[SetRow]:
+        """Return the rows that bring the ledger's `closed` table up to date."""
         keys = self._known | self.closed
         return (SetRow("closed", key, self.closed.get(key), lazy=True) for key in keys)
 
@@ -63,26 +72,53 @@ class BotIssues:
         what = ("Close the duplicate ", Ref(issue.number))
         writer.on_github(what, lambda: writer.github.save_issue(issue.number, issue.title, "A duplicate.", False))
 
-    def apply(self, topic: EnsureIssue, writer: Writer, site: Site) -> int | None:
-        """The issue's number, if there is one."""
-        issue, closed = self.open.get(topic.key), self.closed.get(topic.key)
-        if topic.open and not issue and closed and site.has_issues and not writer.github.has_issue(closed.number):
-            del self.closed[topic.key]
-        number = row.number if (row := issue or self.closed.get(topic.key)) else None
-        if not issue and (not topic.open or self.dismissed(topic.key, topic.basis)):
+    def apply(self, wanted: EnsureIssue, writer: Writer, site: Site) -> int | None:
+        """Open, update or close an issue so that it is as wanted. Return its number, if there is one."""
+        issue = self.open.get(wanted.key)
+        if wanted.open and not issue and site.has_issues:
+            self._forget_if_deleted(wanted.key, writer.github)
+        number = self._number_of(wanted.key)
+        if not issue and (not wanted.open or self.dismissed(wanted.key, wanted.basis)):
             return number
         if not site.has_issues:
             raise Refused(ISSUES_OFF)
-        title, marker = escape.title(topic.title), Marker(topic.key, topic.basis if topic.open else "")
-        body = marker.on(markdown(topic.body, Links(site.web, site.default_branch)))
-        if issue and topic.open and (issue.title, issue.body.strip()) == (title, body.strip()):
+
+        title = escape.title(wanted.title)
+        body = _marker_for(wanted).on(markdown(wanted.body, Links(site.web, site.default_branch)))
+        if issue and wanted.open and issue.title == title and issue.body.strip() == body.strip():
             return number
-        verb = "Close" if not topic.open else "Update" if issue else "Reopen" if number else "Open"
-        saved = writer.on_github(
-            f"{verb} the issue “{title}”", lambda: writer.github.save_issue(number, title, body, topic.open)
-        )
-        if saved and saved.open:
-            self.open[topic.key] = saved
-        elif saved:
-            self.closed[topic.key] = ClosedIssue(self.open.pop(topic.key).number, "")
-        return saved.number if saved else number
+        what = f"{self._name_of_change(wanted)} the issue “{title}”"
+        saved = writer.on_github(what, lambda: writer.github.save_issue(number, title, body, wanted.open))
+        if not saved:
+            return number
+        if saved.open:
+            self.open[wanted.key] = saved
+        else:
+            self.closed[wanted.key] = ClosedIssue(self.open.pop(wanted.key).number, "")
+        return saved.number
+
+    def _forget_if_deleted(self, key: str, github: GitHub) -> None:
+        closed = self.closed.get(key)
+        if closed and not github.has_issue(closed.number):
+            del self.closed[key]
+
+    def _number_of(self, key: str) -> int | None:
+        if issue := self.open.get(key) or self.closed.get(key):
+            return issue.number
+        return None
+
+    def _name_of_change(self, wanted: EnsureIssue) -> str:
+        if not wanted.open:
+            return "Close"
+        if wanted.key in self.open:
+            return "Update"
+        if self._number_of(wanted.key):
+            return "Reopen"
+        return "Open"
+
+
+def _marker_for(wanted: EnsureIssue) -> Marker:
+    """Return the issue's marker. One that the bot closes has no basis, so that it doesn't count as dismissed."""
+    if wanted.open:
+        return Marker(wanted.key, wanted.basis)
+    return Marker(wanted.key)

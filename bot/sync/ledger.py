@@ -18,7 +18,7 @@ from bot.progress.history import PastVerdict
 
 T = TypeVar("T")
 FORMAT = "1"
-ROWS = {
+MAX_ROWS = {
     "followed": 300,
     "judge": 2000,
     "commands": 500,
@@ -29,6 +29,7 @@ ROWS = {
 }
 """These tables forget their oldest rows beyond these."""
 README = "Idyll keeps its history of verdicts, its caches and its charts on this branch. Don't merge it.\n"
+_MONTH_FILE = re.compile(r"verdicts/\d{4}-\d\d\.jsonl")  # such as verdicts/2026-01.jsonl
 _UNREADABLE = (KeyError, msgspec.DecodeError, RecursionError, UnicodeError)
 
 
@@ -44,22 +45,31 @@ class Ledger:
         self._load()
 
     def _load(self) -> None:
-        self._tip, self._stored, self._tables = None, Snapshot(), dict[str, dict[str, object]]()
+        self._tip: str | None = None
+        self._parent: str | None = None
+        self._stored = Snapshot()
+        self._tables: dict[str, dict[str, object]] = {}
         if repository := self._repository:
             self._tip = repository.tip(LEDGER_BRANCH)
             self._parent = self._tip or repository.resolve(f"refs/remotes/origin/{LEDGER_BRANCH}")
-            files = repository.snapshot(self._parent).files if self._parent else {}
-            self._stored = Snapshot({path: blob for path, blob in files.items() if blob.regular})
-        self._months = [path for path in self._stored.paths if re.fullmatch(r"verdicts/\d{4}-\d\d\.jsonl", path)]
-        written = self._stored.read("FORMAT").strip() if "FORMAT" in self else b""
-        if written.isdigit() and written != FORMAT.encode():
+            if self._parent:
+                files = repository.snapshot(self._parent).files
+                self._stored = Snapshot({path: blob for path, blob in files.items() if blob.regular})
+        self._months = [path for path in self._stored.paths if _MONTH_FILE.fullmatch(path)]
+        self._check_format()
+
+    def _check_format(self) -> None:
+        if "FORMAT" not in self:
+            return
+        version = self._stored.read("FORMAT").strip()
+        if version.isdigit() and version != FORMAT.encode():
             raise IdyllError(f"`{LEDGER_BRANCH}` was written by a newer Idyll. Upgrade this one.")
 
     def __contains__(self, path: str) -> bool:
         return path in self._stored
 
     def table(self, name: str, kind: type[T]) -> dict[str, T]:
-        """A row that can't be read is absent: everything here can be worked out again."""
+        """Return a table's rows. One that can't be read is left out, since all of them can be worked out again."""
         rows = {}
         for key, value in self._rows(name, self._notes).items():
             with suppress(msgspec.ValidationError):
@@ -67,26 +77,29 @@ class Ledger:
         return rows
 
     def spent(self, day: date) -> int:
+        """Return how many tokens were spent on this day."""
         return self.table("spend", int).get(str(day), 0)
 
     def entries(self, since: date = date.min) -> list[PastVerdict]:
-        """Oldest first. Each month's file opens with the entries then in force, so older files needn't be read."""
-        months, found = self._months, list[PastVerdict]()
-        first = max((at for at, path in enumerate(months) if path <= _month(since)), default=0)
+        """Return the past verdicts, oldest first.
+
+        Each month's file opens with the verdicts then in force, so files from before `since` needn't be read.
+        """
+        first = max((index for index, path in enumerate(self._months) if path <= _month_path(since)), default=0)
         decoder = msgspec.json.Decoder(PastVerdict)
-        for path in months[first:]:
+        verdicts = []
+        for path in self._months[first:]:
             for line in self._stored.read(path).splitlines():
-                with suppress(*_UNREADABLE):
-                    entry = decoder.decode(line)
-                    if path == months[first] or not line.startswith(_CARRIED):
-                        found.append(entry)
-        return found
+                if path == self._months[first] or not line.startswith(_CARRIED):
+                    with suppress(*_UNREADABLE):
+                        verdicts.append(decoder.decode(line))
+        return verdicts
 
     def note(self, *notes: SetRow | StoreFile) -> None:
         self._notes += notes
 
     def cache(self, table: str) -> MutableMapping[str, str]:
-        """A table of texts to read and add to. What is added is saved with the notes."""
+        """Return a table of texts to read and add to. What is added is saved with the notes."""
         return ChainMap(self._added.setdefault(table, {}), self.table(table, str))
 
     def append(self, news: Iterable[PastVerdict]) -> None:
@@ -97,71 +110,110 @@ class Ledger:
             self._spend[day] = self._spend.get(day, 0) + tokens
 
     def changes(self) -> dict[str, bytes]:
-        """The files to write. None, unless something that is worth a commit differs."""
-        urgent = self._files([note for note in self._notes if not note.lazy])
-        return self._files(self._notes) if urgent else {}
+        """Return the files to write. There are none unless something that is worth a commit differs."""
+        urgent = [note for note in self._notes if not note.lazy]
+        if not self._files(urgent):
+            return {}
+        return self._files(self._notes)
 
     def save(self, now: datetime, tries: int = 3) -> None:
-        """If another round got there first, the notes are laid over its commit, so neither loses anything."""
-        if not self._repository or not (changes := self.changes()):
+        """Commit the notes. If another round got there first, lay them over its commit, so neither loses anything."""
+        if not self._repository:
+            return
+        changes = self.changes()
+        if not changes:
             return
         changes |= {"FORMAT": f"{FORMAT}\n".encode(), "README.md": README.encode()}
-        parents, known = [self._parent] if self._parent else [], self._tip
+        parents = []
+        if self._parent:
+            parents.append(self._parent)
         sha = self._repository.commit(parents, changes, "Update the ledger [skip ci]", now)
         try:
-            self._repository.move(LEDGER_BRANCH, sha, known)
+            self._repository.move(LEDGER_BRANCH, sha, self._tip)
         except Interrupted:
             self._repository.fetch(["idyll/*"])
-            if (tip := self._repository.tip(LEDGER_BRANCH)) != sha:  # else only the answer was lost
-                if tip == known or tries == 1:
+            tip = self._repository.tip(LEDGER_BRANCH)
+            if tip != sha:  # otherwise the push worked, and only its answer was lost
+                if tip == self._tip or tries == 1:
                     raise
                 self._load()
                 self.save(now, tries - 1)
-        self._notes, self._news, self._spend = [], [], {}
+        self._notes = []
+        self._news = []
+        self._spend = {}
         self._load()
 
     def _rows(self, table: str, notes: Sequence[SetRow | StoreFile]) -> dict[str, object]:
+        """Return a table's stored rows, with these notes laid over them."""
         if table not in self._tables:
             self._tables[table] = {}
             with suppress(*_UNREADABLE):
-                self._tables[table] = msgspec.json.decode(self._stored.read(_path(table)), type=dict[str, object])
-        noted = {n.key: msgspec.to_builtins(n.value) for n in notes if isinstance(n, SetRow) and n.table == table}
+                self._tables[table] = msgspec.json.decode(self._stored.read(_table_path(table)), type=dict[str, object])
+        noted = {
+            note.key: msgspec.to_builtins(note.value)
+            for note in notes
+            if isinstance(note, SetRow) and note.table == table
+        }
         return {key: value for key, value in (self._tables[table] | noted).items() if value is not None}
 
     def _files(self, notes: Sequence[SetRow | StoreFile]) -> dict[str, bytes]:
-        notes = [*notes, *(SetRow("spend", str(day), self.spent(day) + n) for day, n in self._spend.items())]
-        notes += [SetRow(table, *row) for table, rows in self._added.items() for row in sorted(rows.items())]
-        files = {note.path: note.text.encode() for note in notes if isinstance(note, StoreFile)} | self._verdicts()
+        """Return the files that these notes, the new verdicts, the spending and the caches would change."""
+        notes = list(notes)
+        for day, tokens in self._spend.items():
+            notes.append(SetRow("spend", str(day), self.spent(day) + tokens))
+        for table, added in self._added.items():
+            notes += [SetRow(table, key, text) for key, text in sorted(added.items())]
+
+        files = {note.path: note.text.encode() for note in notes if isinstance(note, StoreFile)}
+        files |= self._verdicts_file()
         for table in {note.table for note in notes if isinstance(note, SetRow)}:
-            rows = list(self._rows(table, notes).items())[-ROWS.get(table, 0) :]
-            if rows or _path(table) in self._stored:
-                lines = (b"%b: %b" % (msgspec.json.encode(key), msgspec.json.encode(row)) for key, row in rows)
-                files[_path(table)] = b"{\n%b\n}\n" % b",\n".join(lines)
+            rows = list(self._rows(table, notes).items())
+            if table in MAX_ROWS:
+                rows = rows[-MAX_ROWS[table] :]
+            if rows or _table_path(table) in self:
+                files[_table_path(table)] = _encode_table(rows)
         return {path: data for path, data in files.items() if path not in self or self._stored.read(path) != data}
 
-    def _verdicts(self) -> dict[str, bytes]:
+    def _verdicts_file(self) -> dict[str, bytes]:
+        """Return the newest month's file with the changed verdicts added, or nothing if none has changed."""
         if not self._news:
             return {}
-        current = {(entry.idyll, entry.id): entry for entry in self.entries(date.max)}
-        news = [e for e in self._news if not ((last := current.get((e.idyll, e.id))) and last.same_result_as(e))]
-        path = max([*self._months, *(_month(entry.day) for entry in self._news)])
-        carried = b"".join(_CARRIED + _line(entry)[1:] for entry in current.values())
-        opening = self._stored.read(path) if path in self else carried
+        in_force = {(verdict.idyll, verdict.id): verdict for verdict in self.entries(date.max)}
+        new_lines = []
+        for verdict in self._news:
+            last = in_force.get((verdict.idyll, verdict.id))
+            if not last or not last.same_result_as(verdict):
+                new_lines.append(_line(verdict))
+        if not new_lines:
+            return {}
+
+        path = max([*self._months, *(_month_path(verdict.day) for verdict in self._news)])
+        if path in self:
+            opening = self._stored.read(path)
+        else:
+            opening = b"".join(_CARRIED + _line(verdict).removeprefix(b"{") for verdict in in_force.values())
         if opening and not opening.endswith(b"\n"):
             opening += b"\n"
-        return {path: opening + b"".join(map(_line, news))} if news else {}
+        return {path: opening + b"".join(new_lines)}
 
 
 _CARRIED = b'{"carried":true,'
+"""The start of a line that repeats, at the top of a month's file, a verdict from an earlier month."""
 
 
-def _line(entry: PastVerdict) -> bytes:
-    return msgspec.json.encode(entry) + b"\n"
+def _encode_table(rows: Iterable[tuple[str, object]]) -> bytes:
+    """Return a JSON object with one row on each line."""
+    lines = (b"%b: %b" % (msgspec.json.encode(key), msgspec.json.encode(row)) for key, row in rows)
+    return b"{\n%b\n}\n" % b",\n".join(lines)
 
 
-def _month(day: date) -> str:
+def _line(verdict: PastVerdict) -> bytes:
+    return msgspec.json.encode(verdict) + b"\n"
+
+
+def _month_path(day: date) -> str:
     return f"verdicts/{day.isoformat()[:7]}.jsonl"
 
 
-def _path(table: str) -> str:
+def _table_path(table: str) -> str:
     return f"tables/{table}.json"

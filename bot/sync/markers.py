@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 
 from bot.core.github import Comment, GitHub, Issue
 
+# For example: <!-- idyll:1 key=status:. basis=status -->
 _MARKER = re.compile(r"<!-- idyll:1 key=(\S+) basis=(\S*) -->")
 
 
@@ -15,21 +16,27 @@ class Marker:
     basis: str = ""
 
     def on(self, body: str) -> str:
+        """Return the body with this marker as its first line."""
         return f"<!-- idyll:1 key={quote(self.key, safe=':/')} basis={quote(self.basis)} -->\n{body}"
 
     @property
     def folder(self) -> str:
         """The idyll of an issue whose key is 'status:FOLDER' or 'KIND:FOLDER:NAME'."""
         kind, _, rest = self.key.partition(":")
-        return rest if kind == "status" else rest.rpartition(":")[0]
+        if kind == "status":
+            return rest
+        return rest.rpartition(":")[0]
 
 
 def marker_of(body: str) -> Marker | None:
-    found = _MARKER.match(body)
-    return Marker(unquote(found[1]), unquote(found[2])) if found else None
+    if match := _MARKER.match(body):
+        return Marker(unquote(match[1]), unquote(match[2]))
+    return None
 
 
-def trusted_marker(item: Issue | Comment, github: GitHub) -> Marker | None:
-    """Anyone can copy a marker, so it counts only from an App or a writer: the bot's token may be either."""
-    marker = marker_of(item.body)
-    return marker if marker and (item.author.bot or github.can_write(item.author)) else None
+def trusted_marker(post: Issue | Comment, github: GitHub) -> Marker | None:
+    """Return a post's marker if an App or a writer made it. Anyone can copy one, and the bot may be either."""
+    marker = marker_of(post.body)
+    if marker and (post.author.bot or github.can_write(post.author)):
+        return marker
+    return None

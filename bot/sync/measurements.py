@@ -35,32 +35,42 @@ class MeasureOrder:
 
 
 def read_outcomes(files: Mapping[str, bytes]) -> dict[str, Outcome]:
-    """A job ran the repository's code before it wrote these, so whatever isn't well formed is passed over."""
-    found = {}
+    """Decode the jobs' files. Skip any that is malformed, since each job ran the repository's code first."""
+    outcomes = {}
     for key, data in files.items():
         with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
-            found[key] = trimmed_outcome(msgspec.json.decode(data, type=Outcome))
-    return found
+            outcomes[key] = trimmed_outcome(msgspec.json.decode(data, type=Outcome))
+    return outcomes
 
 
 def trimmed_outcome(outcome: Outcome) -> Outcome:
-    def tail(text: str) -> str:  # whole lines only: the end of a line could pass for a number
-        text = redacted(text).rstrip()
-        return text if len(text) <= KEPT_OUTPUT else text[-KEPT_OUTPUT:].partition("\n")[2]
+    """Return the outcome with only the end of its output, and no secrets."""
+    return Outcome(outcome.exit_code, _last_lines(outcome.stdout), _last_lines(outcome.stderr))
 
-    return Outcome(outcome.exit_code, tail(outcome.stdout), tail(outcome.stderr))
+
+def _last_lines(output: str) -> str:
+    """Keep whole lines only, because the end of a line could pass for a number."""
+    output = redacted(output).rstrip()
+    if len(output) <= KEPT_OUTPUT:
+        return output
+    return output[-KEPT_OUTPUT:].partition("\n")[2]
 
 
 class Measurements:
-    """A Runner. `live` runs the base's commands on the spot, which only a shell may do."""
+    """A Runner that replays the outcomes that it has, and collects orders for the others.
+
+    `known` is from the ledger and `returned` from this run's jobs. `live` runs commands now, as only a shell may.
+    """
 
     def __init__(
         self, known: Mapping[str, Outcome], returned: Mapping[str, Outcome], live: Runner | None = None
     ) -> None:
-        self._known, self._returned, self._live = known, dict(returned), live
+        self._known = known
+        self._returned = dict(returned)
+        self._live = live
         self._trees: WeakKeyDictionary[Snapshot, str] = WeakKeyDictionary()
         self._used: dict[str, Outcome] = {}
-        self._tickets: dict[str, MeasureOrder] = {}
+        self._wanted: dict[str, MeasureOrder] = {}
         self._replayed: dict[str, MeasureOrder] = {}
         self.answering = bool(returned)
         """Whether this round only publishes what an earlier one ordered."""
@@ -71,19 +81,25 @@ class Measurements:
         return self._outcome(order, self._known)
 
     def afresh(self, order: Order) -> Outcome | None:
-        """A Runner that takes only what this run measured."""
+        """Return an order's outcome only if this run measured it."""
         return self._outcome(order, {})
 
     def renew(self, base: str) -> None:
-        """Orders the base's commands again, since the world that they look at may have moved."""
-        self._tickets |= {key: ticket for key, ticket in self._replayed.items() if ticket.commits == (base,)}
+        """Order the base's commands again, since the world that they look at may have moved."""
+        self._wanted |= {
+            key: measurement for key, measurement in self._replayed.items() if measurement.commits == (base,)
+        }
 
     @property
     def tickets(self) -> list[MeasureOrder]:
-        return sorted(self._tickets.values(), key=lambda ticket: len(ticket.commits))[:MAX_ORDERS]
+        """The orders for the `measure` job, the base's first."""
+        return sorted(self._wanted.values(), key=lambda measurement: len(measurement.commits))[:MAX_ORDERS]
 
     def notes(self) -> Iterator[SetRow]:
-        """A command that only ran again isn't worth a commit. If its verdict changed, that brings one."""
+        """Yield the outcomes that this round used, as rows of the ledger.
+
+        A command that only ran again isn't worth a commit. If its verdict changed, that brings one.
+        """
         for key, outcome in self._used.items():
             yield SetRow("commands", key, outcome, lazy=key in self._known or self._live is not None)
 
@@ -91,19 +107,24 @@ class Measurements:
         commits = order.snapshot.commits
         if not commits:  # it exists only in memory, so no job could rebuild it
             return None
-        key = digest(self._tree(order.snapshot), order.folder, order.command, float(order.timeout), order.rerun)
-        if self._live and len(commits) == 1 and key not in self._returned and (ran := self._live(order)):
-            self._returned[key] = trimmed_outcome(ran)
+        key = digest(self._tree_digest(order.snapshot), order.folder, order.command, float(order.timeout), order.rerun)
+        if self._live and len(commits) == 1 and key not in self._returned:
+            outcome = self._live(order)
+            if outcome:
+                self._returned[key] = trimmed_outcome(outcome)
         if key in self._returned:
             return self._used.setdefault(key, self._returned[key])
         name = one_line(order.command, 60)
-        ticket = MeasureOrder(key, name, commits, order.protect, order.folder, order.command, order.timeout)
-        (self._replayed if key in known else self._tickets).setdefault(key, ticket)
-        self.missed += key not in known
-        return known.get(key)
+        measurement = MeasureOrder(key, name, commits, order.protect, order.folder, order.command, order.timeout)
+        if key in known:
+            self._replayed.setdefault(key, measurement)
+            return known[key]
+        self._wanted.setdefault(key, measurement)
+        self.missed += 1
+        return None
 
-    def _tree(self, snapshot: Snapshot) -> str:
-        """Names the files, without those that the bot proposes: merging the standing PR reruns nothing."""
+    def _tree_digest(self, snapshot: Snapshot) -> str:
+        """Hash the files, without those that the bot proposes, so that merging those reruns nothing."""
         if snapshot not in self._trees:
             own = (path for path in snapshot.paths if path.rpartition("/")[2] not in _PROPOSED)
             listing = "\0".join(f"{path} {snapshot.files[path].mode} {snapshot.files[path].digest}" for path in own)

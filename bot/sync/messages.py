@@ -1,4 +1,4 @@
-"""What became of an effect."""
+"""The sentences that tell a person what became of an effect."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -45,16 +45,17 @@ def written(paths: Sequence[str], objection: str | None) -> Line:
 
 
 def inboxed(opened: Opened) -> Line:
-    return "The default branch is protected, so the record waits ", *_place(opened, "It counts once that is merged.")
+    where = _where_it_waits(opened, "It counts once that is merged.")
+    return "The default branch is protected, so the record waits ", *where
 
 
 def proposed(opened: Opened) -> Line:
-    return "Proposed ", *_place(opened, "Merge it to accept.")
+    return "Proposed ", *_where_it_waits(opened, "Merge it to accept.")
 
 
-def _place(opened: Opened, step: str) -> tuple[Span, ...]:
+def _where_it_waits(opened: Opened, advice: str) -> tuple[Span, ...]:
     if opened.number:
-        return "in ", Ref(opened.number), f". {step}"
+        return "in ", Ref(opened.number), f". {advice}"
     if opened.refusal:
         link = Link("open the pull request yourself", f"compare/{opened.branch}")
         return "on the branch ", Code(opened.branch), f". {opened.refusal} Until then, ", link, "."

@@ -23,7 +23,7 @@ from bot.core.effects import (
     Write,
 )
 from bot.core.errors import IdyllError
-from bot.core.github import GATE, GitHub, Site
+from bot.core.github import GATE, Comment, GitHub, Site
 from bot.core.paths import LEDGER_BRANCH
 from bot.core.repository import Locked, Repository, Worktree
 from bot.core.text import one_line
@@ -38,7 +38,7 @@ from bot.sync.messages import locked, written
 from bot.sync.writer import Writer
 
 Plan = Iterable[Sequence[Effect]]
-"""Jobs. The effects of one job are applied in order, and a failure stops only that job."""
+"""Groups of effects. Those of one group are applied in order, and a failure stops only that group."""
 
 
 @dataclass
@@ -67,7 +67,7 @@ class Reconciler:
                         self.apply(effect)
 
     def apply(self, effect: Effect, by: CommitSignature = CommitSignature()) -> Line:  # noqa: B008 - it is frozen
-        """What to tell the person who asked for it, if anything."""
+        """Apply one effect. Return what to tell the person who asked for it, if anything."""
         match effect:
             case Write() if self.worktree:
                 self.worktree.write(effect.changes)
@@ -84,16 +84,16 @@ class Reconciler:
             case Amend():
                 return self.branches.amend(effect, by)
             case EnsureIssue():
-                number = self.issues.apply(effect, self.writer, self.site)
-                return ("See ", Ref(number), ".") if number else ""
+                if number := self.issues.apply(effect, self.writer, self.site):
+                    return "See ", Ref(number), "."
             case ClosePull(number):
                 self.branches.close(number)
             case EnsureComment():
-                self._note(effect)
+                self._ensure_comment(effect)
             case Check():
-                self._check(effect)
+                self._ensure_check(effect)
             case GateStatus():
-                self._status(replace(effect, description=_description(effect.description)))
+                self._ensure_status(replace(effect, description=_description(effect.description)))
             case Dispatch(workflow):
                 start = self.writer.github.dispatch
                 self.writer.on_github(("Start ", Code(workflow)), lambda: start(effect, self.site.default_branch))
@@ -107,20 +107,30 @@ class Reconciler:
         if self.ledger.changes():
             self.writer.in_git(("Commit to ", Code(LEDGER_BRANCH)), lambda: self.ledger.save(self.site.now))
 
-    def _note(self, note: EnsureComment) -> None:
-        github, marker = self.writer.github, Marker(note.key)
-        body = marker.on(markdown(note.body, Links(self.site.web, note.sha or self.branches.base)))
-        marked = (comment for comment in github.comments(note.after, note.number) if marker_of(comment.body) == marker)
-        old = next((comment for comment in marked if trusted_marker(comment, github)), None)
-        if old.body.strip() != body.strip() if old else note.create:
-            what = ("Edit the comment on " if old else "Comment on ", Ref(note.number))
-            try:
-                self.writer.on_github(what, lambda: github.save_comment(note.number, old.id if old else None, body))
-            except Locked:  # that is a person's choice, and holds up nothing else
-                self.writer.refuse(locked(note.number))
-                self.locked.add(note.number)
+    def _ensure_comment(self, wanted: EnsureComment) -> None:
+        body = Marker(wanted.key).on(markdown(wanted.body, Links(self.site.web, wanted.sha or self.branches.base)))
+        existing = self._find_comment(wanted)
+        if not existing and wanted.create:
+            self._save_comment("Comment on ", wanted.number, None, body)
+        elif existing and existing.body.strip() != body.strip():
+            self._save_comment("Edit the comment on ", wanted.number, existing.id, body)
 
-    def _check(self, check: Check) -> None:
+    def _find_comment(self, wanted: EnsureComment) -> Comment | None:
+        github = self.writer.github
+        for comment in github.comments(wanted.after, wanted.number):
+            if marker_of(comment.body) == Marker(wanted.key) and trusted_marker(comment, github):
+                return comment
+        return None
+
+    def _save_comment(self, what: str, number: int, comment_id: int | None, body: str) -> None:
+        github = self.writer.github
+        try:
+            self.writer.on_github((what, Ref(number)), lambda: github.save_comment(number, comment_id, body))
+        except Locked:  # that is a person's choice, and holds up nothing else
+            self.writer.refuse(locked(number))
+            self.locked.add(number)
+
+    def _ensure_check(self, check: Check) -> None:
         github = self.writer.github
         if check.sha not in self._checks:
             self._checks[check.sha] = github.checks(check.sha)
@@ -130,7 +140,7 @@ class Reconciler:
             self.writer.on_github(what, lambda: github.create_check(check, summary))
             self._checks[check.sha][check.name] = (check.conclusion, check.title)
 
-    def _status(self, status: GateStatus) -> None:
+    def _ensure_status(self, status: GateStatus) -> None:
         github = self.writer.github
         if github.gate_status(status.sha) != status:
             what = ("Set ", Code(GATE), f" to {status.state} on {status.sha[:7]}")
@@ -138,7 +148,7 @@ class Reconciler:
 
 
 def _description(text: str) -> str:
-    """GitHub takes 140 characters, and none outside the Basic Multilingual Plane."""
+    """Fit a status's description to GitHub: 140 characters, none outside the Basic Multilingual Plane."""
     return one_line("".join(char for char in printable(text) if char <= "\uffff"), 140)
 
 

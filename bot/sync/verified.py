@@ -1,4 +1,4 @@
-"""What a round observed."""
+"""Where each idyll stands, once its report is set in its history."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -50,17 +50,31 @@ class Verified:
 
 
 def checked_for_writing(idyll: Idyll | Broken, base: Snapshot, state: BranchState) -> Idyll | Broken:
-    """An idyll is broken if something else stands where its STATE.md or ATTEMPTS.md must."""
+    """Return the idyll, or a broken one if something else stands where its STATE.md or ATTEMPTS.md must."""
     try:
-        for path in (paths.resolve(idyll.folder, name) for name in (paths.STATE, paths.ATTEMPTS)):
-            for snapshot in filter(None, (base, state.pending if state.touched else None)):
-                if snapshot.under(path):
-                    raise IdyllError("This is a folder, and the bot needs the name for a file. Rename it.", path)
-                if path in snapshot:
-                    snapshot.read(path)
+        for name in (paths.STATE, paths.ATTEMPTS):
+            path = paths.resolve(idyll.folder, name)
+            _require_usable(base, path)
+            if state.touched and state.pending:
+                _require_usable(state.pending, path)
     except IdyllError as error:
         return Broken(idyll.folder, error)
     return idyll
+
+
+def _require_usable(snapshot: Snapshot, path: str) -> None:
+    if snapshot.under(path):
+        raise IdyllError("This is a folder, and the bot needs the name for a file. Rename it.", path)
+    if path in snapshot:
+        snapshot.read(path)  # raises if it can't be read
+
+
+def _head_commit(snapshot: Snapshot, repository: Repository | None) -> str | None:
+    if snapshot.commits:
+        return snapshot.commits[0]
+    if repository:
+        return repository.resolve("HEAD")
+    return None
 
 
 def progress_of(
@@ -72,27 +86,32 @@ def progress_of(
     proposed: Snapshot | None = None,
     on_github: bool = False,
 ) -> list[Progress]:
-    """Sets each report in its history. `proposed` is the standing branch, which outlasts a deleted ledger."""
-    head = snapshot.commits[0] if snapshot.commits else repository and repository.resolve("HEAD")
+    """Set each report in its history. `proposed` is the standing branch, which outlasts a deleted ledger."""
+    head = _head_commit(snapshot, repository)
     today = min((report.today for report in reports), default=date.max)
-    entries = ledger.entries(today - REMEMBERED)
+    past_verdicts = ledger.entries(today - REMEMBERED)
     goals = [report.idyll.path() for report in reports]
-    edits = repository.edits(head, goals, today - GOAL_WINDOW) if repository and head else []
+    edits = []
+    merged = []
+    if repository and head:
+        edits = list(repository.edits(head, goals, today - GOAL_WINDOW))
+        # Where rounds read GitHub, an attempt comes from its pull request and not from a commit's trailer.
+        if not on_github and not has_read_github(ledger):
+            merged = list(merged_attempts(repository, head))
     graded = ledger.table("attempts", PendingAttempt).values()
-    by_pulls = on_github or has_read_github(ledger)  # then it is its pull request that makes an attempt
-    merged = list(merged_attempts(repository, head)) if repository and head and not by_pulls else []
 
     def pending(report: Report) -> Iterable[Attempt]:
         yield from (row.attempt for row in graded if row.idyll == report.idyll.folder)
         yield from (attempt for folder, attempt in merged if folder == report.idyll.folder)
-        yield from read_attempts(proposed.text(report.idyll.path(paths.ATTEMPTS)) if proposed else "")
+        if proposed:
+            yield from read_attempts(proposed.text(report.idyll.path(paths.ATTEMPTS)))
 
     return [
         assess(
             report,
             snapshot,
             library,
-            (entry for entry in entries if entry.idyll == report.idyll.folder),
+            (verdict for verdict in past_verdicts if verdict.idyll == report.idyll.folder),
             [edit for edit in edits if edit.path == report.idyll.path()],
             pending(report),
         )

@@ -48,22 +48,29 @@ class Writer:
         return [*self.refusals, *self.interruptions, *self.mistakes]
 
     def in_git(self, what: Line, write: Callable[[], T]) -> T | None:
-        done = None if self.dry_run else write()
-        self.steps.append(LoggedWrite("git", what, not self.dry_run))
-        return done
+        """Make a write to Git and log it. A dry run only logs it, and returns None."""
+        if self.dry_run:
+            self.steps.append(LoggedWrite("git", what, False))
+            return None
+        result = write()
+        self.steps.append(LoggedWrite("git", what, True))
+        return result
 
     def on_github(self, what: Line, write: Callable[[], T]) -> T | None:
+        """Make a write to GitHub and log it. A dry run, or a round without a token, only logs it."""
         if self.dry_run or not self.github.connected:
             self.steps.append(LoggedWrite("github", what, False))
             return None
         self.check_allowance()
         self.budget -= 1
-        done = write()
+        result = write()
         self.steps.append(LoggedWrite("github", what, True))
-        return done
+        return result
 
     def check_allowance(self) -> None:
-        if (left := self.github.requests_left()) is not None and left < SPARE_REQUESTS:
+        """Raise if GitHub's rate limit or this round's budget leaves no room for a write."""
+        left = self.github.requests_left()
+        if left is not None and left < SPARE_REQUESTS:
             raise OutOfWrites(
                 "GitHub's hourly rate limit is nearly used up, so the rest waits for a later round. "
                 "If that is common, give the action an App's token as `github-token`."
@@ -73,7 +80,7 @@ class Writer:
 
     @contextmanager
     def recording_failures(self) -> Iterator[None]:
-        """Writes that depend on each other. If one fails, the rest of them wait and the round goes on."""
+        """Group writes that depend on each other. If one fails, record why, skip the rest and go on."""
         try:
             yield
         except Refused as error:
@@ -95,7 +102,8 @@ def writes_left(ledger: Ledger, now: datetime) -> int:
 
 
 def count_writes(writer: Writer, ledger: Ledger, now: datetime) -> None:
-    made = sum(step.done and step.where == "github" for step in writer.steps)
+    """Add this round's writes on GitHub to the ledger's count for this hour."""
+    made = sum(write.done and write.where == "github" for write in writer.steps)
     earlier = ledger.table("writes", int).get(_hour(now), 0)
     ledger.note(SetRow("writes", _hour(now), earlier + made, lazy=True))
 
