@@ -1,4 +1,4 @@
-"""What `doctor` finds, each with its fix."""
+"""The answer to `doctor`: each problem that it finds, with its fix."""
 
 from collections.abc import Sequence
 
@@ -7,5 +7,7 @@ from bot.core.text import plural
 
 
 def doctor_doc(problems: Sequence[str], notes: Sequence[str]) -> Doc:
-    opening = f"{plural(len(problems), 'thing')} to fix." if problems else "Nothing to fix."
+    opening = "Nothing to fix."
+    if problems:
+        opening = f"{plural(len(problems), 'thing')} to fix."
     return [Strong(opening), *titled("To fix", problems), *titled("Worth knowing", notes)]

@@ -1,4 +1,4 @@
-"""A repository's settings on GitHub, held against what the bot needs."""
+"""Compare a repository's settings on GitHub with what the bot needs."""
 
 from collections.abc import Iterator
 
@@ -9,6 +9,7 @@ NO_TOKEN = "The repository's settings weren't checked. For that, set GITHUB_TOKE
 
 
 def problems(rules: RepositorySettings) -> Iterator[str]:
+    """Yield a message for each setting that keeps the bot from working."""
     if not rules.has_issues:
         yield ISSUES_OFF
     if rules.may_open_pulls is False:
@@ -21,6 +22,7 @@ def problems(rules: RepositorySettings) -> Iterator[str]:
 
 
 def notes(rules: RepositorySettings) -> Iterator[str]:
+    """Yield a message for each setting that is worth knowing about but needs no fix."""
     if rules.may_open_pulls is None:
         yield "Only an admin's token can see whether Actions may open pull requests, so that wasn't checked."
     if GATE not in rules.required:

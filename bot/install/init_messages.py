@@ -17,25 +17,31 @@ PUBLIC: Line = (
 
 
 def init_doc(goal: str, written: Sequence[str], kept: Sequence[str], action: str, branch: str) -> Doc:
-    """`action` is what the new workflows use, or nothing if none was written."""
+    """Answer `init`. `action` is what the new workflows use, or "" if no workflow was written."""
     if not written:
         return [("Nothing to write: ", Code(goal), " and the workflows are there already. Next: ", Command("verify"))]
-    shown = [path for path in written if f"{COPIED_ACTION}/" not in path]
-    files: list[Line] = [Code(path) for path in sorted(shown, key=lambda path: path != goal)]
-    copies = [path.removesuffix("action.yml") for path in written if path.endswith(f"{COPIED_ACTION}/action.yml")]
-    files += [(Code(folder), ", a copy of the action for the workflows to run") for folder in copies]
-    doc: list[Block] = [
-        Strong("Your goal is ready to edit." if goal in written else "Your goal is ready to be checked."),
-        Heading("Written, not yet committed"),
-        Items(files),
-    ]
+    opening = "Your goal is ready to be checked."
+    next_steps: list[Line] = [("See where it stands: ", Command("verify")), ("Commit, and push to ", Code(branch), ".")]
+    if goal in written:
+        opening = "Your goal is ready to edit."
+        next_steps.insert(0, ("Make ", Code(goal), " your own."))
+
+    doc: list[Block] = [Strong(opening), Heading("Written, not yet committed"), Items(_written_files(goal, written))]
     if kept:
         doc += [Heading("Already there, and left alone"), Items([Code(path) for path in kept])]
-    steps: list[Line] = [("Make ", Code(goal), " your own.")] if goal in written else []
-    steps += [("See where it stands: ", Command("verify")), ("Commit, and push to ", Code(branch), ".")]
-    doc += [Heading("Next"), Items(steps)]
+    doc += [Heading("Next"), Items(next_steps)]
     if action and not action.startswith("./"):
         doc.append(("The workflows use ", Code(action), ", which must be public or shared with this repository."))
     if action:
         doc += [Heading("On GitHub"), Items(SETTINGS)]
     return [*doc, PUBLIC]
+
+
+def _written_files(goal: str, written: Sequence[str]) -> list[Line]:
+    """List the files, with the goal first. The copy of the action gets one line for its whole folder."""
+    own_files = [path for path in written if f"{COPIED_ACTION}/" not in path]
+    lines: list[Line] = [Code(path) for path in sorted(own_files, key=lambda path: path != goal)]
+    for path in written:
+        if path.endswith(f"{COPIED_ACTION}/action.yml"):
+            lines.append((Code(path.removesuffix("action.yml")), ", a copy of the action for the workflows to run"))
+    return lines

@@ -8,16 +8,21 @@ from bot.core.snapshot import Snapshot
 
 
 def workflows(templates: Snapshot, action: str, branch: str) -> dict[str, str]:
-    """Both workflows by path. `action` is what follows `uses:`."""
-    # GitHub's instructions for a first push rename master to main. A round runs only on the one that is the default.
-    branches = ["master", "main"] if branch == "master" else [re.sub("[+!]", r"\\\g<0>", branch)]
-    blanks = {"__ACTION__": action, "__BRANCHES__": json.dumps(branches, ensure_ascii=False)}
-    return {
-        f"{WORKFLOWS}/{name}": re.sub(
-            "|".join(blanks), lambda blank: blanks[blank[0]], templates.text(f"workflows/{name}")
-        )
-        for name in ("idyll.yml", "idyll-pr.yml")
-    }
+    """Return the text of both workflows, by path. `action` is what follows `uses:`."""
+    blanks = {"__ACTION__": action, "__BRANCHES__": json.dumps(_branch_patterns(branch), ensure_ascii=False)}
+    files = {}
+    for name in ("idyll.yml", "idyll-pr.yml"):
+        template = templates.text(f"workflows/{name}")
+        files[f"{WORKFLOWS}/{name}"] = re.sub("|".join(blanks), lambda blank: blanks[blank[0]], template)
+    return files
+
+
+def _branch_patterns(branch: str) -> list[str]:
+    """Return the patterns for `branches:`, in which `+` and `!` need a backslash."""
+    if branch == "master":
+        # GitHub's instructions for a first push rename master to main. A round runs only on the default one.
+        return ["master", "main"]
+    return [re.sub("[+!]", r"\\\g<0>", branch)]
 
 
 def skill(templates: Snapshot, branch: str) -> str:
@@ -25,6 +30,9 @@ def skill(templates: Snapshot, branch: str) -> str:
 
 
 def copied_action(action: Snapshot) -> Snapshot:
-    """The action's files, safe from the repository's own ignore rules and line endings."""
-    git = {".gitignore": "!*\n__pycache__/\n", ".gitattributes": "* text eol=lf linguist-vendored linguist-generated\n"}
-    return action.with_changes(git)
+    """Return the action's files, made safe from the repository's own ignore rules and line endings."""
+    git_files = {
+        ".gitignore": "!*\n__pycache__/\n",
+        ".gitattributes": "* text eol=lf linguist-vendored linguist-generated\n",
+    }
+    return action.with_changes(git_files)

@@ -1,4 +1,4 @@
-"""A question answered from the folder. An answer stands only on quotes that code has found."""
+"""Answer a question from an idyll's files. An answer counts only if code finds one of its quotes there."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,8 +16,8 @@ from bot.llm.schema import TEXT, array, record
 from bot.verify.judge.evidence import NOT_TEXT
 from bot.verify.judge.excluded import dotted
 
-WHOLE = 150_000
-"""Up to so many bytes go in the prompt. Beyond that the model reads with tools."""
+MAX_PROMPT_BYTES = 150_000
+"""The files go in the prompt if they total no more than this. Otherwise the model reads with tools."""
 MAX_QUOTES = 12
 SYSTEM = """\
 You answer one question about a person's goal, from the files of its folder and from nothing else.
@@ -31,6 +31,8 @@ SCHEMA = record(answer=TEXT, evidence=array(record(path=TEXT, quote=TEXT)))
 
 @dataclass(frozen=True)
 class CitedAnswer:
+    """The model's answer, with the quotes that were found. Its text is empty if none was."""
+
     text: str
     citations: tuple[Citation, ...]
     unfound: int
@@ -38,28 +40,57 @@ class CitedAnswer:
 
 
 def consult(question: str, about: str, scope: Scope, model_client: ModelClient) -> CitedAnswer:
-    """`about` is the note of the entry in whose thread it was asked. Raises ModelError."""
-    snapshot, folder = scope.snapshot, scope.idyll.folder
-    own = (path for path in own_files(snapshot, folder) if not dotted(paths.relative(folder, path)))
-    files = [path for path in own if snapshot.files[path].regular and not NOT_TEXT.search(path)]
-    fits = sum(snapshot.files[path].size for path in files) <= min(WHOLE, scope.idyll.settings.budget)
-    shown = []
-    for path in files if fits else ():
+    """Ask the model a question. `about` is the note of the entry in whose thread it was asked. Raises ModelError."""
+    files = _readable_files(scope)
+    settings = scope.idyll.settings
+    context = f"Today is {scope.today}."
+    if about:
+        context += f" The question is asked about {about}."
+    request = [context, f"<question>\n{question}\n</question>"]
+
+    size = sum(scope.snapshot.files[path].size for path in files)
+    if size <= min(MAX_PROMPT_BYTES, settings.budget):
+        reply = model_client.ask(settings, SYSTEM, [_file_contents(files, scope), *request], SCHEMA, ())
+    else:
+        tools = reading_tools(scope.snapshot, files)
+        reply = model_client.ask(settings, SYSTEM, [_use_the_tools(files), *request], SCHEMA, tools)
+
+    lookups = [_find_quote(quote["path"], quote["quote"], files, scope) for quote in reply["evidence"][:MAX_QUOTES]]
+    citations = tuple(dict.fromkeys(filter(None, lookups)))
+    if not citations:
+        return CitedAnswer("", (), lookups.count(None))
+    return CitedAnswer(reply["answer"], citations, lookups.count(None))
+
+
+def _readable_files(scope: Scope) -> list[str]:
+    """Return the idyll's own text files, without hidden ones and links."""
+    folder = scope.idyll.folder
+    visible = [path for path in own_files(scope.snapshot, folder) if not dotted(paths.relative(folder, path))]
+    return [path for path in visible if scope.snapshot.files[path].regular and not NOT_TEXT.search(path)]
+
+
+def _file_contents(files: list[str], scope: Scope) -> Cached | str:
+    """Return the block of the prompt that holds all the files that can be read."""
+    contents = []
+    for path in files:
         with suppress(IdyllError):
-            shown.append(as_data(path, text_of(snapshot, path)))
-    opening = Cached("\n\n".join(shown)) if shown else f"The folder has {len(files):,} files. Read them with the tools."
-    context = f"Today is {scope.today}." + (f" The question is asked about {about}." if about else "")
-    blocks = [opening, context, f"<question>\n{question}\n</question>"]
-    tools = () if fits else reading_tools(snapshot, files)
-    reply = model_client.ask(scope.idyll.settings, SYSTEM, blocks, SCHEMA, tools)
-    found = [_cite(each["path"], each["quote"], files, scope) for each in reply["evidence"][:MAX_QUOTES]]
-    citations = tuple(dict.fromkeys(filter(None, found)))
-    return CitedAnswer(reply["answer"] if citations else "", citations, found.count(None))
+            contents.append(as_data(path, text_of(scope.snapshot, path)))
+    if not contents:
+        return _use_the_tools(files)
+    return Cached("\n\n".join(contents))
 
 
-def _cite(written: str, quote: str, files: list[str], scope: Scope) -> Citation | None:
+def _use_the_tools(files: list[str]) -> str:
+    return f"The folder has {len(files):,} files. Read them with the tools."
+
+
+def _find_quote(path: str, quote: str, files: list[str], scope: Scope) -> Citation | None:
+    """Return where a quote is. The model may give its path from the repository's root or from the idyll's folder."""
     with suppress(IdyllError):
-        path = written if written in files else scope.idyll.path(written)
-        if path in files and (lines := quoted_lines(text_of(scope.snapshot, path), quote)):
+        if path not in files:
+            path = scope.idyll.path(path)
+        if path not in files:
+            return None
+        if lines := quoted_lines(text_of(scope.snapshot, path), quote):
             return Citation(path, lines[0], quote, lines[1])
     return None

@@ -1,4 +1,4 @@
-"""A result that was seen three times, as a rule to propose. The model may group and word; code counts and cites."""
+"""Turn what was observed three times into a rule to propose. The model may group and word; code counts and cites."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,9 +15,15 @@ from bot.progress.attempts import Attempt, Grade
 from bot.verify.judge.corrections import read_corrections
 from bot.work.brief import RULE_SOURCES, rules, without_hidden_ids
 
-TIMES, MOST_SEEN, MOST_RULES = 3, 300, 5
-ALIKE = 0.6
-"""The share of their words that two results must have in common, where there is no model to read them."""
+TIMES = 3
+"""How many observations a rule needs."""
+MAX_OBSERVATIONS = 300
+MAX_RULES = 5
+MIN_SHARED_WORDS = 0.6
+"""The share of their words that two observations must have in common, where there is no model to read them."""
+_IGNORED_WORDS = {"a", "an", "the", "again"}
+_OPPOSITE_KIND = {"worked": "did not work", "did not work": "worked"}
+SCHEMA = record(rules=array(record(rule=TEXT, numbers=array({"type": "integer"}))))
 SYSTEM = """You distill experience into rules. You are given numbered results: attempts at a goal, reviews of work, \
 and corrections of a judge. Find each lesson that at least three of them show. Word it as one short rule that the \
 next worker can follow, and list the numbers that show it. Leave out what an existing rule already says, and \
@@ -27,6 +33,8 @@ you."""
 
 @dataclass(frozen=True)
 class Observation:
+    """An attempt, a review or a correction that a rule may be drawn from."""
+
     kind: Literal["worked", "did not work", "review", "dispute"]
     said: str
     source: str
@@ -40,86 +48,136 @@ class Observation:
 
 @dataclass(frozen=True)
 class Rule:
+    """A rule to propose, with the observations that show it."""
+
     words: str
     seen: tuple[Observation, ...]
 
     @property
     def name(self) -> str:
-        """After its oldest source, so that wording it anew or seeing it once more makes no second proposal."""
-        return f"{slug(self.seen[0].said, 40) or 'rule'}-{digest(self.seen[0].source)[:6]}"
+        """The rule's name. It comes from the oldest source, so new words or sources make no second proposal."""
+        oldest = self.seen[0]
+        return f"{slug(oldest.said, 40) or 'rule'}-{digest(oldest.source)[:6]}"
 
     def text(self, scope: Scope) -> str:
-        cited = "\n".join(f"- {seen.citation}" for seen in self.seen)
+        """Return the content of the rule's file."""
+        cited = "\n".join(f"- {observation.citation}" for observation in self.seen)
         return write_page({"date": str(scope.today)}, f"{self.words}\n\n{RULE_SOURCES}\n\n{cited}")
 
 
 def observations(scope: Scope, attempts: Iterable[Attempt], reviews: Iterable[Observation]) -> list[Observation]:
-    """Those that no rule cites yet. Rules go into every brief, so none comes from a hidden criterion."""
-    idyll, snapshot = scope.idyll, scope.snapshot
-    hidden = {criterion.id for criterion in idyll.criteria if criterion.hidden}
-    tried = [
-        Observation("worked" if a.outcome is Grade.WORKED else "did not work", _bare(a.what), _source(at, a), a.note)
-        for at, a in enumerate(attempts, 1)
-        if a.informative and a.outcome is not Grade.UNCLEAR and a.criterion not in hidden
+    """Return the observations that no rule cites yet.
+
+    Rules go into every brief, so no observation comes from a hidden criterion.
+    """
+    hidden_ids = {criterion.id for criterion in scope.idyll.criteria if criterion.hidden}
+    observed = [*_from_attempts(attempts, hidden_ids), *reviews, *_from_corrections(scope, hidden_ids)]
+    rule_files = scope.snapshot.under(scope.idyll.path(paths.RULES))
+    rule_text = "\n".join(scope.snapshot.text(path) for path in rule_files if scope.snapshot.files[path].regular)
+    uncited = [
+        observation for observation in observed if observation.said and f"- {observation.source}: " not in rule_text
     ]
-    corrections = (c for c in read_corrections(scope)[0] if c.id not in hidden)
-    disputes = [Observation("dispute", c.why, paths.relative(idyll.folder, c.path)) for c in corrections]
-    cited = "\n".join(snapshot.text(p) for p in snapshot.under(idyll.path(paths.RULES)) if snapshot.files[p].regular)
-    fresh = [seen for seen in (*tried, *reviews, *disputes) if seen.said and f"- {seen.source}: " not in cited]
 
-    def told(text: str) -> str:
-        return one_line(without_hidden_ids(idyll, text), 300)
+    def clean(text: str) -> str:
+        return one_line(without_hidden_ids(scope.idyll, text), 300)
 
-    return [Observation(seen.kind, told(seen.said), told(seen.source), told(seen.note)) for seen in fresh[-MOST_SEEN:]]
+    return [
+        Observation(observation.kind, clean(observation.said), clean(observation.source), clean(observation.note))
+        for observation in uncited[-MAX_OBSERVATIONS:]
+    ]
+
+
+def _from_attempts(attempts: Iterable[Attempt], hidden_ids: set[str]) -> Iterator[Observation]:
+    for number, attempt in enumerate(attempts, 1):
+        if not attempt.informative or attempt.outcome is Grade.UNCLEAR or attempt.criterion in hidden_ids:
+            continue
+        what = _without_pull_number(attempt.what)
+        source = f"{paths.ATTEMPTS}, entry {number}, {attempt.day}"
+        if attempt.outcome is Grade.WORKED:
+            yield Observation("worked", what, source, attempt.note)
+        else:
+            yield Observation("did not work", what, source, attempt.note)
+
+
+def _from_corrections(scope: Scope, hidden_ids: set[str]) -> Iterator[Observation]:
+    corrections, _ = read_corrections(scope)
+    for correction in corrections:
+        if correction.id not in hidden_ids:
+            yield Observation("dispute", correction.why, paths.relative(scope.idyll.folder, correction.path))
+
+
+def _without_pull_number(what: str) -> str:
+    """Remove the ' (PR 12)' that ends the attempt of a candidate."""
+    head, separator, number = what.removesuffix(")").rpartition(" (PR ")
+    if separator and number.isdecimal():
+        return head
+    return what
 
 
 def distill(seen: Sequence[Observation], scope: Scope, model_client: ModelClient) -> list[Rule]:
-    """Raises ModelError."""
+    """Return the rules that enough observations show. Raises ModelError."""
     if len(seen) < TIMES:
         return []
-    found = _asked(seen, scope, model_client) if model_client.available else _counted(seen)
-    return list({rule.name: rule for rule in found if len(rule.seen) >= TIMES and rule.words}.values())[:MOST_RULES]
+    if model_client.available:
+        drafts = _rules_from_model(seen, scope, model_client)
+    else:
+        drafts = _rules_from_shared_words(seen)
+    by_name = {rule.name: rule for rule in drafts if len(rule.seen) >= TIMES and rule.words}
+    return list(by_name.values())[:MAX_RULES]
 
 
-def _asked(seen: Sequence[Observation], scope: Scope, model_client: ModelClient) -> Iterator[Rule]:
-    listed = "\n".join(f"{at}. [{one.kind}] {one.said} {one.note}".rstrip() for at, one in enumerate(seen, 1))
-    blocks = [as_data("(existing rules)", "\n".join(rules(scope.snapshot, scope.idyll))), as_data("(results)", listed)]
-    schema = record(rules=array(record(rule=TEXT, numbers=array({"type": "integer"}))))
-    for found in model_client.ask(scope.idyll.settings, SYSTEM, blocks, schema)["rules"]:
-        yield Rule(one_line(found["rule"], 500), tuple(one for at, one in enumerate(seen, 1) if at in found["numbers"]))
+def _rules_from_model(observed: Sequence[Observation], scope: Scope, model_client: ModelClient) -> Iterator[Rule]:
+    by_number = dict(enumerate(observed, 1))
+    lines = [
+        f"{number}. [{observation.kind}] {observation.said} {observation.note}".rstrip()
+        for number, observation in by_number.items()
+    ]
+    blocks = [
+        as_data("(existing rules)", "\n".join(rules(scope.snapshot, scope.idyll))),
+        as_data("(results)", "\n".join(lines)),
+    ]
+    for draft in model_client.ask(scope.idyll.settings, SYSTEM, blocks, SCHEMA)["rules"]:
+        sources = tuple(observation for number, observation in by_number.items() if number in draft["numbers"])
+        yield Rule(one_line(draft["rule"], 500), sources)
 
 
-def _counted(seen: Sequence[Observation]) -> Iterator[Rule]:
+def _rules_from_shared_words(observed: Sequence[Observation]) -> Iterator[Rule]:
+    """Yield a rule for each group of like observations, unless a like one had the opposite grade."""
+    for group in _group_alike(observed):
+        first = group[0]
+        opposite = _OPPOSITE_KIND.get(first.kind)
+        if not any(other.kind == opposite and _alike(first, other) for other in observed):
+            yield Rule(_stock_wording(first, len(group)), tuple(group))
+
+
+def _group_alike(observed: Sequence[Observation]) -> list[list[Observation]]:
     groups: list[list[Observation]] = []
-    for one in seen:
-        if group := next((g for g in groups if g[0].kind == one.kind and _alike(g[0], one)), None):
-            group.append(one)
+    for observation in observed:
+        for group in groups:
+            if group[0].kind == observation.kind and _alike(group[0], observation):
+                group.append(observation)
+                break
         else:
-            groups.append([one])
-    for group in groups:
-        first, times = group[0], f"{len(group)} times"
-        opposite = {"worked": "did not work", "did not work": "worked"}.get(first.kind)
-        if not any(other.kind == opposite and _alike(first, other) for other in seen):
-            said = f"“{first.said.rstrip('.')}”"
-            words = {
-                "worked": f"Prefer {said}: it worked {times}.",
-                "did not work": f"Don't try {said} again: it did not work {times}.",
-                "review": f"Reviews asked {times} for this, so do it from the start: {said}.",
-                "dispute": f"The judge was corrected {times} on this: {said}.",
-            }
-            yield Rule(words[first.kind], tuple(group))
+            groups.append([observation])
+    return groups
 
 
-def _alike(one: Observation, other: Observation) -> bool:
-    first, second = (set(slug(seen.said, 500).split("-")) - {"a", "an", "the", "again"} for seen in (one, other))
-    return len(first & second) >= ALIKE * len(first | second) > 0
+def _stock_wording(observation: Observation, count: int) -> str:
+    quoted = f"“{observation.said.rstrip('.')}”"
+    by_kind = {
+        "worked": f"Prefer {quoted}: it worked {count} times.",
+        "did not work": f"Don't try {quoted} again: it did not work {count} times.",
+        "review": f"Reviews asked {count} times for this, so do it from the start: {quoted}.",
+        "dispute": f"The judge was corrected {count} times on this: {quoted}.",
+    }
+    return by_kind[observation.kind]
 
 
-def _source(number: int, attempt: Attempt) -> str:
-    return f"{paths.ATTEMPTS}, entry {number}, {attempt.day}"
+def _alike(first: Observation, second: Observation) -> bool:
+    shared_words = _words(first) & _words(second)
+    all_words = _words(first) | _words(second)
+    return bool(all_words) and len(shared_words) >= MIN_SHARED_WORDS * len(all_words)
 
 
-def _bare(what: str) -> str:
-    """Without the '(PR 12)' that ends a candidate's entry."""
-    head, mark, number = what.removesuffix(")").rpartition(" (PR ")
-    return head if mark and number.isdecimal() else what
+def _words(observation: Observation) -> set[str]:
+    return set(slug(observation.said, 500).split("-")) - _IGNORED_WORDS

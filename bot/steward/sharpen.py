@@ -1,4 +1,4 @@
-"""Has the model write procedure lines, and tries them on the real records before anyone is asked to accept them."""
+"""Have the model write procedure lines, and try them on the real records before anyone is asked to accept them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,86 +23,120 @@ _PROBE = NewCriterion("A criterion", [ProcedureLine("ask", "Is there room for a 
 
 @dataclass(frozen=True)
 class Sharpening:
+    """The model's answer, and what came of trying it."""
+
     drafts: Sequence[NewCriterion]
     """What the model wrote."""
     note: str
     edited: Edited | None = None
-    """None if there is nothing to propose."""
+    """The goal with the new lines, or None if there is nothing to propose."""
     results: Mapping[str, Result] = field(default_factory=dict)
-    """By id. A command has none: what a model wrote isn't run here."""
+    """The results by criterion id. A command has none, because what a model wrote isn't run here."""
     problem: str = ""
     """Why the lines don't work or, beside `edited`, why they can't be checked yet."""
 
 
 def records_of(scope: Scope, library: Library) -> Summary:
-    """What contact/, the registers, tables beside IDEAL.md and the criteria's own sources hold."""
-    idyll, snapshot = scope.idyll, scope.snapshot
-    named = [paths.split_section(source)[0] for c in idyll.criteria if not c.hidden for source in c.sources]
-    found = paths.select(snapshot, idyll.folder, [paths.CONTACT, paths.REGISTERS, "*.{csv,tsv}", *named])
-    files = [path for path in record_files(snapshot, idyll.folder, found) if not is_excluded(path, scope)]
-    return summarize(snapshot, files, library, scope.today, idyll.settings.timezone)
+    """Summarize the records in contact/, the registers, the tables beside IDEAL.md and the criteria's own sources."""
+    idyll = scope.idyll
+    patterns = [paths.CONTACT, paths.REGISTERS, "*.{csv,tsv}"]
+    for criterion in idyll.criteria:
+        if not criterion.hidden:
+            patterns += [paths.split_section(source)[0] for source in criterion.sources]
+    selected = paths.select(scope.snapshot, idyll.folder, patterns)
+    files = [path for path in record_files(scope.snapshot, idyll.folder, selected) if not is_excluded(path, scope)]
+    return summarize(scope.snapshot, files, library, scope.today, idyll.settings.timezone)
 
 
 def sharpen(criterion: Criterion | None, data: bytes, scope: Scope, verifier: Verifier) -> Sharpening:
-    """Lines for a criterion or, with None, a first set of criteria. `data` is IDEAL.md. Raises ModelError."""
-    _write([_PROBE], criterion, data, scope)  # a file that can't take lines is refused before anything is paid for
+    """Draft lines for a criterion or, given None, a first set of criteria. `data` is the content of IDEAL.md.
+
+    If the first answer doesn't work, the model is told why and asked once more. Raises ModelError.
+    """
+    _edit_goal([_PROBE], criterion, data, scope)  # Refuse a file that can't take lines before anything is paid for.
     summary = records_of(scope, verifier.library)
     blocks = [prompt.material(scope, summary), prompt.task(criterion)]
+    schema = prompt.schema(criterion)
 
     def ask(*more: str) -> dict[str, Any]:
-        schema = prompt.ONE if criterion else prompt.SEVERAL
         return verifier.judge.model_client.ask(scope.idyll.settings, prompt.SYSTEM, [*blocks, *more], schema)
 
-    first = _try(answer := ask(), criterion, data, scope, verifier)
+    first_answer = ask()
+    first = _try_answer(first_answer, criterion, data, scope, verifier)
     if not first.problem or (first.edited and not summary.records):
         return first
-    second = _try(ask(prompt.again(answer, first.problem)), criterion, data, scope, verifier)
-    return first if first.edited and second.problem and not second.edited else second
+    second_answer = ask(prompt.correction_request(first_answer, first.problem))
+    second = _try_answer(second_answer, criterion, data, scope, verifier)
+    if first.edited and second.problem and not second.edited:
+        return first
+    return second
 
 
-def _try(answer: dict[str, Any], old: Criterion | None, data: bytes, scope: Scope, verifier: Verifier) -> Sharpening:
-    written = [{"title": old.title, **answer}] if old else answer["criteria"]
-    drafts = [NewCriterion(each["title"], [ProcedureLine(**line) for line in each["lines"]]) for each in written]
+def _try_answer(
+    answer: dict[str, Any], old: Criterion | None, data: bytes, scope: Scope, verifier: Verifier
+) -> Sharpening:
+    """Write the model's lines into a copy of the goal, and verify them there."""
+    drafts = _read_drafts(answer, old)
     note = one_line(answer["note"], 600)
     if not drafts or (old and not drafts[0].steps):
         return Sharpening([], note)
     try:
-        _check_size(drafts, titled=not old)
-        edited = _write(drafts, old, data, scope)
+        _check_size(drafts, check_titles=not old)
+        edited = _edit_goal(drafts, old, data, scope)
         for draft, criterion in zip(drafts, edited.criteria, strict=True):
-            _check_sense(draft, criterion)
+            _check_procedure(draft, criterion)
     except IdyllError as error:
         return Sharpening(drafts, note, problem=error.message)
     if edited.data == data:
         return Sharpening([], note)
-    safe = {criterion.id for criterion in edited.criteria if not isinstance(criterion.procedure, Run)}
+
+    safe_ids = {criterion.id for criterion in edited.criteria if not isinstance(criterion.procedure, Run)}
     snapshot = scope.snapshot.with_changes({scope.idyll.path(): edited.data})
-    results = verifier.verify(edited.idyll, snapshot, safe).results
-
-    def complaints(*reasons: Reason) -> str:
-        return " ".join(f"`{id}`: {r.explanation} {r.next}".strip() for id, r in results.items() if r.reason in reasons)
-
-    if problem := complaints(Reason.AMBIGUOUS, Reason.UNREADABLE):
+    results = verifier.verify(edited.idyll, snapshot, safe_ids).results
+    if problem := _explain(results, Reason.AMBIGUOUS, Reason.UNREADABLE):
         return Sharpening(drafts, note, problem=problem)
-    return Sharpening(drafts, note, edited, results, complaints(Reason.NO_EVIDENCE))
+    return Sharpening(drafts, note, edited, results, _explain(results, Reason.NO_EVIDENCE))
 
 
-def _write(drafts: Sequence[NewCriterion], old: Criterion | None, data: bytes, scope: Scope) -> Edited:
-    return with_lines(data, scope.idyll, old, drafts[0].steps) if old else with_criteria(data, scope.idyll, drafts)
+def _read_drafts(answer: dict[str, Any], old: Criterion | None) -> list[NewCriterion]:
+    if old:
+        return [_read_draft({"title": old.title, **answer})]
+    return [_read_draft(written) for written in answer["criteria"]]
 
 
-def _check_size(drafts: Sequence[NewCriterion], titled: bool) -> None:
-    values = [step.value for draft in drafts for step in draft.steps] + [draft.title for draft in drafts if titled]
-    if len(drafts) > prompt.MOST_CRITERIA or any(len(draft.steps) > prompt.MOST_LINES for draft in drafts):
-        raise IdyllError(f"The limit is {prompt.MOST_CRITERIA} criteria, of {prompt.MOST_LINES} lines each.")
+def _read_draft(written: dict[str, Any]) -> NewCriterion:
+    return NewCriterion(written["title"], [ProcedureLine(**line) for line in written["lines"]])
+
+
+def _explain(results: Mapping[str, Result], *reasons: Reason) -> str:
+    """Join the explanations of the results that have one of these reasons."""
+    return " ".join(
+        f"`{criterion_id}`: {result.explanation} {result.next}".strip()
+        for criterion_id, result in results.items()
+        if result.reason in reasons
+    )
+
+
+def _edit_goal(drafts: Sequence[NewCriterion], old: Criterion | None, data: bytes, scope: Scope) -> Edited:
+    if old:
+        return with_lines(data, scope.idyll, old, drafts[0].steps)
+    return with_criteria(data, scope.idyll, drafts)
+
+
+def _check_size(drafts: Sequence[NewCriterion], check_titles: bool) -> None:
+    if len(drafts) > prompt.MAX_CRITERIA or any(len(draft.steps) > prompt.MAX_LINES for draft in drafts):
+        raise IdyllError(f"The limit is {prompt.MAX_CRITERIA} criteria, of {prompt.MAX_LINES} lines each.")
+    values = [line.value for draft in drafts for line in draft.steps]
+    if check_titles:
+        values += [draft.title for draft in drafts]
     if any(len(value) > prompt.LONGEST_VALUE or "\n" in value.strip() for value in values):
         raise IdyllError(f"Each title and value must be one line, of at most {prompt.LONGEST_VALUE} characters.")
 
 
-def _check_sense(draft: NewCriterion, criterion: Criterion) -> None:
-    """The parser leaves some slips to the judge. Here they are errors."""
-    procedure, keys = criterion.procedure, {step.key for step in draft.steps}
-    if isinstance(procedure, Judged) and keys - {"from"}:
+def _check_procedure(draft: NewCriterion, criterion: Criterion) -> None:
+    """Refuse the mistakes in a procedure that the parser would leave to the judge."""
+    procedure = criterion.procedure
+    if isinstance(procedure, Judged) and any(line.key != "from" for line in draft.steps):
         raise IdyllError(procedure.note or "Without a `measure:`, `run:` or `ask:` line, only `from:` has an effect.")
     if isinstance(procedure, Measure) and not criterion.target:
         raise IdyllError("A `measure:` line needs a `target:` line.")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.core.doc import Code, Command, Doc, Heading, Line, Pre, Strong
+from bot.core.doc import Block, Code, Command, Doc, Heading, Line, Pre, Strong
 from bot.core.idyll import Criterion
 from bot.core.result import Result
 from bot.core.scope import Scope
@@ -15,63 +15,98 @@ EXAMPLE = "- I sleep enough\n  - measure: mean of sleep over 7 days\n  - target:
 
 
 def title(old: Criterion | None, scope: Scope) -> str:
-    return f"Sharpen: {old.title}" if old else f"Draft criteria: {scope.idyll.title}"
+    """Return the pull request's title. In this module, `old` is the criterion, or None for a first set of criteria."""
+    if old:
+        return f"Sharpen: {old.title}"
+    return f"Draft criteria: {scope.idyll.title}"
 
 
-def proposed(old: Criterion | None, made: Sharpening) -> Doc:
-    lead = ("Sharper lines for ", Strong(old.title), " (", Code(old.id), "):") if old else "Criteria to start from:"
-    return [lead, *_outcome(made)]
+def proposed(old: Criterion | None, sharpening: Sharpening) -> Doc:
+    if old:
+        return [("Sharper lines for ", Strong(old.title), " (", Code(old.id), "):"), *_new_criteria(sharpening)]
+    return ["Criteria to start from:", *_new_criteria(sharpening)]
 
 
-def pull_request(old: Criterion | None, made: Sharpening) -> Doc:
+def pull_request(old: Criterion | None, sharpening: Sharpening) -> Doc:
     lead = "A model drafted this. Merge it if it says what you mean, edit it on this branch, or close it."
-    before = [Heading("Before", 3), Pre(old.text), Heading("After", 3)] if old else ["The goal has no criteria yet."]
-    return [lead, *before, *_outcome(made)]
+    if old:
+        return [lead, Heading("Before", 3), Pre(old.text), Heading("After", 3), *_new_criteria(sharpening)]
+    return [lead, "The goal has no criteria yet.", *_new_criteria(sharpening)]
 
 
-def _outcome(made: Sharpening) -> Doc:
-    assert made.edited
-    shown = (block for c in made.edited.criteria for block in [Pre(c.text), *_verdict(made.results.get(c.id))])
-    return [*shown, _note(made)]
+def _new_criteria(sharpening: Sharpening) -> Doc:
+    """Show each criterion as it would be written, with its result, and then the model's note."""
+    assert sharpening.edited
+    doc: list[Block] = []
+    for criterion in sharpening.edited.criteria:
+        doc += [Pre(criterion.text), *_result(sharpening.results.get(criterion.id))]
+    return [*doc, _note(sharpening)]
 
 
-def _verdict(result: Result | None) -> Doc:
+def _result(result: Result | None) -> Doc:
     if not result:
-        tried = " A model wrote this command, so read it. The pull request's check will try it (in a shell, `gate`)."
-        return [(Strong("Not run."), tried)]
-    step = (Strong("Once it is merged:"), " ", result.next) if result.next else ""
-    return [(*report.sentence(result), *report.places(result.citations)), step, *report.warnings(result.warnings)]
+        advice = " A model wrote this command, so read it. The pull request's check will try it (in a shell, `gate`)."
+        return [(Strong("Not run."), advice)]
+    after_merge: Line = ""
+    if result.next:
+        after_merge = (Strong("Once it is merged:"), " ", result.next)
+    sentence = (*report.sentence(result), *report.places(result.citations))
+    return [sentence, after_merge, *report.warnings(result.warnings)]
 
 
-def _note(made: Sharpening) -> Line:
-    return (Strong("The model's note:"), " ", made.note) if made.note else ""
+def _note(sharpening: Sharpening) -> Line:
+    if not sharpening.note:
+        return ""
+    return Strong("The model's note:"), " ", sharpening.note
 
 
-def nothing(old: Criterion | None, made: Sharpening, scope: Scope) -> Doc:
+def nothing(old: Criterion | None, sharpening: Sharpening, scope: Scope) -> Doc:
+    """Say why nothing is proposed: the model wrote no lines, or they didn't work."""
     lead = Strong("Nothing is proposed.")
-    if not made.problem:
-        found = f"The model has no lines to add to `{old.id}`." if old else "The model drafted no criteria."
-        more = f" Say in `{scope.idyll.path()}` what you would see if it were true, and ask again."
-        return [(lead, " ", found), _note(made), (Strong("Next:"), more)]
-    lines = (line for d in made.drafts for line in [f"- {d.title}", *(f"  - {k}: {v}" for k, v in d.steps)])
-    fix = f" Correct them by hand in `{scope.idyll.path()}`. ", Command("records"), " shows what the records hold."
-    failed = f" The model's lines didn't work, twice. {made.problem}"
-    return [(lead, failed), Pre("\n".join(lines)[:2000]), (Strong("Next:"), *fix)]
+    if sharpening.problem:
+        fix = f" Correct them by hand in `{scope.idyll.path()}`. "
+        return [
+            (lead, f" The model's lines didn't work, twice. {sharpening.problem}"),
+            Pre(_drafts_text(sharpening)[:2000]),
+            (Strong("Next:"), fix, Command("records"), " shows what the records hold."),
+        ]
+    why = "The model drafted no criteria."
+    if old:
+        why = f"The model has no lines to add to `{old.id}`."
+    advice = f" Say in `{scope.idyll.path()}` what you would see if it were true, and ask again."
+    return [(lead, " ", why), _note(sharpening), (Strong("Next:"), advice)]
+
+
+def _drafts_text(sharpening: Sharpening) -> str:
+    lines = []
+    for draft in sharpening.drafts:
+        lines.append(f"- {draft.title}")
+        lines += [f"  - {line.key}: {line.value}" for line in draft.steps]
+    return "\n".join(lines)
 
 
 def by_hand(old: Criterion | None, summary: Summary, scope: Scope) -> Doc:
-    place = f"add lines under “{old.title}” at `{scope.idyll.path()}:{old.line}`" if old else ""
-    place = place or f"list criteria under `## Acceptance criteria` in `{scope.idyll.path()}`"
-    held = summary_doc(summary, scope)
-    example: Doc = [] if any(isinstance(block, Pre) for block in held) else ["A criterion could say:", Pre(EXAMPLE)]
+    """Say how to write the lines without a model, and show what the records hold."""
+    edit = f"list criteria under `## Acceptance criteria` in `{scope.idyll.path()}`"
+    if old:
+        edit = f"add lines under “{old.title}” at `{scope.idyll.path()}:{old.line}`"
     lead = Strong("Sharpening needs a model, and ANTHROPIC_API_KEY isn't set.")
-    return [(lead, f" Set it, or {place} by hand."), *held, *example]
+    doc: list[Block] = [(lead, f" Set it, or {edit} by hand."), *summary_doc(summary, scope)]
+    has_example = any(isinstance(block, Pre) for block in doc)
+    if not has_example:
+        doc += ["A criterion could say:", Pre(EXAMPLE)]
+    return doc
 
 
-def data(made: Sharpening, branch: str | None) -> dict[str, Any]:
-    def described(criterion: Criterion) -> dict[str, Any]:
-        result = made.results.get(criterion.id)
-        return {"id": criterion.id, "text": criterion.text, "result": result and report.result_data(criterion, result)}
+def data(sharpening: Sharpening, branch: str | None) -> dict[str, Any]:
+    criteria = []
+    if sharpening.edited:
+        criteria = [_criterion_data(criterion, sharpening) for criterion in sharpening.edited.criteria]
+    return {"branch": branch, "criteria": criteria, "note": sharpening.note, "problem": sharpening.problem or None}
 
-    criteria = [described(criterion) for criterion in made.edited.criteria] if made.edited else []
-    return {"branch": branch, "criteria": criteria, "note": made.note, "problem": made.problem or None}
+
+def _criterion_data(criterion: Criterion, sharpening: Sharpening) -> dict[str, Any]:
+    result_data = None
+    if result := sharpening.results.get(criterion.id):
+        result_data = report.result_data(criterion, result)
+    return {"id": criterion.id, "text": criterion.text, "result": result_data}

@@ -1,4 +1,4 @@
-"""The entries of a type: one note each, with its stage and fields in the frontmatter."""
+"""Read the entries of a register. Each is one note, with its stage and fields in the frontmatter."""
 
 import re
 from collections.abc import Mapping
@@ -20,11 +20,13 @@ from bot.threads.types import STAGE, EntryType, find_type
 
 @dataclass(frozen=True)
 class Entry:
+    """One note in a register that declares a type."""
+
     type: EntryType
     path: str
     title: str
     values: Mapping[str, str]
-    """By the key of each field's name."""
+    """The frontmatter's values, by the key of each field's name."""
     stage_line: int = 1
 
     @property
@@ -33,7 +35,7 @@ class Entry:
 
     @property
     def stage(self) -> str:
-        """Nothing, if the note names one that its type doesn't have."""
+        """The entry's stage, or "" if the note names one that its type doesn't have."""
         return self.type.stage.choice(self.values.get(STAGE) or self.type.stages[0])
 
     @property
@@ -46,79 +48,103 @@ class Entry:
 
     @property
     def mistake(self) -> IdyllError | None:
+        """The error to show if the note names an unknown stage."""
         if self.stage:
             return None
-        other = f" Use one from `{self.type.path}`, or add it there."
-        fix = did_you_mean(self.values[STAGE], self.type.stages) or other
+        advice = f" Use one from `{self.type.path}`, or add it there."
+        fix = did_you_mean(self.values[STAGE], self.type.stages) or advice
         return IdyllError(f"There is no stage `{self.values[STAGE]}`.{fix}", self.path, self.stage_line)
 
     def stuck_for(self, today: date) -> int:
-        """The days since its newest date, if that is longer than its type allows. Else 0."""
-        dated = ["since", *(name for name, kind in self.type.fields.items() if kind.name == "date")]
-        newest = max(filter(None, (day_in(self.values.get(key(name), "")) for name in dated)), default=today)
+        """Return the days since the entry's newest date if that is longer than its type allows, and otherwise 0."""
+        date_fields = [name for name, kind in self.type.fields.items() if kind.name == "date"]
+        dates = [day_in(self.values.get(key(name), "")) for name in ["since", *date_fields]]
+        newest = max(filter(None, dates), default=today)
         days = (today - newest).days
-        return days if days > self.type.stuck and not self.final else 0
+        if self.final or days <= self.type.stuck:
+            return 0
+        return days
 
 
 def thread_key(folder: str, name: str) -> str:
-    return f"thread:{folder}:{name.replace('%', '%25').replace(':', '%3A')}"
+    """Return the key in the marker of an entry's thread. A colon parts the key, so the name's are escaped."""
+    escaped_name = name.replace("%", "%25").replace(":", "%3A")
+    return f"thread:{folder}:{escaped_name}"
 
 
 def entry_of(key: str) -> str:
-    """SET/NAME, if this is a thread's key."""
-    return unquote(key.rpartition(":")[2]) if key.startswith("thread:") else ""
+    """Return the entry's SET/NAME from a thread's key, or "" for any other key."""
+    if not key.startswith("thread:"):
+        return ""
+    return unquote(key.rpartition(":")[2])
 
 
-def read_entry(snapshot: Snapshot, type: EntryType, path: str) -> Entry:
+def read_entry(snapshot: Snapshot, entry_type: EntryType, path: str) -> Entry:
     page = read_page(snapshot.text(path), path)
-    values = {key(name): _text(value) for name, value in page.meta.items()}
-    title = values.get("title") or _heading(page.body) or stem(path, type.folder)
-    written = next((name for name in page.meta if key(name) == STAGE), STAGE)
-    return Entry(type, path, title, values, page.line_of(written))
+    values = {key(name): _as_text(value) for name, value in page.meta.items()}
+    title = values.get("title") or _opening_heading(page.body) or stem(path, entry_type.folder)
+    stage_field = next((name for name in page.meta if key(name) == STAGE), STAGE)
+    return Entry(entry_type, path, title, values, page.line_of(stage_field))
 
 
-def read_entries(snapshot: Snapshot, type: EntryType) -> tuple[list[Entry], list[IdyllError]]:
-    """Those that can be read, and what is wrong with any."""
-    entries, errors = [], []
-    for path in notes_in(snapshot, type.folder):
+def read_entries(snapshot: Snapshot, entry_type: EntryType) -> tuple[list[Entry], list[IdyllError]]:
+    """Return the entries that can be read, and an error for each note that is unreadable or has an unknown stage."""
+    entries = []
+    errors = []
+    for path in notes_in(snapshot, entry_type.folder):
         try:
-            entries.append(read_entry(snapshot, type, path))
+            entries.append(read_entry(snapshot, entry_type, path))
         except IdyllError as error:
             errors.append(error)
-    return entries, errors + [entry.mistake for entry in entries if entry.mistake]
+    errors += [entry.mistake for entry in entries if entry.mistake]
+    return entries, errors
 
 
 def locate_entry(snapshot: Snapshot, folder: str, typed: str) -> tuple[EntryType, str, str]:
-    """For SET/NAME: its type, the path that its note has or would get, and the name as it was typed."""
-    kind, _, name = typed.strip().removeprefix(f"{paths.REGISTERS}/").partition("/")
-    if kind in ("", ".", "..") or ".." in re.split(r"[/\\]", name):
+    """Return the type of SET/NAME, the path that its note has or would get, and the name as it was typed."""
+    register, _, name = typed.strip().removeprefix(f"{paths.REGISTERS}/").partition("/")
+    if register in ("", ".", "..") or ".." in re.split(r"[/\\]", name):
         raise IdyllError(f"`{typed}` leaves its register. Name an entry as SET/NAME, such as `jobs/acme`.")
     name = name.strip().removesuffix(".md")
     if not slug(name):
-        raise IdyllError(f"Name the entry as SET/NAME, such as `{kind}/first`.")
-    type = find_type(snapshot, folder, kind)
-    notes, new = notes_in(snapshot, type.folder), f"{type.folder}/{slug(name)}.md"
-    exact = (path for path in notes if stem(path, type.folder) == name)
-    alike = (path for path in notes if slug(stem(path, type.folder)) == slug(name))
+        raise IdyllError(f"Name the entry as SET/NAME, such as `{register}/first`.")
+    entry_type = find_type(snapshot, folder, register)
     if slug(name) in ("readme", "template"):
         raise IdyllError(f"`{name}` is kept for describing the register. Give the entry another name.")
-    return type, next(exact, None) or next(alike, new), name
+    return entry_type, _note_path(snapshot, entry_type.folder, name), name
+
+
+def _note_path(snapshot: Snapshot, register_folder: str, name: str) -> str:
+    """Return the note with exactly this name, or else one with the same slug, or else the path for a new one."""
+    notes = notes_in(snapshot, register_folder)
+    for path in notes:
+        if stem(path, register_folder) == name:
+            return path
+    for path in notes:
+        if slug(stem(path, register_folder)) == slug(name):
+            return path
+    return f"{register_folder}/{slug(name)}.md"
 
 
 def find_entry(snapshot: Snapshot, folder: str, typed: str) -> Entry:
-    type, path, _ = locate_entry(snapshot, folder, typed)
-    if path not in snapshot:
-        close = did_you_mean(typed.partition("/")[2], [stem(p, type.folder) for p in notes_in(snapshot, type.folder)])
-        raise IdyllError(
-            f"There is no entry `{typed}`.{close} To start it: `idyll open {type.name}/{stem(path, type.folder)}`"
-        )
-    return read_entry(snapshot, type, path)
+    """Return the entry that SET/NAME names, or raise an error that says how to start it."""
+    entry_type, path, _ = locate_entry(snapshot, folder, typed)
+    if path in snapshot:
+        return read_entry(snapshot, entry_type, path)
+    names = [stem(note, entry_type.folder) for note in notes_in(snapshot, entry_type.folder)]
+    suggestion = did_you_mean(typed.partition("/")[2], names)
+    command = f"idyll open {entry_type.name}/{stem(path, entry_type.folder)}"
+    raise IdyllError(f"There is no entry `{typed}`.{suggestion} To start it: `{command}`")
 
 
-def _heading(body: str) -> str:
-    found = re.match(r"\s*# +(.+)", body)
-    return re.sub(r"\\(\W)", r"\1", found[1].strip()) if found else ""
+def _opening_heading(body: str) -> str:
+    """Return the `# Title` that opens a note, without Markdown's backslash escapes."""
+    if heading := re.match(r"\s*# +(.+)", body):
+        return re.sub(r"\\(\W)", r"\1", heading[1].strip())
+    return ""
 
 
-def _text(value: object) -> str:
-    return ", ".join(map(_text, value)) if isinstance(value, list) else str(value).strip()
+def _as_text(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_as_text, value))
+    return str(value).strip()

@@ -1,4 +1,4 @@
-"""The inbox, the audit, and whether an idyll is done."""
+"""The messages about the inbox, the audit, and whether an idyll is done."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from bot.threads.inbox import DECLINED, DEFERRED, DONE, NEW, PLANNED, Item
 from bot.threads.overview import Overview
 from bot.threads.routing import Delivery
 
-MOST = 30
+MAX_LINES = 30
 
 
 def delivered(sent: Delivery) -> Line:
@@ -25,20 +25,25 @@ def routed(sent: Delivery) -> str:
 
 
 def triaged(item: Item, state: str) -> Line:
-    becomes = {
+    consequences = {
         PLANNED: "It becomes a task, and the idyll isn't done until that is closed.",
         DEFERRED: "It is in IDEAS.md, and is offered when no gap is waiting.",
         DECLINED: "",
         DONE: "",
     }
-    return f"Item {item.number} is {state}: “{one_line(item.said, 120)}” {becomes[state]}".strip()
+    return f"Item {item.number} is {state}: “{one_line(item.said, 120)}” {consequences[state]}".strip()
 
 
 def inbox(items: Sequence[Item]) -> Doc:
+    """List the items, and say how to decide on the first untriaged one."""
+    if not items:
+        return []
     lines: list[Line] = [(Strong(f"{item.number}, {item.state}:"), " ", one_line(item.text, 300)) for item in items]
-    new = next((item.number for item in items if item.state == NEW), None)
-    step = ("Decide with ", Command(f"triage {new} plan"), ", `defer` or `decline`.") if new is not None else ""
-    return [*titled("Inbox", some(lines)), step] if items else []
+    untriaged = [item for item in items if item.state == NEW]
+    advice: Line = ""
+    if untriaged:
+        advice = ("Decide with ", Command(f"triage {untriaged[0].number} plan"), ", `defer` or `decline`.")
+    return [*titled("Inbox", some(lines)), advice]
 
 
 def items_data(items: Sequence[Item]) -> list[dict[str, Any]]:
@@ -52,28 +57,52 @@ def audited(findings: Sequence[IdyllError]) -> Doc:
 
 
 def findings_data(findings: Sequence[IdyllError]) -> list[dict[str, Any]]:
-    return [{"path": found.path, "line": found.line, "message": found.message} for found in findings]
+    return [{"path": error.path, "line": error.line, "message": error.message} for error in findings]
 
 
-def conclusion(report: Report, grown: Overview, findings: Sequence[IdyllError]) -> Doc:
-    if report.satisfied and not grown.unsettled and not findings:
+def conclusion(report: Report, overview: Overview, findings: Sequence[IdyllError]) -> Doc:
+    """Say whether the idyll is done and, if it isn't, which of the three conditions fail."""
+    if report.satisfied and not overview.unsettled and not findings:
         return [(Strong("Done."), " Every criterion holds, nothing is planned or untriaged, and the audit is clean.")]
-    gaps = listing([f"`{c.id}` is {result.verdict.words}" for c, result in report if not result.satisfied])
-    left = [f"item {item.number} is {item.state}" for item in grown.open_items]
-    left += [f"`{wait.action}` waits for a review" for wait in grown.waiting.values()]
-    conditions = [
-        (report.satisfied, "Every criterion holds.", f"Criteria: {gaps or 'there are none'}."),
-        (not left, "Nothing is planned or untriaged.", f"Unsettled: {listing(left)}."),
-        (not findings, "The audit is clean.", f"The audit found {plural(len(findings), 'thing')} to mend."),
-    ]
-    marks = {True: Mark(Verdict.SATISFIED), False: Mark(Verdict.NOT_SATISFIED)}
     return [
         (Strong("Not done."), " If it ends here, it has stopped early."),
-        Items([(marks[holds], " ", yes if holds else no) for holds, yes, no in conditions]),
-        *inbox(grown.open_items),
-        *titled("Audit", some(list(map(str, findings)))),
+        Items([_criteria_condition(report), _open_work_condition(overview), _audit_condition(findings)]),
+        *inbox(overview.open_items),
+        *titled("Audit", some([str(error) for error in findings])),
     ]
+
+
+def _criteria_condition(report: Report) -> Line:
+    if report.satisfied:
+        return _met("Every criterion holds.")
+    gaps = [f"`{criterion.id}` is {result.verdict.words}" for criterion, result in report if not result.satisfied]
+    return _unmet(f"Criteria: {listing(gaps) or 'there are none'}.")
+
+
+def _open_work_condition(overview: Overview) -> Line:
+    open_work = [f"item {item.number} is {item.state}" for item in overview.open_items]
+    open_work += [f"`{wait.action}` waits for a review" for wait in overview.waiting.values()]
+    if open_work:
+        return _unmet(f"Unsettled: {listing(open_work)}.")
+    return _met("Nothing is planned or untriaged.")
+
+
+def _audit_condition(findings: Sequence[IdyllError]) -> Line:
+    if findings:
+        return _unmet(f"The audit found {plural(len(findings), 'thing')} to mend.")
+    return _met("The audit is clean.")
+
+
+def _met(text: str) -> Line:
+    return Mark(Verdict.SATISFIED), " ", text
+
+
+def _unmet(text: str) -> Line:
+    return Mark(Verdict.NOT_SATISFIED), " ", text
 
 
 def some(lines: Sequence[Line]) -> list[Line]:
-    return [*lines[:MOST], *([f"and {len(lines) - MOST:,} more"] if len(lines) > MOST else [])]
+    """Return the first lines of a long list, and a count of the rest."""
+    if len(lines) <= MAX_LINES:
+        return list(lines)
+    return [*lines[:MAX_LINES], f"and {len(lines) - MAX_LINES:,} more"]

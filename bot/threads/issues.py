@@ -1,6 +1,4 @@
-"""Each entry's issue. Its marker holds the last stage that was reacted to, so a change is seen without the ledger."""
-
-from collections.abc import Iterator
+"""Keep each entry's thread up to date, and react to its changes of stage."""
 
 from bot.core import paths
 from bot.core.effects import EnsureIssue
@@ -11,7 +9,7 @@ from bot.sync.context import Context
 from bot.sync.issues import BotIssues
 from bot.sync.markers import Marker, marker_of
 from bot.sync.reconciler import Plan
-from bot.threads import messages as words
+from bot.threads import messages
 from bot.threads.cycles import reaction_cycle
 from bot.threads.entries import Entry, entry_of, read_entry, thread_key
 from bot.threads.notes import notes_in, stem
@@ -19,82 +17,117 @@ from bot.threads.reactions import Event, Reactor
 from bot.threads.types import STAGE
 
 UNSEEN = "new"
+"""The basis in the marker of a thread for which no stage has been reacted to.
+
+Later the marker holds the last stage that was reacted to, so a change of stage is seen without the ledger.
+"""
 
 
 def follow_stages(reactor: Reactor) -> None:
-    """A reaction may set another stage, so this goes on until none does. Each thread's limit ends that."""
-    context, seen = reactor.context, set[str]()
-    for entry in reactor.grown.entries:
+    """Run the reactions to each stage that an entry has reached since its thread was last updated."""
+    issues = reactor.context.issues
+    handled: set[str] = set()
+    for entry in reactor.overview.entries:
         key = thread_key(reactor.folder, entry.name)
-        reacts = any(kind == STAGE for kind, _ in entry.type.reactions)
-        if not (reacts and entry.threaded and entry.stage) or _seen(context.issues, key) == _basis(entry):
+        if not (entry.type.reacts_to(STAGE) and entry.threaded and entry.stage):
             continue
-        if key not in context.issues.open and (not entry.final or _closed_early(context.issues, key, entry)):
-            context.reconciler.apply_plan([[EnsureIssue(key, words.title(entry), words.issue(entry), UNSEEN)]])
-        if not (issue := context.issues.open.get(key)) or reaction_cycle(entry.type, reactor.grown.actions):
+        if _recorded_basis(issues, key) == _current_basis(entry):
             continue
-        while event := next((e for e in _changes(reactor, entry, issue.number) if e.name not in seen), None):
-            seen.add(event.name)
-            if not reactor.react(event, entry):
-                reactor.behind.add(key)
-                break
+        if key not in issues.open and (not entry.final or _closed_early(issues, key, entry)):
+            thread = EnsureIssue(key, messages.title(entry), messages.issue(entry), UNSEEN)
+            reactor.context.reconciler.apply_plan([[thread]])
+        issue = issues.open.get(key)
+        if not issue or reaction_cycle(entry.type, reactor.overview.actions):
+            continue
+        if not _react_to_stages(reactor, entry, issue.number, handled):
+            reactor.threads_behind.add(key)
 
 
-def topics(reactor: Reactor) -> Plan:
-    grown = reactor.grown
-    for entry in grown.entries:
+def _react_to_stages(reactor: Reactor, entry: Entry, issue: int, handled: set[str]) -> bool:
+    """React to each change of stage that isn't in `handled`. Return False if one is left for a later round.
+
+    A reaction may set another stage, so the history is read again after each. The thread's limit ends that.
+    """
+    while event := _next_stage_change(reactor, entry, issue, handled):
+        handled.add(event.name)
+        if not reactor.react(event, entry):
+            return False
+    return True
+
+
+def plan_threads(reactor: Reactor) -> Plan:
+    """Plan each entry's issue as it should now be. One with a change of stage still to react to is left alone."""
+    overview = reactor.overview
+    for entry in overview.entries:
         key = thread_key(reactor.folder, entry.name)
-        if entry.stage and key not in reactor.behind and (entry.threaded or key in reactor.context.issues.open):
-            waits = [wait for wait in grown.waiting.values() if wait.entry == entry.name]
-            open = entry.threaded and not entry.final
-            yield [EnsureIssue(key, words.title(entry), words.issue(entry, waits), _basis(entry), open)]
+        if not entry.stage or key in reactor.threads_behind:
+            continue
+        if entry.threaded or key in reactor.context.issues.open:
+            waits = [wait for wait in overview.waiting.values() if wait.entry == entry.name]
+            body = messages.issue(entry, waits)
+            is_open = entry.threaded and not entry.final
+            yield [EnsureIssue(key, messages.title(entry), body, _current_basis(entry), is_open)]
 
 
-def orphans(context: Context) -> Plan:
-    """Threads whose notes are gone. A note that waits in the inbox's pull request isn't."""
+def plan_closing_orphans(context: Context) -> Plan:
+    """Plan to close the threads whose notes are gone. A note that waits on the inbox branch is not gone."""
     for key, issue in list(context.issues.open.items()):
-        if name := entry_of(key):
-            path = paths.resolve(Marker(key).folder, f"{paths.REGISTERS}/{name}.md")
-            if not _has_note(context.base, path) and not _has_note(
-                context.branches.state_of(paths.INBOX_BRANCH).start, path
-            ):
-                yield [EnsureIssue(key, issue.title, [f"Its note, `{path}`, is gone."], open=False)]
+        name = entry_of(key)
+        if not name:
+            continue
+        path = paths.resolve(Marker(key).folder, f"{paths.REGISTERS}/{name}.md")
+        if _has_note(context.base, path):
+            continue
+        if not _has_note(context.branches.state_of(paths.INBOX_BRANCH).start, path):
+            yield [EnsureIssue(key, issue.title, [f"Its note, `{path}`, is gone."], open=False)]
 
 
-def thread_numbers(topics: BotIssues, folder: str) -> dict[str, int]:
-    """The threads of an idyll, open and closed, by entry."""
-    return {entry_of(key): n for n, key in topics.keys.items() if entry_of(key) and Marker(key).folder == folder}
+def thread_numbers(issues: BotIssues, folder: str) -> dict[str, int]:
+    """Return the numbers of an idyll's threads, open and closed, by the entry's name."""
+    numbers = {}
+    for number, key in issues.keys.items():
+        if entry_of(key) and Marker(key).folder == folder:
+            numbers[entry_of(key)] = number
+    return numbers
 
 
 def _has_note(snapshot: Snapshot, path: str) -> bool:
-    """Whatever the case of its `.md`."""
+    """Return whether the note exists, with its `.md` in upper or lower case."""
     folder = paths.parent(path)
     return path in snapshot or any(stem(note, folder) == stem(path, folder) for note in notes_in(snapshot, folder))
 
 
-def _closed_early(topics: BotIssues, key: str, entry: Entry) -> bool:
-    """Whether a person closed the thread before its last stage was reacted to, as "Close with comment" does."""
-    return bool(_seen(topics, key) and entry.type.reaction(STAGE, entry.stage))
+def _closed_early(issues: BotIssues, key: str, entry: Entry) -> bool:
+    """Return whether a person closed the thread before its last stage was reacted to, as "Close with comment" does."""
+    return bool(_recorded_basis(issues, key) and entry.type.reaction(STAGE, entry.stage))
 
 
-def _basis(entry: Entry) -> str:
+def _current_basis(entry: Entry) -> str:
     return f"at {entry.stage}"
 
 
-def _seen(topics: BotIssues, key: str) -> str:
-    if (issue := topics.open.get(key)) and (marker := marker_of(issue.body)):
-        return marker.basis
-    return topics.closed[key].basis if key in topics.closed else ""
+def _recorded_basis(issues: BotIssues, key: str) -> str:
+    """Return the basis in a thread's marker, or "" if there is no such thread."""
+    if key in issues.open:
+        marker = marker_of(issues.open[key].body)
+        if marker:
+            return marker.basis
+    if key in issues.closed:
+        return issues.closed[key].basis
+    return ""
 
 
-def _changes(reactor: Reactor, entry: Entry, issue: int) -> Iterator[Event]:
-    """Each stage that the entry has reached since it had a thread, oldest first, however it got there."""
+def _next_stage_change(reactor: Reactor, entry: Entry, issue: int, handled: set[str]) -> Event | None:
+    """Return the oldest unhandled change of stage since the entry had a thread, however the change was made."""
     stage = ""
     for revision in reversed(reactor.history(entry.path)):
         try:
-            then = read_entry(reactor.context.repository.snapshot(revision.sha), entry.type, entry.path)
+            past_entry = read_entry(reactor.context.repository.snapshot(revision.sha), entry.type, entry.path)
         except IdyllError:
             continue
-        if then.threaded and then.stage not in ("", stage):
-            stage, name = then.stage, f"{entry.path} {then.stage} {revision.sha}"
-            yield Event(STAGE, name, issue, User(revision.author.name), revision.when, stage)
+        if past_entry.threaded and past_entry.stage not in ("", stage):
+            stage = past_entry.stage
+            name = f"{entry.path} {stage} {revision.sha}"
+            if name not in handled:
+                return Event(STAGE, name, issue, User(revision.author.name), revision.when, stage)
+    return None

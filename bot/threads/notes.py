@@ -1,4 +1,4 @@
-"""Reading a register's files."""
+"""List a register's notes, and read the settings in their frontmatter."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,19 +12,23 @@ _NOT_NOTES = ("readme.md", "template.md", "_template.md")
 
 
 def notes_in(snapshot: Snapshot, folder: str) -> list[str]:
-    """The Markdown files below a folder, without those that only describe it."""
-    found = (path for path in snapshot.under(folder) if path.lower().endswith(".md"))
-    return [
-        path for path in found if path.rpartition("/")[2].lower() not in _NOT_NOTES and "/." not in path[len(folder) :]
-    ]
+    """Return the Markdown files below a folder, without hidden ones and those that only describe the folder."""
+    return [path for path in snapshot.under(folder) if _is_note(path, folder)]
+
+
+def _is_note(path: str, folder: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    hidden = "/." in path[len(folder) :]
+    return name.endswith(".md") and name not in _NOT_NOTES and not hidden
 
 
 def stem(path: str, folder: str) -> str:
+    """Return a note's path from the folder, without its `.md`."""
     return paths.relative(folder, path)[: -len(".md")]
 
 
 def settings_of(page: Page, known: Sequence[str], path: str) -> dict[str, Any]:
-    """The frontmatter by lower-case key. Other tools' keys are let be, but a near miss of one of ours is an error."""
+    """Return the frontmatter by lower-case key. Other tools' keys are allowed, but a near miss of ours is an error."""
     for key in page.meta:
         if key.lower() not in known and nearest(key, known, 0.8):
             raise IdyllError(f"There is no setting `{key}`.{did_you_mean(key, known)}", path, page.line_of(key))
@@ -32,8 +36,9 @@ def settings_of(page: Page, known: Sequence[str], path: str) -> dict[str, Any]:
 
 
 def names_in(value: object) -> list[str] | None:
-    """`[a, b]` or `a, b` as its names. None if it is anything else."""
-    items = value.split(",") if isinstance(value, str) else value
-    if isinstance(items, list) and all(isinstance(item, str) for item in items):
-        return [item.strip() for item in items if item.strip()]
+    """Return the names in `[a, b]` or `a, b`, or None if the value is anything else."""
+    if isinstance(value, str):
+        value = value.split(",")
+    if isinstance(value, list) and all(isinstance(name, str) for name in value):
+        return [name.strip() for name in value if name.strip()]
     return None

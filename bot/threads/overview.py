@@ -1,4 +1,4 @@
-"""Everything that one idyll has grown, read once."""
+"""Read all of an idyll's actions, types, entries, waits and items at once."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ from bot.threads.waits import Wait, read_waits
 
 @dataclass(frozen=True)
 class Overview:
+    """What an idyll holds beside its criteria, and the errors in those files."""
+
     folder: str
     actions: Mapping[str, Action]
     types: Mapping[str, EntryType]
@@ -28,6 +30,7 @@ class Overview:
 
     @property
     def waiting(self) -> dict[str, Wait]:
+        """The waits that have not ended, by path."""
         return {path: wait for path, wait in self.waits.items() if not wait.ended}
 
     @property
@@ -54,23 +57,27 @@ class Overview:
 
 @lru_cache(maxsize=16)
 def read_overview(snapshot: Snapshot, folder: str) -> Overview:
-    """A file that can't be read is among the errors, and stops nothing."""
+    """Read an idyll's overview. A file that can't be read is listed among the errors, and stops nothing."""
     actions, errors = read_actions(snapshot, folder)
-    types, broken_types = read_types(snapshot, folder)
-    waits, broken_waits = read_waits(snapshot, folder)
-    entries: list[Entry] = []
-    errors += [*broken_types.values(), *broken_waits]
-    errors += filter(None, [action_cycle(actions), *(reaction_cycle(type, actions) for type in types.values())])
-    for type in types.values():
-        found, mistakes = read_entries(snapshot, type)
-        entries += found
-        errors += mistakes
+    types, type_errors = read_types(snapshot, folder)
+    waits, wait_errors = read_waits(snapshot, folder)
+    errors += [*type_errors.values(), *wait_errors]
 
-    def items(name: str) -> list[Item]:
+    cycles = [action_cycle(actions)]
+    cycles += [reaction_cycle(entry_type, actions) for entry_type in types.values()]
+    errors += filter(None, cycles)
+
+    entries: list[Entry] = []
+    for entry_type in types.values():
+        entries_of_type, entry_errors = read_entries(snapshot, entry_type)
+        entries += entries_of_type
+        errors += entry_errors
+
+    def items_in(name: str) -> list[Item]:
         try:
             return read_items(snapshot, paths.resolve(folder, name))
         except IdyllError as error:
             errors.append(error)
             return []
 
-    return Overview(folder, actions, types, entries, waits, items(paths.INBOX), items(paths.IDEAS), errors)
+    return Overview(folder, actions, types, entries, waits, items_in(paths.INBOX), items_in(paths.IDEAS), errors)

@@ -1,4 +1,4 @@
-"""An event in a thread runs a verb, as if a person had typed it: the effect first, then a comment as its receipt."""
+"""Run the verb that an event in a thread calls for, as if a person had typed it, and then post a receipt."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,7 +16,7 @@ from bot.sync.commands import TriggeredCommand, answer_comment, command_trailer
 from bot.sync.comments import TypedCommand, commands_in
 from bot.sync.context import Context
 from bot.sync.markers import marker_of, trusted_marker
-from bot.threads import messages as wording
+from bot.threads import messages
 from bot.threads.entries import Entry, read_entry, thread_key
 from bot.threads.overview import Overview, read_overview
 from bot.threads.types import COMMENT, EntryType, read_type
@@ -24,125 +24,158 @@ from bot.threads.types import COMMENT, EntryType, read_type
 
 @dataclass(frozen=True)
 class Event:
+    """Something that happened in a thread: a comment, a review, a failed check, a new stage or the end of a wait."""
+
     kind: str
     name: str
-    """The same in every round that sees it."""
+    """A name for the event that is the same in every round that sees it."""
     issue: int
     by: User
     when: datetime
     stage: str = ""
-    """The one that was reached, for a change of stage."""
+    """The stage that was reached, if the event is a change of stage."""
 
     @property
     def id(self) -> int:
-        """Stands in for a comment's, and is longer than any."""
+        """A number that stands in for a comment's id, and is longer than any real one."""
         return 10**15 + int(digest(self.kind, self.name), 16) % 10**15
 
     @property
-    def receipt(self) -> str:
+    def receipt_key(self) -> str:
+        """The key of the comment that shows that the reaction has run."""
         return f"reaction:{self.kind}:{self.id}"
 
     @property
-    def heard(self) -> str:
-        """The key of the comment that copies it to the thread."""
+    def copy_key(self) -> str:
+        """The key of the comment that copies the event to the thread."""
         return f"heard:{self.kind}:{self.id}"
 
 
 class Reactor:
+    """Runs the reactions of one idyll's threads during a round."""
+
     def __init__(self, context: Context, folder: str) -> None:
-        self.context, self.folder, self.github = context, folder, context.github
+        self.context = context
+        self.folder = folder
+        self.github = context.github
         self._repository = context.repository
         self._log = cache(lambda base, path: self._repository.log(base, path=path))
-        self._said: dict[int, set[str]] = {}
-        self.late = False
-        """Whether any event was left for a later context."""
-        self.behind: set[str] = set()
+        self._posted_keys: dict[int, set[str]] = {}
+        self.postponed_any = False
+        """Whether any event was left for a later round."""
+        self.threads_behind: set[str] = set()
         """The keys of the threads that have a change of stage still to react to."""
 
     @property
-    def grown(self) -> Overview:
+    def overview(self) -> Overview:
         return read_overview(self.context.base, self.folder)
 
     @property
-    def threads(self) -> dict[int, Entry]:
+    def open_threads(self) -> dict[int, Entry]:
         """The entries whose threads are open, by the issue's number."""
-        issues = ((self.context.issues.open.get(thread_key(self.folder, e.name)), e) for e in self.grown.entries)
-        return {issue.number: entry for issue, entry in issues if issue}
+        entries = {}
+        for entry in self.overview.entries:
+            if issue := self.context.issues.open.get(thread_key(self.folder, entry.name)):
+                entries[issue.number] = entry
+        return entries
 
     def history(self, path: str) -> list[Revision]:
+        """Return the commits that changed a file, newest first."""
         return self._log(self.context.branches.base, path)
 
-    def hear_comments(self) -> None:
-        threads = self.threads
+    def react_to_comments(self) -> None:
+        """React to each new comment that a person wrote in a thread, unless it holds a command."""
+        threads = self.open_threads
         for comment in self.context.comments:
-            plain = not marker_of(comment.body) and not comment.author.bot and not commands_in(comment.body)
-            if plain and comment.number in threads and comment.created >= self.context.cursor.since:
+            if marker_of(comment.body) or comment.author.bot or commands_in(comment.body):
+                continue
+            if comment.number in threads and comment.created >= self.context.cursor.since:
                 event = Event(COMMENT, str(comment.id), comment.number, comment.author, comment.created)
-                self.react(event, threads[comment.number], vouched=False)
+                self.react(event, threads[comment.number], writers_only=True)
 
-    def react(self, event: Event, entry: Entry, vouched: bool = True) -> bool:
-        """False if it is left for a later context. An event that isn't `vouched` for counts only from a writer."""
-        if not any(kind == event.kind for kind, _ in entry.type.reactions) or self.just_said(event.receipt):
+    def react(self, event: Event, entry: Entry, writers_only: bool = False) -> bool:
+        """Run the reaction to an event, if one is due. Return False if it is left for a later round."""
+        if not entry.type.reacts_to(event.kind) or self.recently_posted(event.receipt_key):
             return True
-        type, stage = self._as_it_was(event, entry)
-        if not type or not (line := type.reaction(event.kind, stage)):
+        entry_type, stage = self._type_and_stage_at(event, entry)
+        if not entry_type:
+            return True
+        line = entry_type.reaction(event.kind, stage)
+        if not line:
             return True
         with self.context.writer.recording_failures():
             self.context.cursor.count_request()
-            if not (vouched or self.github.can_write(event.by)):
+            if writers_only and not self.github.can_write(event.by):
                 return True
-            said = self.said(event.issue)
-            if event.receipt in said:
+            if self._react_once(event, entry_type, stage, line):
                 return True
-            if sum(key.startswith(f"reaction:{event.kind}:") for key in said) >= type.limit:
-                if (key := f"limit:{event.kind}:{type.limit}") not in said:
-                    self.context.reconciler.apply(
-                        EnsureComment(event.issue, key, wording.limit_reached(type, event.kind, line))
-                    )
-                    said.add(key)
-                return True
-            if self.run(event, split_words(line), wording.reacting(event.kind, stage, line)):
-                said.add(event.receipt)
-                return True
-        return self.put_off(event)
-
-    def run(self, event: Event, typed: list[str], opening: Line) -> bool:
-        comment = Comment(event.id, event.issue, event.by, "", event.when, event.when)
-        return answer_comment(
-            self.context,
-            comment,
-            TriggeredCommand(TypedCommand(typed[0].lower(), tuple(typed[1:])), event.receipt, opening),
-        )
-
-    def put_off(self, event: Event) -> bool:
-        self.late = True
-        self.context.cursor.hold(event.when)
+        self.postpone(event)
         return False
 
-    def just_said(self, key: str) -> bool:
-        """Whether this comment of ours is among those that the round has read anyway."""
-        marked = (c for c in self.context.comments if (marker := marker_of(c.body)) and marker.key == key)
-        return any(trusted_marker(comment, self.github) for comment in marked)
+    def _react_once(self, event: Event, entry_type: EntryType, stage: str, line: str) -> bool:
+        """Run the line, unless it has a receipt or the thread is at its limit. Return whether that ends the event."""
+        posted = self.posted_keys(event.issue)
+        if event.receipt_key in posted:
+            return True
+        reaction_count = sum(key.startswith(f"reaction:{event.kind}:") for key in posted)
+        if reaction_count >= entry_type.limit:
+            self._announce_limit(event, entry_type, line)
+            return True
+        if not self.run_verb(event, split_words(line), messages.reacting(event.kind, stage, line)):
+            return False
+        posted.add(event.receipt_key)
+        return True
 
-    def said(self, issue: int) -> set[str]:
-        """The keys of all our comments on an issue."""
-        if issue not in self._said:
-            self._said[issue] = {
-                m.key for c in self.github.comments(None, issue) if (m := trusted_marker(c, self.github))
-            }
-        return self._said[issue]
+    def _announce_limit(self, event: Event, entry_type: EntryType, line: str) -> None:
+        posted = self.posted_keys(event.issue)
+        key = f"limit:{event.kind}:{entry_type.limit}"
+        if key not in posted:
+            body = messages.limit_reached(entry_type, event.kind, line)
+            self.context.reconciler.apply(EnsureComment(event.issue, key, body))
+            posted.add(key)
 
-    def _as_it_was(self, event: Event, entry: Entry) -> tuple[EntryType | None, str]:
-        """So a new reaction, or a new stage, doesn't answer old comments, and a cut-off one is finished as begun."""
+    def run_verb(self, event: Event, words: list[str], opening: Line) -> bool:
+        """Run a verb as if the event were a comment with that command. Return whether it was answered."""
+        comment = Comment(event.id, event.issue, event.by, "", event.when, event.when)
+        command = TypedCommand(words[0].lower(), tuple(words[1:]))
+        return answer_comment(self.context, comment, TriggeredCommand(command, event.receipt_key, opening))
 
-        def then(path: str) -> Snapshot:
-            older = (
-                r for r in self.history(path) if r.when <= event.when and command_trailer(event.id, 1) not in r.message
-            )
-            return self._repository.snapshot(found.sha) if (found := next(older, None)) else Snapshot()
+    def postpone(self, event: Event) -> None:
+        """Hold the cursor back, so that a later round sees the event again."""
+        self.postponed_any = True
+        self.context.cursor.hold(event.when)
 
+    def recently_posted(self, key: str) -> bool:
+        """Return whether the bot's comment with this key is among those that the round has read anyway."""
+        for comment in self.context.comments:
+            marker = marker_of(comment.body)
+            if marker and marker.key == key and trusted_marker(comment, self.github):
+                return True
+        return False
+
+    def posted_keys(self, issue: int) -> set[str]:
+        """Return the keys of all the bot's comments on an issue. They are fetched once, and callers add to them."""
+        if issue not in self._posted_keys:
+            markers = [trusted_marker(comment, self.github) for comment in self.github.comments(None, issue)]
+            self._posted_keys[issue] = {marker.key for marker in markers if marker}
+        return self._posted_keys[issue]
+
+    def _type_and_stage_at(self, event: Event, entry: Entry) -> tuple[EntryType | None, str]:
+        """Return the entry's type and stage as they were when the event happened.
+
+        So a new reaction or a new stage doesn't answer old comments, and an interrupted reaction ends as it began.
+        """
         try:
-            type = read_type(then(entry.type.path), entry.type.name, entry.type.path)
-            return type, event.stage or (read_entry(then(entry.path), type, entry.path).stage if type else "")
+            entry_type = read_type(self._snapshot_before(event, entry.type.path), entry.type.name, entry.type.path)
+            if event.stage or not entry_type:
+                return entry_type, event.stage
+            return entry_type, read_entry(self._snapshot_before(event, entry.path), entry_type, entry.path).stage
         except IdyllError:
             return None, ""
+
+    def _snapshot_before(self, event: Event, path: str) -> Snapshot:
+        """Return the last commit that changed a file before the event. The event's own reaction doesn't count."""
+        for revision in self.history(path):
+            if revision.when <= event.when and command_trailer(event.id, 1) not in revision.message:
+                return self._repository.snapshot(revision.sha)
+        return Snapshot()

@@ -1,7 +1,6 @@
-"""Words for another idyll go to its inbox: one idyll never writes another's files."""
+"""Deliver text to an idyll's inbox. That is the only file of another idyll that one may write."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,63 +12,101 @@ from bot.goal.find import idyll_folders
 from bot.threads.inbox import MAX_TEXT, NEW, PLANNED, read_items, signed, with_item
 
 _FINDING = re.compile(r"(?i)[\s>*_+-]*(?:\d+[.)][\s*_]*)?finding(?:\s+for\s+([^:]{1,200}?))?[*_]*\s*:[*_]*\s*(.*)")
+"""Captures the path, if any, and the text of a line such as `- **Finding for ../site:** The link is dead.`"""
+_LIST_ITEM_OR_HEADING = re.compile(r"[-*+#]+ |\d+[.)] ")
+_IDYLL_FILE = re.compile(rf"(?:^|(?<=/))({paths.IDEAL}|{paths.INBOX})$")
+"""The file's name in `site/IDEAL.md` or `site/INBOX.md`. Such a path stands for its folder."""
 
 
 @dataclass(frozen=True)
 class Delivery:
+    """An item that was sent to an inbox."""
+
     path: str
     number: int
     text: str
     content: bytes | None
-    """The inbox with the new item. None if the same words are already waiting there."""
+    """The inbox with the new item, or None if the same words are already waiting there."""
+
+
+@dataclass
+class _Finding:
+    written_path: str
+    text: str
 
 
 def neighbour(snapshot: Snapshot, folder: str, written: str) -> str:
-    """The folder of the idyll that a path names, from this one or else from the repository's root."""
+    """Return the folder of the idyll that a path names, read from this idyll or else from the repository's root."""
     folders = idyll_folders(snapshot)
-    path = re.sub(rf"(?:^|(?<=/))({paths.IDEAL}|{paths.INBOX})$", ".", written.strip())
-    tried = [paths.resolve(folder, path), *([paths.resolve(".", path)] if ".." not in path else [])]
-    if found := next((each for each in tried if each in folders), None):
-        return found
-    known = f" The idylls are {listing([f'`/{each}`' if each != '.' else '`/`' for each in folders], most=12)}."
-    raise IdyllError(f"There is no idyll at `{written}`.{did_you_mean(path.strip('./'), folders) or known}")
+    path = _IDYLL_FILE.sub(".", written.strip())
+    places = [paths.resolve(folder, path)]
+    if ".." not in path:
+        places.append(paths.resolve(".", path))
+    for place in places:
+        if place in folders:
+            return place
+    known = listing([f"`{_from_root(other)}`" for other in folders], most=12)
+    fix = did_you_mean(path.strip("./"), folders) or f" The idylls are {known}."
+    raise IdyllError(f"There is no idyll at `{written}`.{fix}")
+
+
+def _from_root(folder: str) -> str:
+    if folder == ".":
+        return "/"
+    return f"/{folder}"
 
 
 def sender(who: str, folder: str) -> str:
-    return who if folder == "." else f"{who} in /{folder}"
+    """Return the name that signs an item sent from this idyll."""
+    if folder == ".":
+        return who
+    return f"{who} in /{folder}"
 
 
 def deliver(snapshot: Snapshot, to: str, text: str, day: date, by: str) -> Delivery:
-    path, said = paths.resolve(to, paths.INBOX), one_line(text, MAX_TEXT)
-    if same := next((i for i in read_items(snapshot, path) if i.said == said and i.state in (NEW, PLANNED)), None):
-        return Delivery(path, same.number, said, None)
-    number, content = with_item(snapshot, path, signed(said, day, by))
-    return Delivery(path, number, said, content)
+    """Add an item to the inbox of the idyll in the folder `to`, unless the same words are waiting there."""
+    path = paths.resolve(to, paths.INBOX)
+    text = one_line(text, MAX_TEXT)
+    for item in read_items(snapshot, path):
+        if item.said == text and item.state in (NEW, PLANNED):
+            return Delivery(path, item.number, text, None)
+    number, content = with_item(snapshot, path, signed(text, day, by))
+    return Delivery(path, number, text, content)
 
 
 def route(message: str, snapshot: Snapshot, folder: str, day: date, worker: str) -> list[Delivery]:
-    """Each `Finding for PATH: ...` of a worker's closing message. One that can't get there goes to its own inbox."""
-    deliveries, by = list[Delivery](), sender(worker, folder)
-    for written, text in _findings(message):
+    """Deliver each `Finding for PATH: ...` of a worker's closing message.
+
+    One that can't get there goes to the inbox of the worker's own idyll.
+    """
+    deliveries = []
+    by = sender(worker, folder)
+    for finding in _read_findings(message):
         try:
-            delivery = deliver(snapshot, neighbour(snapshot, folder, written or "."), text, day, by)
+            destination = neighbour(snapshot, folder, finding.written_path or ".")
+            delivery = deliver(snapshot, destination, finding.text, day, by)
         except IdyllError:
-            delivery = deliver(snapshot, folder, f"(for `{written}`, which it couldn't reach) {text}", day, by)
+            text = f"(for `{finding.written_path}`, which it couldn't reach) {finding.text}"
+            delivery = deliver(snapshot, folder, text, day, by)
         deliveries.append(delivery)
-        snapshot = snapshot.with_changes({delivery.path: delivery.content}) if delivery.content else snapshot
+        if delivery.content:
+            snapshot = snapshot.with_changes({delivery.path: delivery.content})
     return deliveries
 
 
-def _findings(message: str) -> Iterator[tuple[str, str]]:
-    """A finding runs to the end of its paragraph, or to the next finding or list item."""
-    found: list[list[str]] = []
-    open = False
+def _read_findings(message: str) -> list[_Finding]:
+    """Return a message's findings. Each runs to the end of its paragraph, or to the next finding or list item."""
+    findings = []
+    current = None
     for line in message.split("\n"):
         if start := _FINDING.fullmatch(line.strip()):
-            found.append([(start[1] or "").strip("`*\"' "), start[2]])
-            open = True
-        elif open and line.strip() and not (found[-1][1] and re.match(r"[-*+#]+ |\d+[.)] ", line)):
-            found[-1][1] += " " + line
-        else:
-            open = open and not found[-1][1]
-    return ((path, text) for path, text in found if text.strip())
+            written_path = (start[1] or "").strip("`*\"' ")
+            current = _Finding(written_path, start[2])
+            findings.append(current)
+        elif current is None:
+            continue
+        elif current.text and (not line.strip() or _LIST_ITEM_OR_HEADING.match(line)):
+            current = None
+        elif line.strip():
+            current.text += " " + line
+    return [finding for finding in findings if finding.text.strip()]

@@ -1,38 +1,55 @@
-"""What a grown idyll adds to its status."""
+"""The parts of an idyll's status that show its entries, waits, inbox and actions."""
 
 from collections.abc import Mapping
+from datetime import date
 from typing import Any
 
 from bot.core.doc import Block, Command, Doc, Line, Strong, titled
 from bot.core.result import Report
 from bot.core.text import day_name, listing
-from bot.threads import inbox_messages as neighbours
-from bot.threads import messages as threads
+from bot.threads import inbox_messages, messages
 from bot.threads.overview import Overview
 from bot.threads.wait_messages import how_to_resume
+from bot.threads.waits import Wait
 
 
-def sections(grown: Overview, report: Report, numbers: Mapping[str, int]) -> Doc:
-    """`numbers` are those of the entries' threads."""
-    today, doc = report.today, list[Block]()
-    if report.satisfied and grown.unsettled:
+def sections(overview: Overview, report: Report, numbers: Mapping[str, int]) -> Doc:
+    """Return the sections to add to a status. `numbers` holds the threads' numbers, by the entry's name."""
+    doc: list[Block] = []
+    if report.satisfied and overview.unsettled:
         doc.append((Strong("Not done yet:"), " the criteria hold, but what is listed below isn't settled."))
-    doc += titled("Files to mend", neighbours.some(list(map(str, grown.errors))))
-    for type in grown.types.values():
-        doc += threads.by_stage(type, [entry for entry in grown.entries if entry.type is type], numbers, today)
-    waits: list[Line] = [
-        (f"`{wait.action}`, since {day_name(wait.since.date(), today)}. ", *how_to_resume(wait))
-        for wait in grown.waiting.values()
+    doc += titled("Files to mend", inbox_messages.some([str(error) for error in overview.errors]))
+    for entry_type in overview.types.values():
+        entries = [entry for entry in overview.entries if entry.type is entry_type]
+        doc += messages.by_stage(entry_type, entries, numbers, report.today)
+    doc += titled("Waiting for your review", [_wait_line(wait, report.today) for wait in overview.waiting.values()])
+    doc += inbox_messages.inbox(overview.open_items)
+    doc.append(_actions_line(overview))
+    return doc
+
+
+def _wait_line(wait: Wait, today: date) -> Line:
+    return f"`{wait.action}`, since {day_name(wait.since.date(), today)}. ", *how_to_resume(wait)
+
+
+def _actions_line(overview: Overview) -> Line:
+    if not overview.actions:
+        return ""
+    names = listing([f"`{name}`" for name in overview.actions], most=12)
+    return f"This goal's own verbs: {names}. ", Command("help"), " explains them."
+
+
+def sections_data(overview: Overview, report: Report) -> dict[str, Any]:
+    """Return the same facts as `sections`, for JSON output."""
+    entries = [
+        {**messages.entry_data(entry), "stuck_days": entry.stuck_for(report.today)} for entry in overview.entries
     ]
-    doc += [*titled("Waiting for your review", waits), *neighbours.inbox(grown.open_items)]
-    own = listing([f"`{name}`" for name in grown.actions], most=12)
-    return [*doc, (f"This goal's own verbs: {own}. ", Command("help"), " explains them.") if own else ""]
-
-
-def sections_data(grown: Overview, report: Report) -> dict[str, Any]:
+    waiting = [
+        {"action": wait.action, "entry": wait.entry or None, "steps": wait.rest} for wait in overview.waiting.values()
+    ]
     return {
-        "entries": [{**threads.entry_data(e), "stuck_days": e.stuck_for(report.today)} for e in grown.entries],
-        "waiting": [{"action": w.action, "entry": w.entry or None, "steps": w.rest} for w in grown.waiting.values()],
-        "inbox": neighbours.items_data(grown.open_items),
-        "errors": neighbours.findings_data(grown.errors),
+        "entries": entries,
+        "waiting": waiting,
+        "inbox": inbox_messages.items_data(overview.open_items),
+        "errors": inbox_messages.findings_data(overview.errors),
     }

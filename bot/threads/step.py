@@ -1,8 +1,8 @@
-"""The threads' steps in a round."""
+"""The steps of a round that look after threads."""
 
 from bot.core import paths
 from bot.sync.context import Context
-from bot.threads import issues as threads
+from bot.threads.issues import follow_stages, plan_closing_orphans, plan_threads
 from bot.threads.reactions import Reactor
 from bot.threads.reviews import follow_checks, follow_reviews
 
@@ -11,12 +11,12 @@ def follow_threads(context: Context) -> None:
     """Run the reactions to comments, reviews and new stages, and keep each entry's issue up to date."""
     for reactor in _reactors(context):
         if context.github.connected:
-            reactor.hear_comments()
+            reactor.react_to_comments()
             follow_reviews(reactor)
-            threads.follow_stages(reactor)
-        context.reconciler.apply_plan(threads.topics(reactor))
-        context.writer.mistakes += map(str, reactor.grown.errors)
-    context.reconciler.apply_plan(threads.orphans(context))
+            follow_stages(reactor)
+        context.reconciler.apply_plan(plan_threads(reactor))
+        context.writer.mistakes += map(str, reactor.overview.errors)
+    context.reconciler.apply_plan(plan_closing_orphans(context))
 
 
 def follow_failed_checks(context: Context) -> None:
@@ -24,7 +24,7 @@ def follow_failed_checks(context: Context) -> None:
     base = context.branches.base
     for reactor in _reactors(context):
         follow_checks(reactor)
-    if context.branches.base != base:  # a reaction made a record, which the verdicts don't show yet
+    if context.branches.base != base:  # A reaction made a record, which the verdicts don't show yet.
         context.left_work = True
 
 

@@ -1,4 +1,4 @@
-"""A register's README.md may declare a type: the stages and fields of its entries, and how their threads react."""
+"""Read the type that a register's README.md declares: its entries' stages and fields, and their threads' reactions."""
 
 import re
 from collections.abc import Mapping
@@ -12,30 +12,39 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import listing
 from bot.goal.values import days_in
 from bot.records.names import key
-from bot.threads.actions import WAIT, read_line
+from bot.threads.actions import WAIT, read_action_step
 from bot.threads.fields import FieldKind, read_kinds
 from bot.threads.notes import names_in, settings_of
 
-COMMENT, REVIEW, FAILED_CHECK, STAGE = EVENTS = ("comment", "review", "failed check", "stage")
+COMMENT = "comment"
+REVIEW = "review"
+FAILED_CHECK = "failed check"
+STAGE = "stage"
+EVENTS = (COMMENT, REVIEW, FAILED_CHECK, STAGE)
+_EVENT = re.compile(rf"(?i)({COMMENT}|{REVIEW}|{FAILED_CHECK})(?: in (.+))?|({STAGE})(?:[ =]+(.+))?")
+"""An event with an optional stage: `comment` or `review in draft` (groups 1 and 2), or `stage done` (3 and 4)."""
 SETTINGS = ("stages", "fields", "reactions", "final", "stuck", "limit")
 MAX_LIMIT = 100
 
 
 @dataclass(frozen=True)
 class EntryType:
+    """What a register's README.md declares about its entries."""
+
     name: str
     path: str
     stages: tuple[str, ...]
     final: tuple[str, ...]
     fields: Mapping[str, FieldKind]
     reactions: Mapping[tuple[str, str], str]
-    """A verb's line for an event and a stage. An empty stage stands for any."""
+    """The line to run, by event and stage. An empty stage stands for any."""
     stuck: int
+    """The days after which an entry that hasn't moved counts as stuck."""
     limit: int
     """How often each kind of event may start something in one thread."""
     about: str
     line: int
-    """Where `reactions:` is written."""
+    """The line on which `reactions:` is written."""
 
     @property
     def folder(self) -> str:
@@ -45,88 +54,138 @@ class EntryType:
     def stage(self) -> FieldKind:
         return FieldKind("choice", self.stages)
 
+    def reacts_to(self, event: str) -> bool:
+        """Return whether this kind of event has a reaction in any stage."""
+        return any(kind == event for kind, _ in self.reactions)
+
     def reaction(self, event: str, stage: str) -> str:
+        """Return the line that an event runs in a stage, or "" if there is none."""
         return self.reactions.get((event, stage)) or self.reactions.get((event, ""), "")
 
     def field(self, typed: str) -> tuple[str, FieldKind]:
-        """A field's name as the type spells it, and its kind. A type that declares no fields takes any."""
+        """Return a field's name as the type spells it, and its kind. A type that declares no fields takes any."""
         kinds = {STAGE: self.stage, "since": FieldKind("date"), **self.fields}
-        if name := next((name for name in kinds if key(name) == key(typed)), None):
-            return name, kinds[name]
-        if self.fields:
-            known = f" There are {listing([f'`{name}`' for name in kinds], most=12)}. Add others under `fields:`."
-            raise IdyllError(f"There is no field `{typed}`.{did_you_mean(typed, kinds) or known}", self.path)
-        return typed, FieldKind("text")
+        for name, kind in kinds.items():
+            if name and key(name) == key(typed):
+                return name, kind
+        if not self.fields:
+            return typed, FieldKind("text")
+        names = listing([f"`{name}`" for name in kinds], most=12)
+        fix = did_you_mean(typed, kinds) or f" There are {names}. Add others under `fields:`."
+        raise IdyllError(f"There is no field `{typed}`.{fix}", self.path)
 
 
 def read_types(snapshot: Snapshot, folder: str) -> tuple[dict[str, EntryType], dict[str, IdyllError]]:
-    """By name: those that can be read, and what is wrong with the others."""
-    types, errors = {}, {}
+    """Return the types that can be read, and an error for each of the others. Both are by name."""
+    types = {}
+    errors = {}
     for name, path in paths.register_guides(snapshot, folder).items():
         try:
-            if found := read_type(snapshot, name, path):
-                types[name] = found
+            if entry_type := read_type(snapshot, name, path):
+                types[name] = entry_type
         except IdyllError as error:
             errors[name] = error
     return types, errors
 
 
 def find_type(snapshot: Snapshot, folder: str, typed: str) -> EntryType:
+    """Return the type that a person named. Raise an error if it is missing or can't be read."""
     types, errors = read_types(snapshot, folder)
-    name = next((name for name in (*types, *errors) if key(name) == key(typed)), None)
-    if name is None:
-        fix = f" Declare it with `stages: [first, last]` as the frontmatter of `{paths.REGISTERS}/{typed}/README.md`."
-        raise IdyllError(f"There is no type `{typed}`.{did_you_mean(typed, types) or fix}")
-    if name in errors:
-        raise errors[name]
-    return types[name]
+    for name, entry_type in types.items():
+        if key(name) == key(typed):
+            return entry_type
+    for name, error in errors.items():
+        if key(name) == key(typed):
+            raise error
+    fix = f" Declare it with `stages: [first, last]` as the frontmatter of `{paths.REGISTERS}/{typed}/README.md`."
+    raise IdyllError(f"There is no type `{typed}`.{did_you_mean(typed, types) or fix}")
 
 
 def read_type(snapshot: Snapshot, name: str, path: str) -> EntryType | None:
-    """None for a README that only describes its folder."""
+    """Return the type that a README declares, or None if it only describes its folder."""
     page = read_page(snapshot.text(path), path)
-    meta = settings_of(page, SETTINGS, path)
-    if not meta.keys() & {"stages", "fields", "reactions"}:
+    settings = settings_of(page, SETTINGS, path)
+    if not settings.keys() & {"stages", "fields", "reactions"}:
         return None
-    stages = tuple(names_in(meta.get("stages")) or ())
-    if not stages or len(set(map(key, stages))) < len(stages):
+    stages = _read_stages(settings.get("stages"), path, page.line_of("stages"))
+    return EntryType(
+        name=name,
+        path=path,
+        stages=stages,
+        final=_read_final_stages(settings, stages, path, page.line_of("final")),
+        fields=read_kinds(settings.get("fields"), "fields", path, page.line_of("fields")),
+        stuck=_read_stuck_days(str(settings.get("stuck", "14 days")), path, page.line_of("stuck")),
+        limit=_read_limit(str(settings.get("limit", "5")), path, page.line_of("limit")),
+        reactions=_read_reactions(settings.get("reactions") or {}, stages, page, path),
+        about=page.body.strip(),
+        line=page.line_of("reactions"),
+    )
+
+
+def _read_stages(written: object, path: str, line: int) -> tuple[str, ...]:
+    stages = tuple(names_in(written) or ())
+    if not stages or len({key(stage) for stage in stages}) < len(stages):
         fix = "List each stage once, in order, as in `stages: [idea, draft, done]`."
-        raise IdyllError(f"A type needs its stages. {fix}", path, page.line_of("stages"))
-    ends = names_in(meta["final"]) if "final" in meta else stages[1:][-1:]
-    if ends is None:
-        raise IdyllError("`final:` takes stages, as in `final: [done, dropped]`.", path, page.line_of("final"))
-    final = tuple(_stage(end, stages, path, page.line_of("final")) for end in ends)
-    fields = read_kinds(meta.get("fields"), "fields", path, page.line_of("fields"))
-    if not (stuck := days_in(str(meta.get("stuck", "14 days")))):
-        raise IdyllError("`stuck:` takes a span, such as `14 days` or `3 weeks`.", path, page.line_of("stuck"))
-    limit = str(meta.get("limit", "5"))
-    if not re.fullmatch(r"[0-9]{1,3}", limit) or int(limit) > MAX_LIMIT:
-        raise IdyllError(f"`limit:` takes a whole number up to {MAX_LIMIT}.", path, page.line_of("limit"))
-    reactions, line = _reactions(meta.get("reactions") or {}, stages, page, path), page.line_of("reactions")
-    return EntryType(name, path, stages, final, fields, reactions, stuck, int(limit), page.body.strip(), line)
+        raise IdyllError(f"A type needs its stages. {fix}", path, line)
+    return stages
 
 
-def _reactions(written: Any, stages: tuple[str, ...], page: Page, path: str) -> dict[tuple[str, str], str]:
+def _read_final_stages(settings: Mapping[str, Any], stages: tuple[str, ...], path: str, line: int) -> tuple[str, ...]:
+    """Return the stages in `final:`. Without that setting the last stage is final, unless it is also the first."""
+    if "final" not in settings:
+        return stages[1:][-1:]
+    names = names_in(settings["final"])
+    if names is None:
+        raise IdyllError("`final:` takes stages, as in `final: [done, dropped]`.", path, line)
+    return tuple(_find_stage(name, stages, path, line) for name in names)
+
+
+def _read_stuck_days(written: str, path: str, line: int) -> int:
+    if days := days_in(written):
+        return days
+    raise IdyllError("`stuck:` takes a span, such as `14 days` or `3 weeks`.", path, line)
+
+
+def _read_limit(written: str, path: str, line: int) -> int:
+    if not re.fullmatch(r"[0-9]{1,3}", written) or int(written) > MAX_LIMIT:
+        raise IdyllError(f"`limit:` takes a whole number up to {MAX_LIMIT}.", path, line)
+    return int(written)
+
+
+def _read_reactions(written: Any, stages: tuple[str, ...], page: Page, path: str) -> dict[tuple[str, str], str]:
     if not isinstance(written, dict):
         message = "`reactions:` takes an action for each event, as in `comment: research`."
         raise IdyllError(message, path, page.line_of("reactions"))
     reactions = {}
-    for event, action in written.items():
-        line = max(page.line_of(event), page.line_of("reactions"))
-        said = " ".join(re.sub(r"(?i)^failed[-_]", "failed ", event).split())
-        found = re.fullmatch(rf"(?i)({COMMENT}|{REVIEW}|{FAILED_CHECK})(?: in (.+))?|({STAGE})(?:[ =]+(.+))?", said)
-        if not found:
-            known = " The events are `comment`, `review`, `failed check` and `stage NAME`."
-            raise IdyllError(f"There is no event `{event}`.{did_you_mean(event, EVENTS) or known}", path, line)
-        by_stage = action if found[3] and isinstance(action, dict) else {found[2] or found[4] or "": action}
-        for stage, item in by_stage.items():
-            if (does := read_line(item, (), path, line)) == WAIT:
+    for written_event, value in written.items():
+        line = max(page.line_of(written_event), page.line_of("reactions"))
+        event, named_stage = _read_event(written_event, path, line)
+        by_stage = {named_stage: value}
+        if event == STAGE and isinstance(value, dict):  # As in `stage: {draft: write, done: publish}`.
+            by_stage = value
+        for stage, written_reaction in by_stage.items():
+            reaction = read_action_step(written_reaction, (), path, line)
+            if reaction == WAIT:
                 raise IdyllError("A reaction can't wait by itself. Name an action that does.", path, line)
-            reactions[(found[1] or found[3]).lower(), stage and _stage(stage, stages, path, line)] = does
+            if stage:
+                reactions[event, _find_stage(stage, stages, path, line)] = reaction
+            else:
+                reactions[event, ""] = reaction
     return reactions
 
 
-def _stage(written: str, stages: tuple[str, ...], path: str, line: int) -> str:
+def _read_event(written: str, path: str, line: int) -> tuple[str, str]:
+    """Return the event that a key of `reactions:` names, and its stage or "". `failed-check` may have a hyphen."""
+    text = re.sub(r"(?i)^failed[-_]", "failed ", written)
+    match = _EVENT.fullmatch(" ".join(text.split()))
+    if not match:
+        known = " The events are `comment`, `review`, `failed check` and `stage NAME`."
+        raise IdyllError(f"There is no event `{written}`.{did_you_mean(written, EVENTS) or known}", path, line)
+    event = match[1] or match[3]
+    return event.lower(), match[2] or match[4] or ""
+
+
+def _find_stage(written: str, stages: tuple[str, ...], path: str, line: int) -> str:
     if stage := FieldKind("choice", stages).choice(written):
         return stage
     fix = did_you_mean(written, stages) or " Add it to `stages:`, or name one of those."

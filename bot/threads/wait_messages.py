@@ -1,4 +1,4 @@
-"""An action that waits."""
+"""The messages about an action that waits for a review."""
 
 from bot.core.doc import Command, Line, Ref, Span, Strong
 from bot.core.text import listing
@@ -6,15 +6,18 @@ from bot.threads.waits import Wait
 
 
 def waits(wait: Wait) -> Line:
-    return Strong("Waiting for your review."), f" Then: {_rest(wait)}. ", *how_to_resume(wait)
+    return Strong("Waiting for your review."), f" Then: {_steps_left(wait)}. ", *how_to_resume(wait)
 
 
 def how_to_resume(wait: Wait) -> tuple[Span, ...]:
-    approve = "To go on, approve a pull request that it makes, or say " if wait.branches else "To go on: "
-    return approve, Command(resume(wait)), "."
+    opening = "To go on: "
+    if wait.branches:
+        opening = "To go on, approve a pull request that it makes, or say "
+    return opening, Command(resume(wait)), "."
 
 
 def resume(wait: Wait) -> str:
+    """Return the command that ends the wait."""
     return f"resume {wait.action} {wait.entry}".strip()
 
 
@@ -27,8 +30,8 @@ def resumed(wait: Wait) -> Line:
 
 
 def dropped(wait: Wait) -> Line:
-    return f"`{wait.action}` waits no longer. Left undone: {_rest(wait)}."
+    return f"`{wait.action}` waits no longer. Left undone: {_steps_left(wait)}."
 
 
-def _rest(wait: Wait) -> str:
+def _steps_left(wait: Wait) -> str:
     return listing([f"`{step}`" for step in wait.rest])

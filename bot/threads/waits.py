@@ -1,4 +1,4 @@
-"""An action that waits for a review. It is a file among the decisions, so the ledger can neither lose nor repeat it."""
+"""Read and write waits. Each is a file among the decisions, so the ledger can neither lose nor repeat one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,32 +16,42 @@ from bot.threads.actions import ActionStep
 
 @dataclass(frozen=True)
 class Wait:
+    """The rest of an action, which waits for a review. It is stored by field name."""
+
     action: str
     since: datetime
     by: str
     steps: Sequence[ActionStep]
     entry: str = ""
     issue: int = 0
-    """Where it was asked for."""
+    """The issue in which the action was asked for, or 0."""
     branches: Sequence[str] = ()
-    """Those on which its earlier steps, or their workers, propose something."""
+    """The branches on which the earlier action steps, or their workers, propose something."""
     ended: str = ""
 
     @property
     def text(self) -> str:
-        fields = _filled({**msgspec.json.decode(msgspec.json.encode(self)), "issue": str(self.issue or "")})
-        fields["steps"] = list(map(_filled, fields["steps"]))
-        return write_page({"kind": "wait", "date": self.since.date().isoformat(), **fields})
+        """The content of the wait's file."""
+        fields = msgspec.json.decode(msgspec.json.encode(self))
+        fields["issue"] = str(self.issue or "")
+        fields["steps"] = [_without_empty(action_step) for action_step in fields["steps"]]
+        return write_page({"kind": "wait", "date": self.since.date().isoformat(), **_without_empty(fields)})
 
     @property
     def rest(self) -> list[str]:
-        """The steps that are left, as a person would read them."""
-        return [" ".join(filter(None, map(step.fill, step.words))) for step in self.steps]
+        """The action steps that are left, as a person would read them."""
+        return [_filled_line(action_step) for action_step in self.steps]
+
+
+def _filled_line(action_step: ActionStep) -> str:
+    words = [action_step.fill(word) for word in action_step.words]
+    return " ".join(word for word in words if word)
 
 
 def read_waits(snapshot: Snapshot, folder: str) -> tuple[dict[str, Wait], list[IdyllError]]:
-    """By path, oldest first, ended ones too, and what is wrong with those that can't be read."""
-    waits, errors = {}, []
+    """Return all waits by path, oldest first and ended ones too, and an error for each that can't be read."""
+    waits = {}
+    errors = []
     for path in snapshot.under(paths.resolve(folder, paths.DECISIONS)):
         if "-wait" in path.rpartition("/")[2]:
             try:
@@ -61,5 +71,5 @@ def _read_wait(snapshot: Snapshot, path: str) -> Wait:
     return wait
 
 
-def _filled(fields: dict[str, Any]) -> dict[str, Any]:
+def _without_empty(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}
