@@ -1,7 +1,5 @@
 """Find different approaches to one gap. The model names them if there is one, and stock stances fill the rest."""
 
-
-
 from bot.core.idyll import Settings
 from bot.core.text import one_line, slug
 from bot.llm.client import ModelClient
