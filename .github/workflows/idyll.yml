@@ -7,6 +7,8 @@ on: # zizmor: ignore[dangerous-triggers] a round runs none of a pull request's c
     branches: ["main"]
   issue_comment:
     types: [created]
+  issues:
+    types: [opened, edited]
   schedule:
     - cron: "23 5 * * *" # evidence goes stale without a push
   workflow_run:
@@ -20,21 +22,37 @@ on: # zizmor: ignore[dangerous-triggers] a round runs none of a pull request's c
 
 permissions: {}
 
-# One run at a time. GitHub keeps only the newest waiting run, so an ordinary comment stays out of the queue.
-# A comment in an entry's thread isn't ordinary: it may start a reaction.
+# One run at a time. GitHub keeps only the newest waiting run, so an event that starts no job stays out of the queue.
+# The condition is the same as the `if:` of the job `round`.
 concurrency:
   group: >-
-    ${{ github.event_name == 'issue_comment' && !contains(github.event.comment.body, '/idyll')
-    && !(contains(github.event.issue.body, 'idyll:1 key=thread:') && contains(github.event.issue.labels.*.name, 'idyll'))
-    && format('idyll-ignored-{0}', github.run_id) || 'idyll' }}
+    ${{ (github.event_name != 'issue_comment' || contains(github.event.comment.body, '/idyll')
+    || (contains(github.event.issue.body, 'idyll:1 key=thread:') && contains(github.event.issue.labels.*.name, 'idyll')))
+    && (github.event_name != 'issues'
+    || (contains(github.event.issue.body, '/idyll') && !startsWith(github.event.issue.body, '<!-- idyll:1')))
+    && (github.event.workflow_run.event == 'push' || github.event.workflow_run.conclusion != 'skipped')
+    && (github.event.workflow_run.event != 'push'
+    || (github.event.workflow_run.head_branch != github.event.repository.default_branch
+    && !contains(github.event.workflow_run.pull_requests.*.base.repo.id, github.event.repository.id)))
+    && (github.event_name == 'schedule' || github.ref == format('refs/heads/{0}', github.event.repository.default_branch))
+    && 'idyll' || format('idyll-ignored-{0}', github.run_id) }}
   cancel-in-progress: false
 
 jobs:
   # Reads commits as Git objects and runs none of them. A goal with no commands and no workers ends here.
   round:
+    # These start no job: a comment or a description without a command, unless the comment is in an entry's thread;
+    # a skipped run of idyll-pr.yml, unless it tells of a push; a push that wakes the bot anyway, because it is to the
+    # default branch or to a pull request; and anything that would run another branch's copy of this file.
     if: >-
       (github.event_name != 'issue_comment' || contains(github.event.comment.body, '/idyll')
       || (contains(github.event.issue.body, 'idyll:1 key=thread:') && contains(github.event.issue.labels.*.name, 'idyll')))
+      && (github.event_name != 'issues'
+      || (contains(github.event.issue.body, '/idyll') && !startsWith(github.event.issue.body, '<!-- idyll:1')))
+      && (github.event.workflow_run.event == 'push' || github.event.workflow_run.conclusion != 'skipped')
+      && (github.event.workflow_run.event != 'push'
+      || (github.event.workflow_run.head_branch != github.event.repository.default_branch
+      && !contains(github.event.workflow_run.pull_requests.*.base.repo.id, github.event.repository.id)))
       && (github.event_name == 'schedule' || github.ref == format('refs/heads/{0}', github.event.repository.default_branch))
     runs-on: ubuntu-latest
     timeout-minutes: 30

@@ -1,21 +1,27 @@
-# Written by `idyll init`. It has no secrets and can write nothing. Its end wakes idyll.yml, which checks the
-# pull request by the default branch's criteria. That workflow knows this one by its name.
+# Written by `idyll init`. It has no secrets and can write nothing. Its end wakes idyll.yml, which runs from the
+# default branch and checks the push or the pull request. That workflow knows this one by its name.
 name: idyll-pr
 
 on:
+  push:
+    branches-ignore: ["idyll/**", "gh-readonly-queue/**"]
   pull_request:
     types: [opened, synchronize, reopened, closed, edited, ready_for_review]
   pull_request_review:
+  pull_request_review_comment:
+    types: [created]
   merge_group:
 
 permissions: {}
 
 jobs:
-  # Exactly one of the two jobs runs.
+  # At most one of the two jobs runs. A push needs neither, because the end of a skipped run wakes idyll.yml too.
   wake:
     if: >-
-      github.event_name != 'pull_request' || github.event.pull_request.state != 'open'
-      || github.event.pull_request.head.repo.full_name == github.repository
+      github.event_name != 'push'
+      && (github.event_name != 'pull_request_review_comment' || contains(github.event.comment.body, '/idyll'))
+      && (github.event_name != 'pull_request' || github.event.pull_request.state != 'open'
+      || github.event.pull_request.head.repo.full_name == github.repository)
     runs-on: ubuntu-slim
     timeout-minutes: 5
     steps:

@@ -4,6 +4,7 @@
     act.secrets["ANTHROPIC_API_KEY"] = ...            and `act.env`, for every job
     run = act.run(github.events.push())               any event of the fake's; it picks the workflow that listens
     run.jobs, run.artifacts, run.log
+    act.started(event)                                the jobs that the event starts, with their steps left out
 
 act ignores `types:` and `concurrency:`. It gives every job one token, which here may do what the first job may.
 It refuses `cache-mode:`, so that line alone is left out of the workflow that it reads.
@@ -26,7 +27,7 @@ from tests.install.tools import ROOT, offline_index
 PUBLISHED = "acme/idyll@v1"
 """Give this to `init --action`, and the workflows find the checkout under that name."""
 STAND_INS = Path(__file__).with_name("stand-ins")
-PULL_EVENTS = ("pull_request", "pull_request_review", "merge_group")
+PULL_EVENTS = ("pull_request", "pull_request_review", "pull_request_review_comment", "merge_group")
 
 
 @dataclass
@@ -49,16 +50,29 @@ class Act:
         written = clone.json("init", *options)["written"]
         return self.github.push({**files, **{name: (clone.path / name).read_bytes() for name in written}})
 
+    def started(self, event, name=None):
+        name = name or _listener(event)
+        workflow = yaml.safe_load(self._workflow(event, name))
+        workflow["on"] = workflow.pop(True)  # YAML reads `on` as true
+        for job in workflow["jobs"].values():
+            job["steps"] = [{"id": "idyll", "run": "exit 0"}]
+        return [job for job, _ in self._run(event, name, yaml.safe_dump(workflow)).jobs]
+
     def run(self, event):
+        name = _listener(event)
+        return self._run(event, name, self._workflow(event, name))
+
+    def _workflow(self, event, name):
+        return re.sub(r"(?m)^ +cache-mode: none\n", "", self.github.read(f".github/workflows/{name}", event.sha))
+
+    def _run(self, event, name, workflow):
         self._runs += 1
         folder = self.directory / f"run-{self._runs}"
         artifacts, workspace = Folder(folder / "artifacts").path, Folder(folder / "workspace").path
-        name = "idyll-pr.yml" if event.name in PULL_EVENTS else "idyll.yml"
-        workflow = re.sub(r"(?m)^ +cache-mode: none\n", "", self.github.read(f".github/workflows/{name}", event.sha))
         (folder / name).write_text(workflow)
 
-        variables = self.github.env(event, self._token(event, workflow))
-        secrets = {"GITHUB_TOKEN": variables.pop("GITHUB_TOKEN")} | ({} if event.name in PULL_EVENTS else self.secrets)
+        variables = self.github.env(event, self._token(name, workflow))
+        secrets = {"GITHUB_TOKEN": variables.pop("GITHUB_TOKEN")} | ({} if name == "idyll-pr.yml" else self.secrets)
         payload = variables.pop("GITHUB_EVENT_PATH")
         variables |= offline_index(folder) | self.env | {"STAND_IN_ARTIFACTS": artifacts, "SHA_REF": event.sha}
         command = [
@@ -74,8 +88,8 @@ class Act:
         done = subprocess.run(command, cwd=workspace, env=env, capture_output=True, text=True, timeout=600)
         return _read(done, artifacts)
 
-    def _token(self, event, workflow):
-        if event.name in PULL_EVENTS:
+    def _token(self, name, workflow):
+        if name == "idyll-pr.yml":
             return self.github.token({"contents": "read"})
         return self.github.token(yaml.safe_load(workflow)["jobs"]["round"]["permissions"])
 
@@ -89,6 +103,12 @@ class Act:
                 shutil.copytree(ROOT / name, published / name, dirs_exist_ok=True)
             shutil.copy(ROOT / "action.yml", published)
         return found
+
+
+def _listener(event):
+    if event.name in PULL_EVENTS:
+        return "idyll-pr.yml"
+    return "idyll.yml"
 
 
 def _read(done, artifacts):

@@ -45,3 +45,16 @@ def test_the_pins_cover_every_dependency(path):
     wanted = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
 
     assert [str(r) for r in wanted if r.name not in pins or pins[r.name] not in r.specifier] == [], "make requirements"
+
+
+def test_only_an_event_that_starts_a_round_joins_the_queue():
+    condition = BOT["jobs"]["round"]["if"]
+
+    assert BOT["concurrency"]["group"].startswith(f"${{{{ {condition} && 'idyll' ||")
+
+
+def test_a_push_to_the_bots_own_branches_or_the_merge_queue_wakes_nothing():
+    triggers = PULLS[True]  # YAML reads `on` as true
+
+    assert triggers["push"] == {"branches-ignore": ["idyll/**", "gh-readonly-queue/**"]}
+    assert "branches" not in triggers["pull_request"]

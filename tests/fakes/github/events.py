@@ -43,6 +43,9 @@ class Events:
         payload = {"issue": shapes.issue(hub, hub.item(comment.number)), "comment": shapes.comment(hub, comment)}
         return self._event("issue_comment", comment.user, payload | {"action": action})
 
+    def issues(self, issue, action="opened"):
+        return self._event("issues", issue.user, {"action": action, "issue": shapes.issue(self._hub, issue)})
+
     def schedule(self, cron="17 5 * * *"):
         return self._event("schedule", "owner", {"schedule": cron})
 
@@ -65,6 +68,16 @@ class Events:
         payload = {"action": "submitted", "pull_request": shapes.listed_pull(hub, pull)}
         payload["review"] = shapes.review(hub, pull, review) | {"state": review.state.lower()}
         return self._on_pull("pull_request_review", review.user, payload, pull)
+
+    def pull_request_review_comment(self, number):
+        """For the last inline comment of the pull request's latest review."""
+        hub = self._hub
+        pull = hub.item(number)
+        hub.try_merge(pull)
+        review = pull.reviews[-1]
+        payload = {"action": "created", "pull_request": shapes.listed_pull(hub, pull)}
+        payload["comment"] = shapes.review_comment(hub, pull, review, review.comments[-1])
+        return self._on_pull("pull_request_review_comment", review.user, payload, pull)
 
     def _on_pull(self, name, by, payload, pull):
         assert pull.merge_commit_sha or pull.state == "closed", f"#{pull.number} conflicts, so GitHub runs no workflow"
