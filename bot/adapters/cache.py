@@ -13,7 +13,7 @@ def user_cache() -> "FolderCache":
 
 
 class FolderCache(MutableMapping[str, str]):
-    """Where the folder can't be written, entries last as long as the process. One that can't be read is absent."""
+    """Keeps each value in a file. One that can't be written lasts for this process, and an unreadable one is absent."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -23,8 +23,10 @@ class FolderCache(MutableMapping[str, str]):
         return self._folder / f"{quote(key, safe='')}.json"
 
     def __getitem__(self, key: str) -> str:
+        if key in self._unsaved:
+            return self._unsaved[key]
         try:
-            return self._unsaved[key] if key in self._unsaved else self._file(key).read_text("utf-8")
+            return self._file(key).read_text("utf-8")
         except (OSError, UnicodeError):
             raise KeyError(key) from None
 
@@ -32,7 +34,7 @@ class FolderCache(MutableMapping[str, str]):
         self._unsaved[key] = value
         draft = self._file(key).with_suffix(f".{os.getpid()}")
         with suppress(OSError):
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # entries quote private evidence
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # verdicts quote private evidence
             draft.write_text(value, "utf-8")
             draft.replace(self._file(key))
             del self._unsaved[key]

@@ -5,9 +5,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from itertools import takewhile
-from typing import Any
 from urllib.parse import quote
 
+from bot.adapters.github_json import read_comment, read_issue, read_pull, read_review, read_time, write_time
 from bot.adapters.rest import Json, Missing, Rest
 from bot.core.effects import Check, Dispatch, GateStatus
 from bot.core.github import GATE, LABEL, Comment, GitHub, Issue, Pull, RepositorySettings, Review, Site, User
@@ -21,25 +21,40 @@ class GitHubClient(GitHub):
     connected = True
 
     def __init__(self, api: str, server: str, repository: str, token: str) -> None:
-        self.rest, self.name, self.web = Rest(api, repository, token), repository, f"{server}/{repository}"
+        self.rest = Rest(api, repository, token)
+        self.name = repository
+        self.web = f"{server}/{repository}"
         self._writers: dict[str, bool] = {}
 
     def site(self) -> Site:
-        found, stamp = self.rest.get(""), self.rest.headers.get("date")
-        now = parsedate_to_datetime(stamp) if stamp else datetime.now(UTC)
-        return Site(found["default_branch"], now, self.web, found.get("has_issues", True))
+        """Read the repository. The time is GitHub's own, since a runner's clock may be off."""
+        repository = self.rest.get("")
+        now = datetime.now(UTC)
+        if stamp := self.rest.headers.get("date"):
+            now = parsedate_to_datetime(stamp)
+        return Site(repository["default_branch"], now, self.web, repository.get("has_issues", True))
 
     def rules(self) -> RepositorySettings:
-        found, may_open_pulls, branch, blocked = self.rest.get(""), None, dict[str, Any](), False
-        name = quote(found["default_branch"], safe="")
+        repository = self.rest.get("")
+        name = quote(repository["default_branch"], safe="")
+        branch: Json = {}
+        has_idyll_branch = False
         with suppress(Missing):
             branch = self.rest.get(f"/branches/{name}")
-            blocked = self.rest.get("/branches/idyll")["name"] == "idyll"
+            has_idyll_branch = self.rest.get("/branches/idyll")["name"] == "idyll"
+        may_open_pulls = None
         with suppress(Refused):
             may_open_pulls = self.rest.get("/actions/permissions/workflow")["can_approve_pull_request_reviews"]
         required = branch.get("protection", {}).get("required_status_checks", {}).get("contexts", ())
-        settings = (found["default_branch"], found["private"], found["has_issues"], branch.get("protected", False))
-        return RepositorySettings(*settings, (*required, *self._required_by_rulesets(name)), blocked, may_open_pulls)
+        return RepositorySettings(
+            default_branch=repository["default_branch"],
+            private=repository["private"],
+            has_issues=repository["has_issues"],
+            protected=branch.get("protected", False),
+            required=(*required, *self._required_by_rulesets(name)),
+            has_idyll_branch=has_idyll_branch,
+            may_open_pulls=may_open_pulls,
+        )
 
     def _required_by_rulesets(self, branch: str) -> Iterator[str]:
         with suppress(Refused):  # not every plan has them
@@ -48,11 +63,13 @@ class GitHubClient(GitHub):
 
     def requests_left(self) -> int | None:
         left, _ = self.rest.requester.rate_limiting
-        return left if left >= 0 else None
+        if left < 0:  # no answer has said yet
+            return None
+        return left
 
-    def issues(self, open: bool, since: datetime | None = None) -> list[Issue]:
-        found = self.rest.pages("/issues", labels=LABEL, state="open" if open else "closed", since=_stamp(since))
-        return [_issue(item) for item in found if "pull_request" not in item]
+    def issues(self, is_open: bool, since: datetime | None = None) -> list[Issue]:
+        items = self.rest.pages("/issues", labels=LABEL, state=_state(is_open), since=write_time(since))
+        return [read_issue(item) for item in items if "pull_request" not in item]
 
     def has_issue(self, number: int) -> bool:
         with suppress(Missing):  # a transferred one answers from its new home
@@ -60,53 +77,58 @@ class GitHubClient(GitHub):
         return False
 
     def comments(self, since: datetime | None = None, number: int | None = None) -> list[Comment]:
-        found = self.rest.pages(f"/issues/{number}/comments" if number else "/issues/comments", since=_stamp(since))
-        return sorted(map(_comment, found), key=lambda comment: comment.id)
+        path = "/issues/comments"
+        if number:
+            path = f"/issues/{number}/comments"
+        items = self.rest.pages(path, since=write_time(since))
+        return sorted(map(read_comment, items), key=lambda comment: comment.id)
 
     def open_pulls(self) -> list[Pull]:
-        return list(map(_pull, self.rest.pages("/pulls", state="open")))
+        return list(map(read_pull, self.rest.pages("/pulls", state="open")))
 
     def closed_pulls(self, since: datetime | None = None, branch: str = "") -> list[Pull]:
-        head = branch and f"{self.name.split('/')[0]}:{branch}"
-        query = {"state": "closed", "sort": "updated", "direction": "desc", "head": head}
+        query = {"state": "closed", "sort": "updated", "direction": "desc"}
+        if branch:
+            query["head"] = f"{self.name.split('/')[0]}:{branch}"
         if not since:
-            return list(map(_pull, self.rest.get("/pulls", per_page=30, **query)))
-        found = self.rest.pages("/pulls", "", **query)
-        return list(map(_pull, takewhile(lambda item: _time(item["updated_at"]) >= since, found)))
+            return list(map(read_pull, self.rest.get("/pulls", per_page=30, **query)))
+        items = self.rest.pages("/pulls", "", **query)
+        return list(map(read_pull, takewhile(lambda item: read_time(item["updated_at"]) >= since, items)))
 
     def pull(self, number: int) -> Pull | None:
         with suppress(Missing):
-            return _pull(self.rest.get(f"/pulls/{number}"))
+            return read_pull(self.rest.get(f"/pulls/{number}"))
         return None
 
     def reviews(self, number: int) -> list[Review]:
-        found = [item for item in self.rest.pages(f"/pulls/{number}/reviews") if item.get("submitted_at")]
-        notes = list(self.rest.pages(f"/pulls/{number}/comments")) if found else []
-
-        def body(review: Json) -> Iterator[str]:
-            yield review["body"] or ""
-            yield from (f"{n['path']}: {n['body']}" for n in notes if n["pull_request_review_id"] == review["id"])
-
-        return [
-            Review(r["id"], _user(r), r["state"], "\n".join(body(r)).strip(), r["commit_id"], _time(r["submitted_at"]))
-            for r in found
-        ]
+        submitted = [item for item in self.rest.pages(f"/pulls/{number}/reviews") if item.get("submitted_at")]
+        if not submitted:
+            return []
+        line_comments = list(self.rest.pages(f"/pulls/{number}/comments"))
+        return [read_review(item, line_comments) for item in submitted]
 
     def checks(self, sha: str) -> dict[str, tuple[str, str]]:
         runs = sorted(self.rest.pages(f"/commits/{sha}/check-runs", "check_runs"), key=lambda run: run["id"])
         return {run["name"]: (run["conclusion"], run["output"]["title"]) for run in runs}
 
     def gate_status(self, sha: str) -> GateStatus | None:
-        found = self.rest.pages(f"/commits/{sha}/status", "statuses")
-        return next((GateStatus(sha, s["state"], s["description"] or "") for s in found if s["context"] == GATE), None)
+        for status in self.rest.pages(f"/commits/{sha}/status", "statuses"):
+            if status["context"] == GATE:
+                return GateStatus(sha, status["state"], status["description"] or "")
+        return None
 
     def artifact(self, name: str, sha: str) -> bytes | None:
-        found = self.rest.get("/actions/artifacts", name=name)["artifacts"]
-        ids = [a["id"] for a in found if not a["expired"] and (a.get("workflow_run") or {}).get("head_sha") == sha]
-        return self.rest.download(f"/actions/artifacts/{max(ids)}/zip", MAX_ARTIFACT_BYTES) if ids else None
+        ids = []
+        for artifact in self.rest.get("/actions/artifacts", name=name)["artifacts"]:
+            run = artifact.get("workflow_run") or {}
+            if not artifact["expired"] and run.get("head_sha") == sha:
+                ids.append(artifact["id"])
+        if not ids:
+            return None
+        return self.rest.download(f"/actions/artifacts/{max(ids)}/zip", MAX_ARTIFACT_BYTES)
 
     def artifact_names(self) -> set[str]:
-        return {found["name"] for found in self.rest.get("/actions/artifacts", per_page=100)["artifacts"]}
+        return {item["name"] for item in self.rest.get("/actions/artifacts", per_page=100)["artifacts"]}
 
     def can_write(self, user: User) -> bool:
         if user.login not in self._writers:
@@ -118,7 +140,9 @@ class GitHubClient(GitHub):
         return self._writers[user.login]
 
     def create_check(self, check: Check, summary: str) -> None:
-        level = "failure" if check.conclusion == "failure" else "notice"
+        level = "notice"
+        if check.conclusion == "failure":
+            level = "failure"
         annotations = [
             {"path": a.path, "start_line": a.line, "end_line": a.end, "annotation_level": level, "message": a.message}
             for a in check.annotations[:MAX_ANNOTATIONS]
@@ -131,85 +155,53 @@ class GitHubClient(GitHub):
         path = f"/statuses/{status.sha}"
         self.rest.send("POST", path, context=GATE, state=status.state, description=status.description)
 
-    def save_issue(self, number: int | None, title: str, body: str, open: bool) -> Issue:
+    def save_issue(self, number: int | None, title: str, body: str, is_open: bool) -> Issue:
         if not number:
-            return _issue(self.rest.send("POST", "/issues", title=title, body=body, labels=[LABEL]))
-        state = "open" if open else "closed"
-        return _issue(self.rest.send("PATCH", f"/issues/{number}", title=title, body=body, state=state))
+            return read_issue(self.rest.send("POST", "/issues", title=title, body=body, labels=[LABEL]))
+        return read_issue(self.rest.send("PATCH", f"/issues/{number}", title=title, body=body, state=_state(is_open)))
 
-    def save_comment(self, number: int, id: int | None, body: str) -> Comment:
-        method, path = ("PATCH", f"/issues/comments/{id}") if id else ("POST", f"/issues/{number}/comments")
-        return _comment(self.rest.send(method, path, body=body))
+    def save_comment(self, number: int, comment_id: int | None, body: str) -> Comment:
+        if comment_id:
+            return read_comment(self.rest.send("PATCH", f"/issues/comments/{comment_id}", body=body))
+        return read_comment(self.rest.send("POST", f"/issues/{number}/comments", body=body))
 
     def save_pull(self, number: int | None, title: str, body: str, branch: str, base: str) -> Pull:
         if number:
-            return _pull(self.rest.send("PATCH", f"/pulls/{number}", title=title, body=body))
-        return _pull(self.rest.send("POST", "/pulls", title=title, body=body, head=branch, base=base))
+            return read_pull(self.rest.send("PATCH", f"/pulls/{number}", title=title, body=body))
+        return read_pull(self.rest.send("POST", "/pulls", title=title, body=body, head=branch, base=base))
 
     def close_pull(self, number: int, body: str | None = None) -> None:
-        self.rest.send("PATCH", f"/pulls/{number}", state="closed", **({"body": body} if body else {}))
+        changes = {"state": "closed"}
+        if body:
+            changes["body"] = body
+        self.rest.send("PATCH", f"/pulls/{number}", **changes)
 
     def dispatch(self, dispatch: Dispatch, branch: str) -> int | None:
         path = f"/actions/workflows/{quote(dispatch.workflow, safe='')}/dispatches"
-        details = {"return_run_details": True} if dispatch.watched else {}
-        answer: Json = self.rest.send("POST", path, ref=branch, inputs=dispatch.inputs, **details) or {}
+        body: Json = {"ref": branch, "inputs": dispatch.inputs}
+        if dispatch.watched:
+            body["return_run_details"] = True
+        answer: Json = self.rest.send("POST", path, **body) or {}
         return answer.get("workflow_run_id")
 
     def run_state(self, workflow: str, run: int, since: datetime) -> str:
         path = f"/actions/workflows/{quote(workflow, safe='')}/runs"
-        for found in self.rest.pages(path, "workflow_runs", event="workflow_dispatch", created=f">={_stamp(since)}"):
-            if found["id"] == run:
-                return str(found["conclusion"] or ("in_progress" if found["status"] == "in_progress" else "queued"))
+        created = f">={write_time(since)}"
+        for item in self.rest.pages(path, "workflow_runs", event="workflow_dispatch", created=created):
+            if item["id"] != run:
+                continue
+            if item["conclusion"] or item["status"] == "in_progress":
+                return str(item["conclusion"] or item["status"])
+            return "queued"
         return ""
 
     def assign(self, number: int, login: str) -> bool:
-        found = _issue(self.rest.send("POST", f"/issues/{number}/assignees", assignees=[login])).assignees
+        assigned = read_issue(self.rest.send("POST", f"/issues/{number}/assignees", assignees=[login])).assignees
         # Copilot is asked for as `copilot-swe-agent[bot]`, and may be listed as `Copilot`.
-        return any(name.lower() in (login.lower(), login.lower().removesuffix("-swe-agent[bot]")) for name in found)
+        return any(name.lower() in (login.lower(), login.lower().removesuffix("-swe-agent[bot]")) for name in assigned)
 
 
-def _stamp(moment: datetime | None) -> str:
-    return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if moment else ""
-
-
-def _time(stamp: str) -> datetime:
-    return datetime.fromisoformat(stamp)
-
-
-def _user(item: Json, key: str = "user") -> User:
-    user = item.get(key) or {"login": "ghost"}  # a deleted account
-    return User(user["login"], user.get("id", 0), user.get("type") == "Bot")
-
-
-def _body(item: Json) -> str:
-    return str(item.get("body") or "").replace("\r\n", "\n")
-
-
-def _issue(item: Json) -> Issue:
-    assignees = tuple(user["login"] for user in item.get("assignees") or ())
-    return Issue(item["number"], item["title"], _body(item), item["state"] == "open", _user(item), assignees)
-
-
-def _comment(item: Json) -> Comment:
-    number = int(item["issue_url"].rsplit("/", 1)[1])
-    return Comment(item["id"], number, _user(item), _body(item), _time(item["created_at"]), _time(item["updated_at"]))
-
-
-def _pull(item: Json) -> Pull:
-    head, base = item["head"], item["base"]
-    return Pull(
-        item["number"],
-        item["title"],
-        _body(item),
-        _user(item),
-        head["ref"],
-        head["sha"],
-        base["ref"],
-        fork=(head["repo"] or {}).get("full_name") != base["repo"]["full_name"],
-        draft=item.get("draft", False),
-        closed=_time(item["closed_at"]) if item["state"] == "closed" else None,
-        merge=item["merge_commit_sha"] if item.get("merged_at") else "",
-        merged_by=_user(item, "merged_by") if item.get("merged_by") else None,
-        created=_time(item["created_at"]),
-        updated=_time(item["updated_at"]),
-    )
+def _state(is_open: bool) -> str:
+    if is_open:
+        return "open"
+    return "closed"

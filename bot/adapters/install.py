@@ -27,16 +27,17 @@ class Installation:
         return Snapshot(_files(_home() / "templates", "workflows", "skill.md"))
 
     def starters(self) -> Mapping[str, Snapshot]:
-        return {
-            goal.parent.name: Snapshot(_files(goal.parent, ".")).with_changes(
-                {STARTER: None, paths.IDEAL: goal.read_bytes()}
-            )
-            for goal in sorted(_home().glob(f"templates/goals/*/{STARTER}"))
-        }
+        starters = {}
+        for goal in sorted(_home().glob(f"templates/goals/*/{STARTER}")):
+            files = Snapshot(_files(goal.parent, "."))
+            starters[goal.parent.name] = files.with_changes({STARTER: None, paths.IDEAL: goal.read_bytes()})
+        return starters
 
     def module(self, path: str) -> Snapshot | None:
         folder = Path(path).expanduser()
-        return read_worktree(folder) if folder.is_dir() else None
+        if not folder.is_dir():
+            return None
+        return read_worktree(folder)
 
     def action(self) -> Snapshot:
         code = _files(PACKAGE.parent, PACKAGE.name)
@@ -49,10 +50,12 @@ class Installation:
 
         records = (found.read_text("direct_url.json") for found in distributions(name="idyll-bot"))
         source = json.loads(next(records, None) or "{}")
-        url, commit = urlsplit(source.get("url", "")), source.get("vcs_info", {}).get("commit_id")
+        url = urlsplit(source.get("url", ""))
+        commit = source.get("vcs_info", {}).get("commit_id")
         name = re.fullmatch(r"/([\w.-]+/[\w.-]+?)(?:\.git)?/?", url.path)
-        at_root = "subdirectory" not in source
-        return f"{name[1]}@{commit}" if url.hostname == "github.com" and name and commit and at_root else ""
+        if url.hostname == "github.com" and name and commit and "subdirectory" not in source:
+            return f"{name[1]}@{commit}"
+        return ""
 
     def default_branch(self) -> str:
         if not (self.root / ".git").exists():
@@ -62,10 +65,12 @@ class Installation:
         git = Git(self.root)
         if head := str(git.symbolic_ref("refs/remotes/origin/HEAD", with_exceptions=False)):
             return head.removeprefix("refs/remotes/origin/")
-        usual = [f"refs/{place}/{name}" for place in ("remotes/origin", "heads") for name in ("main", "master")]
+        usual = ["refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master"]
         present = git.for_each_ref("--format=%(refname)", *usual, with_exceptions=False).split()
-        found = next((ref.rpartition("/")[2] for ref in usual if ref in present), "")
-        return found or git.branch("--show-current", with_exceptions=False) or "main"
+        for ref in usual:
+            if ref in present:
+                return ref.rpartition("/")[2]
+        return git.branch("--show-current", with_exceptions=False) or "main"
 
     def taken(self, path: str) -> bool:
         for folder in Path(path).parents:
@@ -75,11 +80,16 @@ class Installation:
 
 
 def _home() -> Path:
-    return SHIPPED if SHIPPED.is_dir() else PACKAGE.parent
+    if SHIPPED.is_dir():
+        return SHIPPED
+    return PACKAGE.parent
 
 
 def _files(base: Path, *names: str) -> dict[str, Blob]:
-    found = (file for name in names for file in (base / name, *(base / name).rglob("*")))
+    """Return the named files and the files of the named folders, by their paths from `base`."""
+    found: list[Path] = []
+    for name in names:
+        found += [base / name, *(base / name).rglob("*")]
     return {
         file.relative_to(base).as_posix(): Blob(file.stat().st_size, file.read_bytes)
         for file in sorted(found)

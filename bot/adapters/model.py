@@ -1,15 +1,15 @@
 """The Messages API, through the anthropic SDK."""
 
-import json
 import os
 from pathlib import Path
 from threading import Lock
 from time import sleep
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from bot.adapters.model_json import read_reply, write_request
 from bot.core.result import Reason
 from bot.core.text import one_line
-from bot.llm.messages import Cached, Model, ModelError, ModelReply, ModelRequest, ToolCall, Usage
+from bot.llm.messages import Model, ModelError, ModelReply, ModelRequest
 
 if TYPE_CHECKING:
     import anthropic
@@ -18,15 +18,16 @@ SECRETS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_IDENTITY_TOKE
 PAUSES = (0.5, 1.5)
 """Seconds before each further try, unless the server names its own."""
 LONGEST_PAUSE = 30
-CACHE = {"cache_control": {"type": "ephemeral"}}
 
 
 def connect() -> Model | None:
-    """The model, if the SDK would find a credential."""
+    """Return the model, if the SDK would find a credential."""
     named = (*SECRETS, "ANTHROPIC_IDENTITY_TOKEN_FILE", "ANTHROPIC_PROFILE")
     profiles = Path(os.environ.get("ANTHROPIC_CONFIG_DIR") or os.path.expanduser("~/.config/anthropic"))  # noqa: PTH111
     signed_in = any(os.access(profiles / name, os.R_OK) for name in ("active_config", "configs/default.json"))
-    return Claude() if signed_in or any(os.environ.get(name, "").strip() for name in named) else None
+    if signed_in or any(os.environ.get(name, "").strip() for name in named):
+        return Claude()
+    return None
 
 
 class Claude:
@@ -40,7 +41,7 @@ class Claude:
         pauses = iter(PAUSES)
         while True:
             try:
-                return _answer(self._post(request))
+                return read_reply(self._post(request))
             except (anthropic.AnthropicError, ValueError, TypeError) as error:
                 pause = _pause(error, next(pauses, None))
                 if pause is None:
@@ -53,78 +54,36 @@ class Claude:
         key = os.environ.get("ANTHROPIC_API_KEY", "").strip()
         if not key.isprintable():  # the SDK would report it as a failure to connect
             raise ValueError("ANTHROPIC_API_KEY")
+        base_url = None
+        if os.environ.get("ANTHROPIC_BASE_URL") == "":  # how a workflow's unset variable arrives
+            base_url = "https://api.anthropic.com"
         with self._lock:
-            # The SDK's own retries obey any Retry-After. A workflow's unset variable arrives as an empty string.
-            self._client = self._client or anthropic.Anthropic(
-                api_key=key or None,
-                base_url=None if os.environ.get("ANTHROPIC_BASE_URL") != "" else "https://api.anthropic.com",
-                max_retries=0,
-            )
+            if not self._client:  # it makes no retry of its own, as those obey any Retry-After
+                self._client = anthropic.Anthropic(api_key=key or None, base_url=base_url, max_retries=0)
             messages = self._client.messages.with_raw_response
         timeout = anthropic.Timeout(max(120, request.max_tokens / 50), connect=5)
-        return bytes(messages.create(**_body(request), timeout=timeout).http_response.content)
-
-
-def _body(request: ModelRequest) -> dict[str, Any]:
-    opening = [
-        {"type": "text", "text": block.text, **CACHE} if isinstance(block, Cached) else {"type": "text", "text": block}
-        for block in request.blocks
-    ]
-    messages: list[dict[str, Any]] = [{"role": "user", "content": opening}]
-    for turn in request.turns:
-        results = [
-            {"type": "tool_result", "tool_use_id": call.id, "content": result}
-            for call, result in zip(turn.answer.calls, turn.results, strict=True)
-        ]
-        messages += [{"role": "assistant", "content": list(turn.answer.content)}, {"role": "user", "content": results}]
-    if request.turns:
-        messages[-1]["content"][-1].update(CACHE)
-    body = {
-        "model": request.model,
-        "max_tokens": request.max_tokens,
-        "system": request.system,
-        "messages": messages,
-        "output_config": {"format": {"type": "json_schema", "schema": request.schema}},
-    }
-    if request.tools:
-        body["tools"] = [
-            {"name": t.name, "description": t.description, "input_schema": t.schema} for t in request.tools
-        ]
-        body["tool_choice"] = {"type": "none" if request.last else "auto"}
-    return body
-
-
-def _answer(body: bytes) -> ModelReply:
-    """A proxy or a captive portal can answer 200 with anything, so the shape is checked here."""
-    try:
-        message = json.loads(body)
-        content, used = tuple(message["content"]), message.get("usage") or {}
-        counts = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-        usage = Usage(1, *(int(used.get(name) or 0) for name in counts))
-        texts = [str(block["text"]) for block in content if block["type"] == "text"]
-        calls = tuple(ToolCall(b["id"], str(b["name"]), b["input"]) for b in content if b["type"] == "tool_use")
-        return ModelReply(str(message["stop_reason"]), texts[-1] if texts else "", usage, calls, content)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        advice = "Something other than the Messages API answered. Check ANTHROPIC_BASE_URL and any proxy."
-        raise ModelError(Reason.OUTAGE, "The reply wasn't a model's.", advice, lasting=True) from None
+        return bytes(messages.create(**write_request(request), timeout=timeout).http_response.content)
 
 
 def _pause(error: Exception, usual: float | None) -> float | None:
-    """How long to wait before another try, if one is worth making."""
+    """Return how long to wait before another try, if one is worth making."""
     import anthropic
 
     if usual is None or isinstance(error, anthropic.APITimeoutError):
         return None
     if isinstance(error, anthropic.APIConnectionError):
         return usual
-    if not isinstance(error, anthropic.APIStatusError) or not _passing(error.status_code):
+    if not isinstance(error, anthropic.APIStatusError) or not _is_temporary(error.status_code):
         return None
     asked = error.response.headers.get("retry-after", "")
-    pause = float(asked) if asked.replace(".", "", 1).isdecimal() else usual
-    return pause if pause <= LONGEST_PAUSE else None
+    if not asked.replace(".", "", 1).isdecimal():
+        return usual
+    if float(asked) > LONGEST_PAUSE:
+        return None
+    return float(asked)
 
 
-def _passing(status: int) -> bool:
+def _is_temporary(status: int) -> bool:
     return status in (408, 409, 429) or status >= 500
 
 
@@ -150,16 +109,19 @@ def _failure(error: Exception, model: str) -> ModelError:
     if status == 404:
         advice = f"The API doesn't know `{model}`. Check the model's name in IDEAL.md, and ANTHROPIC_BASE_URL if set."
         return lasting("The model wasn't found.", advice)
-    if _passing(status):
-        state = "is limiting requests" if status == 429 else "is unavailable"
+    if _is_temporary(status):
+        state = "is unavailable"
+        if status == 429:
+            state = "is limiting requests"
         return lasting(f"The model {state} (HTTP {status}).", f"The model's API {state}. {again}")
     return ModelError(Reason.OUTAGE, f"The request was refused (HTTP {status}).", _said(error.body), status == 402)
 
 
 def _said(body: object) -> str:
-    """The server's own words, without any credential that it echoed."""
-    error = body.get("error") if isinstance(body, dict) else None
-    words = str(error.get("message", "")) if isinstance(error, dict) else ""
-    for secret in filter(None, (os.environ.get(name, "").strip() for name in SECRETS)):
-        words = words.replace(secret, "***")
-    return f"The model's API said: {one_line(words, 300)}" if words else ""
+    """Return the server's own words, without any credential that it echoed."""
+    match body:
+        case {"error": {"message": str(words)}} if words:
+            for secret in filter(None, (os.environ.get(name, "").strip() for name in SECRETS)):
+                words = words.replace(secret, "***")
+            return f"The model's API said: {one_line(words, 300)}"
+    return ""

@@ -53,16 +53,18 @@ class Rest:
         return self._send(method, path, None, body)
 
     def pages(self, path: str, key: str = "", **query: object) -> Iterator[Json]:
-        """Every item of a listing. A page is asked for only when it is reached."""
+        """Yield every item of a listing, which `key` names if the answer wraps it. Pages are read as needed."""
         for page in range(1, 1000):
-            found = self.get(path, per_page=PAGE, page=page, **query)
+            items = self.get(path, per_page=PAGE, page=page, **query)
             more = 'rel="next"' in self.headers.get("link", "")
-            yield from found[key] if key else found
+            if key:
+                items = items[key]
+            yield from items
             if not more:
                 return
 
     def download(self, path: str, limit: int) -> bytes | None:
-        """What a path redirects to, fetched without the token. None if it is gone or over the limit."""
+        """Fetch what a path redirects to, without the token. Return None if it is gone or over the limit."""
         try:
             status, headers, _ = self.requester.requestJson("GET", self.root + path)
             if status >= 500:
@@ -74,7 +76,9 @@ class Rest:
                 data: bytes = response.raw.read(limit + 1, decode_content=True)
         except requests.RequestException as error:
             raise Interrupted("An artifact couldn't be downloaded.") from error
-        return data if len(data) <= limit else None
+        if len(data) > limit:
+            return None
+        return data
 
     def _send(self, method: str, path: str, query: Json | None, body: Json | None) -> Any:
         try:
@@ -92,10 +96,17 @@ class Rest:
         return data
 
 
+def _words_of(error: github.GithubException) -> str:
+    """Return what GitHub said, with the details of a validation error."""
+    if not isinstance(error.data, dict):
+        return ""
+    details = [item.get("message", "") for item in error.data.get("errors", []) if isinstance(item, dict)]
+    return one_line(" ".join([str(error.data.get("message") or ""), *details]), 300)
+
+
 def _advice(error: github.GithubException, method: str, path: str) -> Exception:
-    data = error.data if isinstance(error.data, dict) else {}
-    details = [item.get("message", "") for item in data.get("errors", []) if isinstance(item, dict)]
-    said = one_line(" ".join([str(data.get("message") or ""), *details]), 300)
+    """Turn a failed request into the error that says whether to wait, or what to change."""
+    said = _words_of(error)
     if error.status == 429 or "rate limit" in said.lower():
         return Interrupted("GitHub's rate limit is reached. If that is common, use an App's token as `github-token`.")
     if error.status >= 500 or "already exists" in said:
@@ -111,5 +122,7 @@ def _advice(error: github.GithubException, method: str, path: str) -> Exception:
     if error.status == 403 and "not accessible" in said:
         permission = next((name for part, name in _PERMISSIONS.items() if part in path), "issues")
         return Refused(f"The token lacks a permission. Give the job `{permission}: write`.")
-    kind = Missing if error.status in (404, 410) else Refused
-    return kind(f"GitHub answered {error.status} to {method} {path or 'the repository'}: {said}")
+    message = f"GitHub answered {error.status} to {method} {path or 'the repository'}: {said}"
+    if error.status in (404, 410):
+        return Missing(message)
+    return Refused(message)

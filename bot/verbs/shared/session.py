@@ -22,13 +22,13 @@ from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.worker_runner import WorkerRunner
 from bot.goal.find import idyll_folders, nearest_idyll
-from bot.sync.view import GitHubView
 from bot.verify.verifier import Verifier
 
 if TYPE_CHECKING:  # `verify` starts faster without them
     from bot.progress.progress import Progress
     from bot.sync.ledger import Ledger
     from bot.sync.request import CommandRequest
+    from bot.sync.view import GitHubView
 
 FREE_TEXT = {"ignore_unknown_options": True}
 """Click's settings for a verb that ends in free text, so that '-3' or '- maybe' in it isn't read as an option."""
@@ -139,7 +139,9 @@ class Session:
         return None
 
     @cached_property
-    def github(self) -> GitHubView:
+    def github(self) -> "GitHubView":
+        from bot.sync.view import GitHubView
+
         if self.request:
             return self.request.github
         return GitHubView.for_a_shell(self.connect)
