@@ -20,45 +20,56 @@ class OriginRepository(LocalRepository):
 
     def __init__(self, root: Path, server: str, token: str) -> None:
         super().__init__(root)
-        # The token goes in the environment, not in a file or an argument, and only to its own server.
-        # The empty value drops a header that the checkout may have stored: GitHub refuses two.
-        key, secret = f"http.{server}/.extraheader", b64encode(f"x-access-token:{token}".encode()).decode()
-        settings = [(key, ""), (key, f"Authorization: basic {secret}")] if token else []
-        given = int(os.environ.get("GIT_CONFIG_COUNT") or 0)  # a runner may set its proxy or certificates this way
-        self._credentials = {"GIT_CONFIG_COUNT": str(given + len(settings))}
-        for at, (name, value) in enumerate(settings, given):
-            self._credentials |= {f"GIT_CONFIG_KEY_{at}": name, f"GIT_CONFIG_VALUE_{at}": value}
+        if token:
+            self.git.add_environment(_credentials(server, token))
 
     def fetch(self, branches: Iterable[str] = (), commits: Iterable[str] = ()) -> None:
         wanted = [f"+refs/heads/{branch}:{self.heads}{branch}" for branch in branches]
-        wanted += [sha for sha in commits if not self.has(sha)]
+        wanted += [sha for sha in commits if self.git.size_of(sha) is None]
         if not wanted:
             return
         options = ["--no-tags", "--prune", "--refmap=", "--no-recurse-submodules", "--no-auto-gc", "-q"]
-        options += ["--unshallow"] * Path(self.repo.common_dir, "shallow").exists()
-        status, _, error = self.attempt("fetch", *options, "origin", *wanted, stdin=b"", **self._credentials)
+        if (self.git.directory / "shallow").exists():
+            options.append("--unshallow")
+        status, _, error = self.git.attempt("fetch", *options, "origin", *wanted)
+        self.forget_tips()
         if status:
             raise Interrupted(f"Fetching from origin failed: {one_line(redacted(error), 300)}")
 
     def name_on(self, server: str) -> str:
-        """OWNER/REPO, from origin's address."""
-        host, address = re.escape(urlsplit(server).netloc), self.attempt("remote", "get-url", "origin")[1]
-        if not (found := re.search(rf"(?:^|[@/]){host}[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", address)):
-            raise IdyllError(
-                f"`origin` isn't on {server}. Set GITHUB_REPOSITORY, or unset GITHUB_TOKEN to work locally."
-            )
-        return found[1]
+        """Return OWNER/REPO, from origin's address."""
+        host = re.escape(urlsplit(server).netloc)
+        address = self.git.attempt("remote", "get-url", "origin").out
+        match = re.search(rf"(?:^|[@/]){host}[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", address)
+        if not match:
+            fix = "Set GITHUB_REPOSITORY, or unset GITHUB_TOKEN to work locally."
+            raise IdyllError(f"`origin` isn't on {server}. {fix}")
+        return match[1]
 
     def move(self, branch: str, sha: str, expected: str | None) -> None:
         ref = f"refs/heads/{branch}"
         options = ["--no-verify", "--no-follow-tags", f"--force-with-lease={ref}:{expected or ''}"]
-        status, _, error = self.attempt("push", *options, "origin", f"{sha}:{ref}", stdin=b"", **self._credentials)
+        status, _, error = self.git.attempt("push", *options, "origin", f"{sha}:{ref}")
         if status:
             raise _push_failure(branch, one_line(redacted(error)))
-        self.run("update-ref", self.heads + branch, sha)
+        self.git.run("update-ref", self.heads + branch, sha)
+        self._tips[branch] = sha
+
+
+def _credentials(server: str, token: str) -> dict[str, str]:
+    """Return the variables that give Git the token: not in a file or an argument, and only for its own server."""
+    secret = b64encode(f"x-access-token:{token}".encode()).decode()
+    headers = ["", f"Authorization: basic {secret}"]  # the empty one drops a stored header: GitHub refuses two
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)  # a runner may set its proxy or certificates this way
+    variables = {"GIT_CONFIG_COUNT": str(first + len(headers))}
+    for number, header in enumerate(headers, first):
+        variables[f"GIT_CONFIG_KEY_{number}"] = f"http.{server}/.extraheader"
+        variables[f"GIT_CONFIG_VALUE_{number}"] = header
+    return variables
 
 
 def _push_failure(branch: str, error: str) -> Exception:
+    """Turn Git's words for a refused push into advice."""
     if "cannot contain secrets" in error:
         return Refused(f"GitHub kept a commit off `{branch}` because it holds what looks like a secret. Take that out.")
     if "verified signatures" in error:

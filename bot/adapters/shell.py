@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from bot.adapters.file_names import real_path
 from bot.core.errors import IdyllError
 from bot.core.process import Order, Outcome
 from bot.core.snapshot import EXECUTABLE, SUBMODULE, SYMLINK, Snapshot
@@ -29,9 +30,10 @@ _SECRET_VALUE = re.compile(r"\bgh[pousr]_\w{20}|\bgithub_pat_|\bsk-[\w-]{20}|PRI
 
 
 def run(order: Order) -> Outcome:
-    """A working tree is measured where it lies, and anything else in a scratch copy."""
-    # In a script, a last line that succeeds must not hide an earlier one that failed.
-    command = f"set -e; {order.command}" if re.search(r"(?<!\\)\n", order.command) else order.command
+    """Run a command: in a working tree where that lies, and for any other snapshot in a scratch copy."""
+    command = order.command
+    if re.search(r"(?<!\\)\n", command):  # a script, whose last line must not hide an earlier one that failed
+        command = f"set -e; {command}"
     if order.snapshot.directory:
         return execute(command, Path(order.snapshot.directory, order.folder), order.timeout)
     with tempfile.TemporaryDirectory(prefix="idyll-", ignore_cleanup_errors=True) as scratch:
@@ -40,8 +42,12 @@ def run(order: Order) -> Outcome:
 
 
 def secrets(environ: Mapping[str, str]) -> dict[str, str]:
-    """The variables that commands don't get: credentials, and the files through which a step talks to Actions."""
-    return {k: v for k, v in environ.items() if _SECRET_NAME.search(k.upper()) or _SECRET_VALUE.search(v)}
+    """Return the variables that no command gets: credentials, and the files through which a step talks to Actions."""
+    return {
+        name: value
+        for name, value in environ.items()
+        if _SECRET_NAME.search(name.upper()) or _SECRET_VALUE.search(value)
+    }
 
 
 def execute(
@@ -52,7 +58,7 @@ def execute(
     keep: Collection[str] = (),
     env: Mapping[str, str] | None = None,
 ) -> Outcome:
-    """Runs `command` in bash, or sh where there is none. `keep` names the secrets that it may have."""
+    """Run `command` in bash, or sh where there is none. `keep` names the secrets that it may have."""
     withheld = secrets(os.environ).keys() - set(keep)
     with tempfile.TemporaryFile() as given:
         given.write(stdin)
@@ -75,7 +81,7 @@ def execute(
 
 @contextmanager
 def _ending(process: "subprocess.Popen[bytes]") -> Iterator[None]:
-    """Ends the process group on the way out. If we are killed first, a watcher sees its input close and does it."""
+    """End the process group on the way out. If we are killed first, a watcher sees its input close and does it."""
     watch = ["/bin/sh", "-c", f"read line; kill -s KILL -- -{process.pid}"]
     with subprocess.Popen(watch, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, env={}, start_new_session=True):
         try:
@@ -87,7 +93,9 @@ def _ending(process: "subprocess.Popen[bytes]") -> Iterator[None]:
 
 
 def _collect(process: "subprocess.Popen[bytes]", deadline: float) -> Outcome:
-    outputs, code = (bytearray(), bytearray()), None
+    """Read the end of both streams until the command is done or its time is up."""
+    outputs = (bytearray(), bytearray())
+    code = None
     with selectors.DefaultSelector() as selector:
         for pipe, output in zip(filter(None, (process.stdout, process.stderr)), outputs, strict=True):
             selector.register(pipe, selectors.EVENT_READ, output)
@@ -101,20 +109,25 @@ def _collect(process: "subprocess.Popen[bytes]", deadline: float) -> Outcome:
                 deadline = time.monotonic() + GRACE_SECONDS  # a child in the background may hold the pipes for ever
     with suppress(subprocess.TimeoutExpired):
         code = process.wait(max(0, deadline - time.monotonic()))
-    return Outcome(128 - code if code and code < 0 else code, *map(_text, outputs))
+    if code and code < 0:  # a signal ended it, which a shell reports as 128 and the signal's number
+        code = 128 - code
+    return Outcome(code, *map(_text, outputs))
 
 
 def _text(output: bytearray) -> str:
-    """A cut is marked, so that the end of a long line can't pass for a whole one."""
+    """Decode a stream's end. A cut is marked, so that the end of a long line can't pass for a whole one."""
     text = output[-MAX_OUTPUT_BYTES:].decode(errors="replace")
-    return f"…{text}" if len(output) > MAX_OUTPUT_BYTES else text
+    if len(output) > MAX_OUTPUT_BYTES:
+        return f"…{text}"
+    return text
 
 
 def export(snapshot: Snapshot, directory: Path | str) -> None:
-    """Writes the files, with their modes and links, and never through a link or outside the directory."""
+    """Write the files, with their modes and links, and never through a link or outside the directory."""
     top = Path(directory).resolve()
     for path in snapshot.paths:
-        blob, target = snapshot.files[path], top / path
+        blob = snapshot.files[path]
+        target = top / real_path(path)
         if {"", ".", "..", ".git"} & set(path.lower().split("/")) or target.parent.resolve() != target.parent:
             raise IdyllError("This path leads out of the copy, or through a link. Rename it.", path)
         try:
@@ -127,6 +140,8 @@ def export(snapshot: Snapshot, directory: Path | str) -> None:
                 target.symlink_to(os.fsdecode(blob.read()))
             else:
                 target.write_bytes(blob.read())
-                target.chmod(0o755 if blob.mode == EXECUTABLE else 0o644)
+                target.chmod(0o644)
+                if blob.mode == EXECUTABLE:
+                    target.chmod(0o755)
         except (OSError, ValueError) as error:
             raise IdyllError(f"This can't be copied: {getattr(error, 'strerror', error)}.", path) from error

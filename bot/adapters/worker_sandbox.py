@@ -8,7 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.adapters import shell
-from bot.adapters.worktree import SKIPPED, blob_at
+from bot.adapters.disk import blob_at
+from bot.adapters.file_names import real_path, shown_path
+from bot.adapters.worktree import SKIPPED
 from bot.core.errors import IdyllError
 from bot.core.process import Order, Outcome
 from bot.core.snapshot import MAX_FILE_BYTES, SUBMODULE, Blob, Snapshot
@@ -29,24 +31,30 @@ class SandboxRunner:
             # The order names the commit that holds what the copy leaves out. The brief is all that a worker is told.
             told = {**env, "IDYLL_ORDER": "", "IDYLL_RESULTS": "", "GIT_CEILING_DIRECTORIES": scratch}
             outcome = shell.execute(order.command, copy / order.folder, order.timeout, brief.encode(), keys, told)
-            return outcome, _read_back(copy, order.snapshot) if outcome.exit_code == 0 else order.snapshot
+            if outcome.exit_code != 0:
+                return outcome, order.snapshot
+            return outcome, _read_back(copy, order.snapshot)
 
 
 def _read_back(copy: Path, before: Snapshot) -> Snapshot:
+    """Return the files as the worker left them, in memory."""
     changes: dict[str, Blob | None] = {}
-    for path in {*before.files, *_unignored(copy)}:
-        old, new = before.files.get(path), blob_at(f"{copy}/", path)
-        if new and new.size > MAX_FILE_BYTES and not (old and old.size == new.size):
+    for path in {*before.files, *map(shown_path, _unignored(copy))}:
+        old = before.files.get(path)
+        new = blob_at(f"{copy}/", real_path(path))
+        if not new:
+            if old and old.mode != SUBMODULE:
+                changes[path] = None
+            continue
+        if new.size > MAX_FILE_BYTES and not (old and old.size == new.size):
             raise IdyllError(f"This file is over the limit of {MAX_FILE_BYTES >> 20} MB.", path)
-        if new and not (old and (old.mode, old.digest) == (new.mode, new.digest)):
-            changes[os.fsencode(path).decode(errors="replace")] = Blob.of(new.read(), new.mode)
-        elif old and not new and old.mode != SUBMODULE:
-            changes[path] = None
+        if not old or (old.mode, old.digest) != (new.mode, new.digest):
+            changes[path] = Blob.of(new.read(), new.mode)
     return before.with_changes(changes)
 
 
 def _unignored(copy: Path) -> list[str]:
-    """Caches and what .gitignore names are by-products. Git is asked from an empty repository of our own."""
+    """List the copy's files, without caches and what .gitignore names. Git is asked from a repository of our own."""
     with TemporaryDirectory(prefix="idyll-") as empty:
         git = ["git", f"--git-dir={empty}", f"--work-tree={copy}"]
         env = {"PATH": os.environ.get("PATH", "")}

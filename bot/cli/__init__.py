@@ -1,7 +1,10 @@
 """The command line, and the only place that builds adapters."""
 
 import gc
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -51,6 +54,19 @@ def idyll() -> None:
     """Keeps a goal for you: checks each criterion against evidence, and remembers what was tried and settled."""
 
 
+@contextmanager
+def _ending_as_ctrl_c() -> Iterator[None]:
+    """Take a closed terminal or a `kill` as Ctrl-C, so that a loop keeps its best and scratch copies are removed."""
+    endings = [ending for ending in (signal.SIGHUP, signal.SIGTERM) if signal.getsignal(ending) == signal.SIG_DFL]
+    for ending in endings:
+        signal.signal(ending, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for ending in endings:
+            signal.signal(ending, signal.SIG_DFL)
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line. This is the one boundary at which a person's mistake becomes advice and exit code 2."""
     gc.set_threshold(100_000)  # records are many small objects that all stay alive: sweeping them often is wasted
@@ -60,7 +76,8 @@ def main(arguments: list[str] | None = None) -> None:
         # Python turns the bytes that it can't decode into surrogates.
         if any("\ud800" <= char <= "\udfff" for char in "".join(arguments)):
             raise IdyllError("An argument isn't text in this terminal's encoding. Use UTF-8, as in `LC_ALL=C.UTF-8`.")
-        sys.exit(idyll.main(arguments, "idyll", standalone_mode=False))
+        with _ending_as_ctrl_c():
+            sys.exit(idyll.main(arguments, "idyll", standalone_mode=False))
     except IdyllError as error:
         fail(str(error), "--json" in arguments)
     except click.ClickException as error:
@@ -69,6 +86,13 @@ def main(arguments: list[str] | None = None) -> None:
             say(as_json({"error": error.format_message()}))
     except click.Abort:
         sys.exit(130)
+    except MemoryError:
+        fail(
+            "Idyll ran out of memory. Free some, or split the largest file that the goal reads.", "--json" in arguments
+        )
+    except OSError as error:
+        fix = "Check that the disk has room, and that you may write there."
+        fail(f"The system refused something that Idyll needs: {error}. {fix}", "--json" in arguments)
     except Exception:
         import traceback  # `verify` starts faster without it
 

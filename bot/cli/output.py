@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -45,5 +46,7 @@ def fail(message: str, json_too: bool) -> None:
 
 def progress(text: str) -> None:
     """Show one line on a terminal that the next call replaces. An empty text clears it."""
-    if sys.stderr.isatty():
+    if not sys.stderr.isatty():
+        return
+    with suppress(OSError):  # the terminal has just been closed
         click.echo(f"\r\x1b[K{printable(text)[: shutil.get_terminal_size().columns - 1]}", err=True, nl=False)

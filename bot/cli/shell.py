@@ -2,7 +2,7 @@
 
 import getpass
 import os
-from collections.abc import Sequence
+from contextlib import ExitStack
 from copy import copy
 from dataclasses import replace
 from datetime import date, datetime
@@ -18,8 +18,6 @@ from bot.adapters.model import connect
 from bot.adapters.worker_sandbox import SandboxRunner
 from bot.adapters.worktree import find_root, read_worktree
 from bot.cli.output import as_json, progress, say, show
-from bot.core.doc import Doc
-from bot.core.effects import Effect
 from bot.core.errors import IdyllError
 from bot.core.github import GitHub
 from bot.core.repository import Repository
@@ -27,11 +25,11 @@ from bot.core.scope import Clock
 from bot.render.report import tokens, tokens_data
 from bot.verbs.shared import registry
 from bot.verbs.shared.dispatch import run_call
-from bot.verbs.shared.session import Reply, Session
+from bot.verbs.shared.session import Reply, Session, Verb
 from bot.verify.verifier import Verifier
 
 
-def in_shell(verb: click.Command) -> click.Command:
+def in_shell(verb: Verb) -> click.Command:
     """Return a copy of the verb's command that runs it on the working tree and prints the reply."""
 
     def run(**arguments: object) -> int:
@@ -45,17 +43,17 @@ def in_shell(verb: click.Command) -> click.Command:
         context.params = arguments
         call = registry.call_of(context)
         root = find_root(start)
-        session = session_at(root, start, call.today)
-        try:
-            reply = _run_remaining_steps(run_call(call, session), root, call.session_in(session))
-        finally:
-            progress("")
-        applied = _apply(reply.effects, root, session)
+        with ExitStack() as stack:
+            stack.callback(progress, "")
+            if verb.sees_inbox and not verb.starts_from_head:  # it is quick, and what it writes rests on what it reads
+                stack.enter_context(checkout.exclusive(root, progress))
+            session = session_at(root, start, call.today)
+            reply = _carry_out(run_call(call, session), root, call.session_in(session))
         usage = session.verifier.judge.model_client.usage
         if call.json:
             say(as_json({**reply.data, "tokens": tokens_data(usage)}))
         else:
-            show([*reply.doc, *applied, tokens(usage)])
+            show([*reply.doc, tokens(usage)])
         return reply.exit_code
 
     command = copy(verb)
@@ -63,18 +61,19 @@ def in_shell(verb: click.Command) -> click.Command:
     return command
 
 
-def _run_remaining_steps(reply: Reply, root: Path, session: Session) -> Reply:
-    """Run the rest of an action. Each part sees the files as the part before it left them."""
-    while reply.then:
-        doc = [*reply.doc, *_apply(reply.effects, root, session)]
-        try:
-            rest = reply.then(replace(session, snapshot=read_worktree(root)))
-        except IdyllError as error:
-            raise IdyllError(f"{error}\nWhat its earlier steps recorded is committed.") from error
-        reply = replace(
-            rest, doc=[*doc, *rest.doc], data={**rest.data, "steps": reply.data["steps"] + rest.data["steps"]}
-        )
-    return reply
+def _carry_out(reply: Reply, root: Path, session: Session) -> Reply:
+    """Apply a reply's effects. If it is the first part of an action, run the rest on the files as it left them."""
+    reply = _apply(reply, root, session)
+    if not reply.then:
+        return reply
+    session = replace(session, snapshot=read_worktree(root))
+    try:
+        rest = reply.then(session)
+    except IdyllError as error:
+        raise IdyllError(f"{error}\nWhat its earlier steps recorded is committed.") from error
+    rest = _carry_out(rest, root, session)
+    data = {**reply.data, **rest.data, "steps": reply.data["steps"] + rest.data["steps"]}
+    return replace(rest, doc=[*reply.doc, *rest.doc], data=data)
 
 
 def session_here() -> Session:
@@ -126,10 +125,17 @@ def _read_file(path: str) -> bytes:
         raise IdyllError(f"This file can't be read: {error.strerror}.", path) from error
 
 
-def _apply(effects: Sequence[Effect], root: Path, session: Session) -> Doc:
-    if not effects:
-        return []
+def _apply(reply: Reply, root: Path, session: Session) -> Reply:
+    """Apply a reply's effects, and return it with what became of them."""
+    if not reply.effects:
+        return reply
     from bot.sync.reconciler import shell_reconciler  # `verify` starts faster without it
 
-    reconciler = shell_reconciler(checkout.Checkout(root), lambda: session.repository, session.verifier.clock.now)
-    return [reconciler.apply(effect) for effect in effects]
+    worktree = checkout.Checkout(root, session.snapshot)
+    reconciler = shell_reconciler(worktree, lambda: session.repository, session.verifier.clock.now)
+    with checkout.exclusive(root, progress):
+        lines = [reconciler.apply(effect) for effect in reply.effects]
+    data = dict(reply.data)
+    if worktree.warnings:
+        data["commit_warning"] = " ".join(worktree.warnings)
+    return replace(reply, doc=[*reply.doc, *lines], data=data)

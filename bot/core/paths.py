@@ -3,20 +3,32 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from bot.core.errors import IdyllError
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest, slug
 
-IDEAL, STATE, ATTEMPTS = "IDEAL.md", "STATE.md", "ATTEMPTS.md"
-INBOX, IDEAS, MEMORY = "INBOX.md", "IDEAS.md", "MEMORY.md"
-CONTACT, REGISTERS = "contact", "registers"
+IDEAL = "IDEAL.md"
+STATE = "STATE.md"
+ATTEMPTS = "ATTEMPTS.md"
+INBOX = "INBOX.md"
+IDEAS = "IDEAS.md"
+MEMORY = "MEMORY.md"
+CONTACT = "contact"
 DECISIONS = "contact/idyll"
 """What `attest`, `try`, `reopen` and `override` record. It is neither measured nor shown to the judge."""
-LOCKS, RULES, CORRECTIONS = "registers/locks", "registers/rules", "registers/corrections"
-WORKERS, ACTIONS = "registers/workers", "registers/actions"
+REGISTERS = "registers"
+LOCKS = "registers/locks"
+RULES = "registers/rules"
+CORRECTIONS = "registers/corrections"
+WORKERS = "registers/workers"
+ACTIONS = "registers/actions"
 RESERVED = (LOCKS, RULES, CORRECTIONS, WORKERS, ACTIONS)
-LEDGER_BRANCH, STATE_BRANCH, INBOX_BRANCH = "idyll/ledger", "idyll/state", "idyll/inbox"
+
+LEDGER_BRANCH = "idyll/ledger"
+STATE_BRANCH = "idyll/state"
+INBOX_BRANCH = "idyll/inbox"
 WORK_BRANCHES = "idyll/work/"
 """Each candidate that a worker makes is on a branch whose name starts with this."""
 _GLOB = re.compile(r"[*?[{]")
@@ -31,19 +43,24 @@ def proposal_branch(verb: str, name: str, folder: str = ".") -> str:
 
 
 def resolve(folder: str, path: str) -> str:
-    """A path as written in an idyll, made relative to the repository's root. A leading slash means that root."""
+    """Return a path that the idyll in `folder` wrote, from the repository's root. A leading slash means that root."""
     written = path.replace("\\", "/")
-    joined = posixpath.normpath(written.lstrip("/") if written.startswith("/") else f"{folder}/{written}")
+    if written.startswith("/"):
+        joined = posixpath.normpath(written.lstrip("/"))
+    else:
+        joined = posixpath.normpath(f"{folder}/{written}")
     if joined == ".." or joined.startswith("../"):
         raise IdyllError(f"`{path}` leaves the repository. Name a path inside it.")
     return joined
 
 
 def relative(folder: str, path: str) -> str:
-    """The reverse of `resolve`: how the idyll in `folder` would write this path."""
+    """Return a path as the idyll in `folder` would write it. This is the reverse of `resolve`."""
     if folder == ".":
         return path
-    return (path[len(folder) + 1 :] or ".") if inside(path, folder) else "/" + path
+    if inside(path, folder):
+        return path[len(folder) + 1 :] or "."
+    return "/" + path
 
 
 def inside(path: str, folder: str) -> bool:
@@ -56,7 +73,7 @@ def parent(path: str) -> str:
 
 
 def split_section(source: str) -> tuple[str, str]:
-    """'log.md#Heading' as its path and its heading. A '#' anywhere else is part of the name."""
+    """Split 'log.md#Heading' into its path and its heading. A '#' anywhere else is part of the name."""
     for suffix in (".md#", ".markdown#", ".txt#"):
         if (at := source.lower().find(suffix)) >= 0:
             return source[: at + len(suffix) - 1], source[at + len(suffix) :].strip()
@@ -64,40 +81,64 @@ def split_section(source: str) -> tuple[str, str]:
 
 
 def matching(paths: Iterable[str], folder: str, pattern: str) -> list[str]:
-    """The paths that a file, folder or glob names, as the idyll in `folder` wrote it."""
-    full, paths = resolve(folder, pattern), list(paths)
-    literal = [path for path in paths if inside(path, full)]
+    """Return the paths that a file, folder or glob names, as the idyll in `folder` wrote it.
+
+    macOS may save `é` as `e` and an accent, where a keyboard types one letter, so both forms name the same file.
+    """
+    composed = {path: normalize("NFC", path) for path in paths}
+    named = _matching(list(composed.values()), normalize("NFC", folder), normalize("NFC", pattern))
+    return [path for path, name in composed.items() if name in named]
+
+
+def _matching(paths: list[str], folder: str, pattern: str) -> set[str]:
+    full = resolve(folder, pattern)
+    literal = {path for path in paths if inside(path, full)}
     if literal or not _GLOB.search(pattern):
         return literal
-    from wcmatch import glob
+    from wcmatch import glob  # `verify` starts faster without it
 
-    anchored = resolve(glob.escape(folder), pattern) if ".." not in pattern else full
+    if ".." not in pattern:
+        full = resolve(glob.escape(folder), pattern)
     try:
-        return glob.globfilter(paths, [anchored, anchored + "/**"], flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB)
+        return set(glob.globfilter(paths, [full, full + "/**"], flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB))
     except Exception as error:  # wcmatch keeps the class of its limit's error private
         raise IdyllError(f"`{pattern}` can't be used as a glob: {error}.") from error
 
 
 def select(snapshot: Snapshot, folder: str, patterns: Iterable[str]) -> list[str]:
-    """The files that any of the patterns names, sorted."""
-    found: set[str] = set()
+    """Return the files that any of the patterns names, sorted."""
+    selected: set[str] = set()
     for pattern in patterns:
-        full = resolve(folder, pattern)
-        if literal := [full] if full in snapshot else snapshot.under(full):
-            found.update(literal)
-        elif mark := _GLOB.search(full):  # only the folder before the first mark can hold a match
-            found.update(matching(snapshot.under(parent(full[: mark.start()])), folder, pattern))
-    return sorted(found)
+        selected.update(_select(snapshot, folder, pattern))
+    return sorted(selected)
+
+
+def _select(snapshot: Snapshot, folder: str, pattern: str) -> list[str]:
+    full = resolve(folder, pattern)
+    if not full.isascii():
+        return matching(snapshot.paths, folder, pattern)
+    if full in snapshot:
+        return [full]
+    if files := snapshot.under(full):
+        return files
+    if mark := _GLOB.search(full):  # only the folder before the first mark can hold a match
+        return matching(snapshot.under(parent(full[: mark.start()])), folder, pattern)
+    return []
 
 
 def register_guides(snapshot: Snapshot, folder: str) -> dict[str, str]:
-    """The README.md of each register that isn't reserved, by the register's name. It may declare a type."""
+    """Return the README.md of each register that isn't reserved, by the register's name. It may declare a type."""
     home = resolve(folder, REGISTERS)
-    parts = ((path, *path[len(home) + 1 :].partition("/")) for path in snapshot.under(home))
-    return {n: path for path, n, _, file in parts if file.lower() == "readme.md" and f"{REGISTERS}/{n}" not in RESERVED}
+    guides = {}
+    for path in snapshot.under(home):
+        register, _, name = relative(home, path).partition("/")
+        if name.lower() == "readme.md" and f"{REGISTERS}/{register}" not in RESERVED:
+            guides[register] = path
+    return guides
 
 
 def has_threads_or_inbox(snapshot: Snapshot, folder: str) -> bool:
-    """Whether the idyll has actions, types, an inbox or ideas. If not, none of their code is loaded."""
-    lists = (resolve(folder, name) in snapshot for name in (INBOX, IDEAS))
-    return any(lists) or bool(snapshot.under(resolve(folder, ACTIONS)) or register_guides(snapshot, folder))
+    """Whether the idyll has actions, types, an inbox or ideas."""
+    if resolve(folder, INBOX) in snapshot or resolve(folder, IDEAS) in snapshot:
+        return True
+    return bool(snapshot.under(resolve(folder, ACTIONS)) or register_guides(snapshot, folder))

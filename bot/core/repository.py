@@ -15,7 +15,10 @@ class Person:
     email: str
 
 
-BOT = Person("Idyll", "idyll@users.noreply.github.com")
+BOT = Person("Idyll", "bot@idyll.invalid")
+"""No mail can reach an address under `.invalid`, so no account can prove that it is theirs."""
+FORMER_ADDRESS = "idyll@users.noreply.github.com"
+"""The bot's commits from version 0.1.0 carry this. They are read as if they had the one above."""
 RECORDER = Person("Idyll records", BOT.email)
 """Signs what nobody typed, but is kept like a person's record: unlike the bot's commits, it is never rebuilt."""
 
@@ -57,13 +60,21 @@ class Locked(Refused):
     """The conversation takes no comment from the bot."""
 
 
+@dataclass(frozen=True)
+class Saved:
+    """What became of files that were written to a checkout."""
+
+    committed: bool
+    warning: str = ""
+
+
 class Worktree(Protocol):
     """A person's own checkout. Only a shell has one."""
 
     def write(self, changes: Changes) -> None: ...
 
-    def commit(self, paths: Iterable[str], message: str) -> str | None:
-        """Commit just these paths. Return Git's objection, which is empty if it has none, or None without Git."""
+    def commit(self, paths: Iterable[str], message: str) -> Saved:
+        """Commit just these paths, as the person and with their hooks."""
 
 
 class Repository(Protocol):

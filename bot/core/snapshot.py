@@ -95,6 +95,24 @@ class Snapshot:
             return ""
         return decode(self.read(path))
 
+    def require_room(self, changes: Changes) -> None:
+        """Raise if a change would take the place of something that it doesn't name: a link, a submodule or a folder."""
+        deleted = {path for path, content in changes.items() if content is None}
+        for path in changes.keys() - deleted:
+            if set(self.under(path)) - deleted:
+                raise IdyllError("This is a folder, so a file of that name can't be written. Rename it.", path)
+            if path in self and not self.files[path].regular and not isinstance(changes[path], Blob):
+                raise IdyllError(
+                    "This is a link or a submodule, so it wasn't replaced. Put the file itself here.", path
+                )
+            folder = path
+            while folder := folder.rpartition("/")[0]:
+                if folder in self and folder not in deleted:
+                    fix = "Put a real folder here."
+                    raise IdyllError(
+                        f"This is a file, a link or a submodule, so `{path}` can't go in it. {fix}", folder
+                    )
+
     def with_changes(self, changes: Changes) -> "Snapshot":
         """Return a changed copy that exists only in memory. A rewritten file stays executable."""
         files = dict(self.files)

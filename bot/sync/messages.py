@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.core.doc import Code, Doc, Line, Link, Ref, Span
+from bot.core.repository import Saved
 from bot.core.text import listing
 
 INBOX_TITLE = "Records from comments"
@@ -34,14 +35,12 @@ def recorded(paths: Sequence[str]) -> Line:
     return f"Committed {listing([f'`{path}`' for path in paths])}."
 
 
-def written(paths: Sequence[str], objection: str | None) -> Line:
-    """Say what became of a record in a shell. `objection` is Git's, and None where there is no repository."""
-    names = Code(", ".join(paths))
-    if objection is None:
-        return "Wrote ", names, "."
-    if objection:
-        return "Wrote ", names, f". Git didn't commit it: {objection}"
-    return "Committed ", names, "."
+def written(paths: Sequence[str], saved: Saved) -> Line:
+    """Say what became of a record in a shell."""
+    deed = "Wrote "
+    if saved.committed:
+        deed = "Committed "
+    return deed, Code(", ".join(paths)), f". {saved.warning}".rstrip()
 
 
 def inboxed(opened: Opened) -> Line:

@@ -73,8 +73,8 @@ class Reconciler:
                 self.worktree.write(effect.changes)
             case Commit() if self.worktree:
                 self.worktree.write(effect.changes)
-                objection = self.worktree.commit(effect.changes, escape.title(effect.message, 100))
-                return written(list(effect.changes), objection)
+                saved = self.worktree.commit(effect.changes, escape.title(effect.message, 100))
+                return written(list(effect.changes), saved)
             case Commit():
                 return self.branches.record(effect, by)
             case Proposal():

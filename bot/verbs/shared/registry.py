@@ -138,7 +138,9 @@ def _action(session: Session, name: str, action_files: Mapping[str, str]) -> Ver
 
     command = action_command(session, name, action_files[name])
     names = verbs_run_by(command.action, session.snapshot, action_files)
-    command.sees_inbox = any(built_in(each).sees_inbox for each in names if each in VERBS)
+    verbs = [built_in(each) for each in names if each in VERBS]
+    command.sees_inbox = any(each.sees_inbox for each in verbs)
+    command.starts_from_head = any(each.starts_from_head for each in verbs)
     return command
 
 
