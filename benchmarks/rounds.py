@@ -45,7 +45,7 @@ def history(github: FakeGitHub, folders: list[str], days: int) -> None:
     repository = LocalRepository(github.repository.path)
     ledger = Ledger(repository)
     for day in (today - timedelta(back) for back in range(days, 0, -1)):
-        ledger.append(_entry(day, folder, id) for folder in folders for id in ("c1", "c2", "c3"))
+        ledger.add_verdicts(_entry(day, folder, id) for folder in folders for id in ("c1", "c2", "c3"))
         if (day + timedelta(1)).day == 1 or day == today - timedelta(1):
             ledger.save(datetime.combine(day, github.now.timetz()))
     repository.close()

@@ -34,7 +34,7 @@ class GitHubClient(GitHub):
             now = parsedate_to_datetime(stamp)
         return Site(repository["default_branch"], now, self.web, repository.get("has_issues", True))
 
-    def rules(self) -> RepositorySettings:
+    def settings(self) -> RepositorySettings:
         repository = self.rest.get("")
         name = quote(repository["default_branch"], safe="")
         branch: Json = {}

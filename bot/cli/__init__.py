@@ -11,17 +11,17 @@ import click
 from bot.cli.output import as_json, fail, say
 from bot.core.errors import IdyllError
 from bot.verbs.shared import registry
-from bot.verbs.shared.registry import OWN
+from bot.verbs.shared.registry import BOT_COMMANDS
 
 
 class Commands(click.Group):
     """Loads a command only when it is asked for. The imports are lazy so that `verify` starts quickly."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*registry.VERBS, *OWN]
+        return [*registry.VERBS, *BOT_COMMANDS]
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command:
-        if name in OWN:
+        if name in BOT_COMMANDS:
             from bot.cli import action, rounds
 
             if name == "action":
@@ -37,7 +37,7 @@ class Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from bot.verbs.shared.help_text import summary
 
-        for title, names in {**registry.GROUPS, "Running the bot": OWN}.items():
+        for title, names in {**registry.GROUPS, "Running the bot": BOT_COMMANDS}.items():
             with formatter.section(title):
                 formatter.write_dl([(name.ljust(9), summary(self.get_command(ctx, name))) for name in names])
         formatter.write_paragraph()

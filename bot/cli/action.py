@@ -16,7 +16,7 @@ from bot.core.effects import Dispatch
 from bot.core.errors import IdyllError
 from bot.core.text import digest
 from bot.render.markdown import Links, markdown
-from bot.render.report import report_doc, tokens
+from bot.render.report import report_doc, usage_sentence
 from bot.rounds.round import run_round
 from bot.rounds.summary import round_summary, writes_doc
 from bot.sync.context import Context, RoundOptions
@@ -75,7 +75,7 @@ def _round(today: datetime | None) -> list[str]:
         work_orders = JobQueue(context).order_jobs()
     workflow.outputs(work=work_orders)
     # After a round that gave orders, the `publish` job goes on. Otherwise it takes another run.
-    publish_follows = not publishing and bool(context.measurements.tickets or work_orders)
+    publish_follows = not publishing and bool(context.measurements.orders or work_orders)
     if _has_work_left(context) and not publish_follows:
         _start_another_run(context)
 
@@ -99,7 +99,7 @@ def _round_options(publishing: bool) -> RoundOptions:
 
 
 def _has_work_left(context: Context) -> bool:
-    return bool(context.measurements.tickets or context.unfinished or JobQueue(context).rows("asked"))
+    return bool(context.measurements.orders or context.unfinished or JobQueue(context).rows("asked"))
 
 
 def _start_another_run(context: Context) -> None:
@@ -112,7 +112,7 @@ def _start_another_run(context: Context) -> None:
 def _publish_results(context: Context) -> None:
     """Write the log, the job's summary, the JSON report and the action's outputs."""
     verified = context.verified
-    usage = tokens(context.verifier.judge.model_client.usage)
+    usage = usage_sentence(context.verifier.judge.model_client.usage)
     show([*round_summary(verified, context.writer), usage])
 
     summary = [block for report in verified.reports for block in report_doc(report)]
@@ -123,4 +123,4 @@ def _publish_results(context: Context) -> None:
     report.write_text(as_json(report_data(context)), "utf-8")
     all_read = bool(verified.progress) and not verified.broken
     satisfied = all_read and all(progress.checked.satisfied for progress in verified.progress)
-    workflow.outputs(satisfied=satisfied, report=report, measure=context.measurements.tickets)
+    workflow.outputs(satisfied=satisfied, report=report, measure=context.measurements.orders)

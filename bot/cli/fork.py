@@ -50,4 +50,4 @@ def pr() -> None:
         run_gate(verifier, repository, base, head, partial(find_idylls, path=path, exclude=exclude))
     finally:
         repository.run("checkout", "--quiet", "--force", "--detach", start)
-    workflow.leave_result(forks.FILE, recording.outcomes)
+    workflow.leave_result(forks.OUTCOMES_FILE, recording.outcomes)

@@ -11,7 +11,7 @@ from bot.cli.rounds import origin
 from bot.core.doc import Pre
 from bot.core.errors import IdyllError
 from bot.core.process import Order
-from bot.core.protect import protected
+from bot.core.protect import restore_protected
 from bot.core.snapshot import Snapshot
 from bot.sync.measurements import MeasureOrder, trimmed_outcome
 
@@ -36,8 +36,8 @@ def lay_out(repository: LocalRepository, commits: Sequence[str], protect: Sequen
         start = repository.snapshot(base)
     if not start:
         raise IdyllError("The candidate conflicts with the base, so there is nothing to measure.")
-    files = protected(repository.snapshot(base), start, protect)
-    files = protected(repository.snapshot(repository.resolve("HEAD") or base), files, [LOCAL_ACTIONS])
+    files = restore_protected(repository.snapshot(base), start, protect)
+    files = restore_protected(repository.snapshot(repository.resolve("HEAD") or base), files, [LOCAL_ACTIONS])
     changes = start.changes_to(files)
     sha = base
     if heads or changes:

@@ -23,9 +23,9 @@ from bot.core.github import GitHub, Site
 from bot.core.paths import STATE_BRANCH
 from bot.core.process import Outcome, Runner
 from bot.core.scope import Clock
-from bot.gate.step import QUEUE
+from bot.gate.step import MERGE_QUEUE_PREFIX
 from bot.goal.find import find_idylls, nearest_idyll
-from bot.render.report import reports_data, tokens, tokens_data
+from bot.render.report import reports_data, tokens_data, usage_sentence
 from bot.rounds.round import run_round
 from bot.rounds.summary import round_summary, writes_data
 from bot.sync.context import Context, RoundOptions
@@ -80,7 +80,7 @@ def on_github(root: Path, setup: Setup) -> Context:
     repository = origin(root)
     github = connect_github(root)
     site = github.site()
-    repository.fetch([site.default_branch, "idyll/*", f"{QUEUE}/*"])
+    repository.fetch([site.default_branch, "idyll/*", f"{MERGE_QUEUE_PREFIX}/*"])
     return _build_context(repository, github, site, repository.tip(site.default_branch), setup)
 
 
@@ -165,4 +165,4 @@ def command(dry_run: bool, json_: bool, today_: datetime | None) -> None:
         local = not connected and not dry_run
         proposed = local and context.repository.tip(STATE_BRANCH) not in (verified.state.tip, verified.sha)
         doc = round_summary(verified, writer, local, proposed)
-        show([*doc, tokens(context.verifier.judge.model_client.usage)])
+        show([*doc, usage_sentence(context.verifier.judge.model_client.usage)])

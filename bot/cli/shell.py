@@ -22,7 +22,7 @@ from bot.core.errors import IdyllError
 from bot.core.github import GitHub
 from bot.core.repository import Repository
 from bot.core.scope import Clock
-from bot.render.report import tokens, tokens_data
+from bot.render.report import tokens_data, usage_sentence
 from bot.verbs.shared import registry
 from bot.verbs.shared.dispatch import run_call
 from bot.verbs.shared.session import Reply, Session, Verb
@@ -53,7 +53,7 @@ def in_shell(verb: Verb) -> click.Command:
         if call.json:
             say(as_json({**reply.data, "tokens": tokens_data(usage)}))
         else:
-            show([*reply.doc, tokens(usage)])
+            show([*reply.doc, usage_sentence(usage)])
         return reply.exit_code
 
     command = copy(verb)

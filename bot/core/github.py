@@ -102,7 +102,7 @@ class GitHub:
     def requests_left(self) -> int | None:
         return None
 
-    def rules(self) -> RepositorySettings | None:
+    def settings(self) -> RepositorySettings | None:
         return None
 
     def issues(self, open: bool, since: datetime | None = None) -> list[Issue]:

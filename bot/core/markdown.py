@@ -170,7 +170,7 @@ def find_sections(body: str, heading: str) -> list[Section]:
     return [section for section in sections(body) if slug(section.title, 500) == slug(heading, 500)]
 
 
-def only(text: str, kept: Iterable[Section]) -> str:
+def keep_sections(text: str, kept: Iterable[Section]) -> str:
     """Blank the lines outside these sections, so that the lines inside keep their numbers."""
     kept_numbers = {number for section in kept for number in range(section.line, section.end + 1)}
     lines = text.split("\n")

@@ -10,7 +10,7 @@ from bot.core.snapshot import Snapshot
 _GLOB_CHARACTER = re.compile(r"[*?\[{]")
 
 
-def rooted(folder: str, pattern: str) -> str:
+def pattern_from_root(folder: str, pattern: str) -> str:
     """Rewrite a pattern of the idyll in `folder` so that it starts from the repository's root."""
     full = paths.resolve(folder, pattern)
     if _GLOB_CHARACTER.search(pattern) and folder != "." and paths.inside(full, folder):
@@ -19,7 +19,7 @@ def rooted(folder: str, pattern: str) -> str:
     return "/" + full
 
 
-def protected(base: Snapshot, merged: Snapshot, patterns: Collection[str]) -> Snapshot:
+def restore_protected(base: Snapshot, merged: Snapshot, patterns: Collection[str]) -> Snapshot:
     """Return `merged` with all that the patterns name as the base has it, whether edited, added or deleted."""
     unprotected = merged
     # Repeat, because a file that is really called `*.sh` hides the pattern's other matches until it is gone.

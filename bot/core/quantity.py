@@ -48,14 +48,14 @@ class Quantity:
 
 def parse_quantity(text: str) -> Quantity | None:
     """Read the one number that is the whole of `text`. `1,500` is fifteen hundred, and `1,5` is one and a half."""
-    ways = readings(text)
+    ways = interpretations(text)
     if "min" in ways:
         written = text.strip()
         raise IdyllError(f"`{written}` could be hours or minutes. Write `{written} h` or `{written} min`.")
     return next(iter(ways.values()), None)
 
 
-def readings(text: str) -> dict[str, Quantity]:
+def interpretations(text: str) -> dict[str, Quantity]:
     """Return each way to read the text as a quantity.
 
     The key is what that way assumes: a decimal mark ("." or ","), the unit of `7:30` ("h" or "min"), or nothing ("").
@@ -189,12 +189,12 @@ def rate_places(rate: Decimal) -> int:
     return 1 - rate.adjusted()
 
 
-def against(value: Decimal, unit: str, target: Target) -> str:
+def show_against_target(value: Decimal, unit: str, target: Target) -> str:
     """Say how a value stands to its target, as in '81.2 kg, 3.2 above the target of 78'."""
-    return ", ".join(compared(value, unit, target))
+    return ", ".join(compare_with_target(value, unit, target))
 
 
-def compared(value: Decimal, unit: str, target: Target, places: int | None = None) -> tuple[str, str]:
+def compare_with_target(value: Decimal, unit: str, target: Target, places: int | None = None) -> tuple[str, str]:
     """Return the two halves of `against`. The value gets as many more decimals as tell it from the target."""
     ends = [end for end in (target.low, target.high) if end is not None]
     if places is None:

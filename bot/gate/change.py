@@ -7,7 +7,7 @@ from functools import cached_property
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Ask, Criterion, Idyll, Judged, Measure, Nested, Run
-from bot.core.protect import protected, rooted
+from bot.core.protect import pattern_from_root, restore_protected
 from bot.core.result import Reason, Report, Result
 from bot.core.snapshot import Snapshot
 from bot.goal.find import idyll_folders, read_idyll
@@ -138,12 +138,12 @@ class Change:
         for criterion in criteria:
             if isinstance(criterion.procedure, Nested) and idyll is self.old:
                 scope = candidate.verifier.scope(idyll, candidate.base)
-                results[criterion.id] = nested.result(criterion.procedure.folder, scope, self._child_report_after)
+                results[criterion.id] = nested.check_nested(criterion.procedure.folder, scope, self._child_report_after)
             else:
                 ids_by_protection.setdefault(self._protected_patterns(criterion), []).append(criterion.id)
         for patterns, ids in ids_by_protection.items():
             try:
-                snapshot = protected(candidate.base, candidate.merged, patterns)
+                snapshot = restore_protected(candidate.base, candidate.merged, patterns)
                 results |= candidate.verifier.verify(idyll, snapshot, ids, patterns, again).results
             except IdyllError as error:
                 results |= dict.fromkeys(ids, Result(Reason.UNREADABLE, str(error)))
@@ -154,7 +154,7 @@ class Change:
         if isinstance(criterion.procedure, Judged):
             # A correction overrules the judge, so a candidate can't bring its own.
             patterns.append(paths.CORRECTIONS)
-        return tuple(rooted(self.folder, pattern) for pattern in patterns)
+        return tuple(pattern_from_root(self.folder, pattern) for pattern in patterns)
 
     def _child_report_after(self, child: Idyll) -> Report:
         """Return a nested idyll's report on the base, updated with the results that the candidate changes."""

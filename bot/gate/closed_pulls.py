@@ -11,7 +11,7 @@ from bot.core.paths import WORK_BRANCHES
 from bot.gate import pull_messages, rivals
 from bot.gate.grading import NEVER_CHECKED
 from bot.gate.merge_grades import grades_of_merge, idyll_in
-from bot.gate.schedule import TABLE, GateRow
+from bot.gate.schedule import GATES_TABLE, GateRow
 from bot.progress.aim import Aim
 from bot.progress.attempts import Attempt, Grade, read_attempts
 from bot.progress.trailers import dropped_tries
@@ -67,7 +67,7 @@ def _record_attempts(context: Context, pull: Pull, winner: int = 0) -> bool:
         day = clock.local(idyll_in(aim.folder, context.idylls)).date()
         attempt = Attempt(day, title, grade, f"{why} {ending}", aim.id, key)
         context.reconciler.apply(SetRow("attempts", f"{aim.folder}:{key}", PendingAttempt(aim.folder, attempt)))
-    context.reconciler.apply(SetRow(TABLE, str(pull.number), None))
+    context.reconciler.apply(SetRow(GATES_TABLE, str(pull.number), None))
     if not pull.merge:
         context.reconciler.apply(SetRow(UNMERGED_TABLE, str(pull.number), True))
     return True
@@ -165,7 +165,7 @@ def _is_remark(post: Comment | Review) -> bool:
 
 
 def _grades_at_last_gate(context: Context, pull: Pull, aims: Sequence[Aim]) -> list[tuple[Grade, str]]:
-    row = context.ledger.table(TABLE, GateRow).get(str(pull.number))
+    row = context.ledger.table(GATES_TABLE, GateRow).get(str(pull.number))
     if not row or row.head != pull.head:
         return [NEVER_CHECKED] * len(aims)
-    return [row.grades.get(aim.task, NEVER_CHECKED) for aim in aims]
+    return [row.grades.get(aim.task_key, NEVER_CHECKED) for aim in aims]

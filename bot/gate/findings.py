@@ -78,7 +78,7 @@ class Finding:
     message: str
     path: str = ""
     blocking: bool = False
-    next: str = ""
+    advice: str = ""
     idyll: str = "."
     criterion: str = ""
     judge_said: str = ""

@@ -17,7 +17,7 @@ from bot.llm.client import ModelClient
 from bot.sync.ledger import Ledger
 from bot.sync.measurements import trimmed_outcome
 
-FILE = "outcomes.json"
+OUTCOMES_FILE = "outcomes.json"
 MAX_BYTES = 2**20
 BUDGET_DIVISOR = 10
 """All forks together may spend a day's tokens divided by this."""
@@ -66,8 +66,8 @@ def read_artifact(archive: bytes) -> dict[str, Outcome]:
     """Return the outcomes in a zip archive, or none if it is too large or malformed. Nothing is unpacked to disk."""
     with suppress(*_UNZIP_ERRORS, ValueError, msgspec.DecodeError), zipfile.ZipFile(BytesIO(archive)) as packed:
         # Other kinds of compression ignore the limit on how much is read.
-        if packed.getinfo(FILE).compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            outcomes = msgspec.json.decode(packed.open(FILE).read(MAX_BYTES), type=dict[str, Outcome])
+        if packed.getinfo(OUTCOMES_FILE).compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            outcomes = msgspec.json.decode(packed.open(OUTCOMES_FILE).read(MAX_BYTES), type=dict[str, Outcome])
             return {key: trimmed_outcome(outcome) for key, outcome in outcomes.items()}
     return {}
 
@@ -82,7 +82,7 @@ def limited_spending(budget: int, model_client: ModelClient, ledger: Ledger, day
             yield
     finally:
         if spent_now := model_client.usage.total - total_at_start:
-            ledger.note(SetRow(SPEND_TABLE, str(day), spent_earlier + spent_now))
+            ledger.stage(SetRow(SPEND_TABLE, str(day), spent_earlier + spent_now))
 
 
 def _order_key(order: Order) -> str:

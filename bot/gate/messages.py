@@ -10,7 +10,7 @@ from bot.core.result import Result
 from bot.core.text import one_line, plural
 from bot.gate.findings import Finding, FindingKind, Gate, GateState
 from bot.progress.comparison import Comparison, Move
-from bot.render.report import evidence, headline, number
+from bot.render.report import evidence, headline, json_number
 
 MAX_FINDINGS = 20
 MAX_STATUS_CHARS = 140
@@ -87,7 +87,7 @@ def _finding_data(finding: Finding) -> dict[str, Any]:
     return {
         "kind": finding.kind,
         "blocking": finding.blocking,
-        "message": f"{finding.text} {finding.next}".strip(),
+        "message": f"{finding.text} {finding.advice}".strip(),
         "path": finding.path or None,
         "idyll": finding.idyll,
         "id": finding.criterion or None,
@@ -101,8 +101,8 @@ def _results_data(
         "id": criterion.id,
         "before": before and before.verdict,
         "after": after and after.verdict,
-        "before_value": before and number(before.value),
-        "after_value": after and number(after.value),
+        "before_value": before and json_number(before.value),
+        "after_value": after and json_number(after.value),
         **more,
         "idyll": folder,
     }
@@ -134,13 +134,13 @@ def _evidence_and_advice(gate: Gate, finding: Finding) -> Doc:
     comparison = gate.comparison(finding.idyll, finding.criterion)
     if comparison and not comparison.criterion.hidden:
         doc += [evidence(comparison.after.citations, 3), Pre(comparison.after.output)]
-    if finding.next:
-        doc.append((Strong("Next:"), " ", finding.next))
+    if finding.advice:
+        doc.append((Strong("Next:"), " ", finding.advice))
     return doc
 
 
 def _note(finding: Finding) -> str:
-    return f"{_idyll_prefix(finding)}{finding.text} {finding.next}".strip()
+    return f"{_idyll_prefix(finding)}{finding.text} {finding.advice}".strip()
 
 
 def _idyll_prefix(finding: Finding) -> str:

@@ -11,7 +11,7 @@ from bot.core.text import Plain, digest
 from bot.gate.findings import FindingKind, Gate, GateState
 from bot.gate.grading import NEVER_CHECKED, grade_candidate
 from bot.gate.messages import gate_doc, status_line
-from bot.gate.schedule import TABLE, GateRow, GateSubject
+from bot.gate.schedule import GATES_TABLE, GateRow, GateSubject
 from bot.progress.aim import Aim
 from bot.progress.attempts import Grade
 from bot.progress.comparison import Comparison
@@ -46,7 +46,7 @@ def plan_effects(context: Context, subject: GateSubject, gate: Gate, old_row: Ga
 
     if previous and row == previous and previous.when.date() == context.now.date():
         return []
-    save_row = SetRow(TABLE, subject.key, replace(row, when=context.now))
+    save_row = SetRow(GATES_TABLE, subject.key, replace(row, when=context.now))
     if previous and previous.said == row.said:
         return [save_row]
     return [*effects, save_row]
@@ -79,7 +79,7 @@ def _plan_comment_and_checks(
     checks: list[Check] = []
     if not gate.waiting and not gate.has(FindingKind.CONFLICT):
         checks = list(_check_runs(context, subject, gate, row.checked))
-    grades = {aim.task: _grade(gate, aim, aimed, row) for aim in subject.aims}
+    grades = {aim.task_key: _grade(gate, aim, aimed, row) for aim in subject.aims}
     row = replace(row, commented=row.commented or wants_comment, checked=row.checked or bool(checks), grades=grades)
 
     effects: list[Effect] = []
@@ -119,7 +119,7 @@ def _grade(gate: Gate, aim: Aim, aimed: list[tuple[str, Comparison]], row: GateR
         undecided = gate.waiting or comparison.before.transient or comparison.after.transient
         if Aim(folder, comparison.criterion.id) == aim and not undecided:
             return grade_candidate(gate, aim.folder, comparison)
-    return row.grades.get(aim.task, NEVER_CHECKED)
+    return row.grades.get(aim.task_key, NEVER_CHECKED)
 
 
 def _check_runs(context: Context, subject: GateSubject, gate: Gate, posted_before: bool) -> Iterator[Check]:

@@ -4,12 +4,12 @@ from bot.core.doc import Command, Doc, Ref
 from bot.core.github import Pull, User
 from bot.core.text import one_line
 from bot.gate.findings import Finding, FindingKind, Gate
-from bot.progress.attempts import OUTSIDERS
+from bot.progress.attempts import OUTSIDER_TITLE
 
 
 def attempt_title(pull: Pull, trusted: bool) -> str:
     if not trusted:
-        return f"{OUTSIDERS} (PR {pull.number})"
+        return f"{OUTSIDER_TITLE} (PR {pull.number})"
     return f"{one_line(pull.title, 200)} (PR {pull.number})"
 
 
@@ -48,5 +48,5 @@ def fork_finding(gate: Gate, artifact_found: bool) -> Finding:
         return Finding(FindingKind.FORK, message)
     if artifact_found:
         advice = "Update the branch, so that it runs again."
-        return Finding(FindingKind.UNREPORTED, "The fork's `idyll-pr` run didn't report every command.", next=advice)
+        return Finding(FindingKind.UNREPORTED, "The fork's `idyll-pr` run didn't report every command.", advice=advice)
     return Finding(FindingKind.FORK, "Waiting for the fork's `idyll-pr` run, which may need a maintainer's approval.")

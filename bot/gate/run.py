@@ -36,7 +36,7 @@ CHECKS: tuple[GateCheck, ...] = (
 )
 """The checks that every candidate gets. Add a new one here."""
 CONFLICT = Finding(
-    FindingKind.CONFLICT, "This conflicts with the base, so it can't be checked.", next="Resolve the conflict."
+    FindingKind.CONFLICT, "This conflicts with the base, so it can't be checked.", advice="Resolve the conflict."
 )
 
 
@@ -102,7 +102,7 @@ def _overridden(gate: Gate, override: Decision) -> Gate:
     """Return the gate with nothing blocking, and with a first finding that says who overrode it."""
     who = override.by or "Someone"
     message = f"{who} overrode the gate on {day_name(override.day)}: “{one_line(override.note, 300)}”"
-    waived = [replace(finding, blocking=False, next="") for finding in gate.findings]
+    waived = [replace(finding, blocking=False, advice="") for finding in gate.findings]
     return replace(gate, findings=(Finding(FindingKind.OVERRIDE, message, override.path), *waived), overridden=True)
 
 

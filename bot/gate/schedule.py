@@ -9,7 +9,7 @@ from bot.gate.forks import artifact_name
 from bot.progress.aim import Aim
 from bot.progress.attempts import Grade
 
-TABLE = "gates"
+GATES_TABLE = "gates"
 MAX_NEW_PER_ROUND = 15
 MAX_REFRESHED_PER_ROUND = 3
 MAX_RETRIES = 3

@@ -12,10 +12,10 @@ from bot.core.text import digest
 from bot.gate.on_github import gate_commits
 from bot.gate.publish import plan_effects
 from bot.gate.run import override_of, read_overrides
-from bot.gate.schedule import MAX_NEW_PER_ROUND, TABLE, GateRow, GateSubject, awaited, stale, unseen
+from bot.gate.schedule import GATES_TABLE, MAX_NEW_PER_ROUND, GateRow, GateSubject, awaited, stale, unseen
 from bot.sync.context import Context
 
-QUEUE = "gh-readonly-queue"
+MERGE_QUEUE_PREFIX = "gh-readonly-queue"
 _QUEUE_BRANCH = re.compile(r"pr-(?P<number>\d+)-(?P<base>[0-9a-f]{40})")
 """The end of a branch's name in the merge queue: `pr-12-`, and then the commit that it would follow."""
 
@@ -32,7 +32,7 @@ def gate_peoples_pulls(context: Context) -> None:
         due = [*measured[:MAX_NEW_PER_ROUND], *new[:MAX_NEW_PER_ROUND]]
         if len(new) > MAX_NEW_PER_ROUND:
             context.left_work = True
-        elif not context.measurements.answering:
+        elif not context.measurements.only_publishing:
             due += stale(subjects, rows, context.now)
         _gate_all(context, due)
 
@@ -48,14 +48,14 @@ def gate_own_pulls(context: Context) -> None:
 
 
 def _rows(context: Context) -> dict[str, GateRow]:
-    return context.ledger.table(TABLE, GateRow)
+    return context.ledger.table(GATES_TABLE, GateRow)
 
 
 def _forget_closed(context: Context, rows: dict[str, GateRow], subjects: Sequence[GateSubject]) -> None:
     """Drop the rows of what is no longer open. One that holds grades stays until they are recorded."""
     for key in rows.keys() - {subject.key for subject in subjects}:
         if not rows[key].grades:
-            context.ledger.note(SetRow(TABLE, key, None, lazy=True))
+            context.ledger.stage(SetRow(GATES_TABLE, key, None, lazy=True))
 
 
 def _gate_all(context: Context, due: Sequence[GateSubject]) -> None:
@@ -83,13 +83,13 @@ def _open_pulls(context: Context) -> Iterator[GateSubject]:
             continue
         aims = tuple(context.aims(pull))
         overridden = bool(override_of(pull.head, overrides))
-        asked = digest(pull.head, overridden, *(aim.task for aim in aims))
+        asked = digest(pull.head, overridden, *(aim.task_key for aim in aims))
         yield GateSubject(str(pull.number), context.branches.base, pull.head, asked, pull, aims)
 
 
 def _merge_queue(context: Context) -> Iterator[GateSubject]:
     """Yield the queue's branches. Each is named for its pull request and for the commit that it would follow."""
-    prefix = f"{QUEUE}/{context.site.default_branch}/"
+    prefix = f"{MERGE_QUEUE_PREFIX}/{context.site.default_branch}/"
     heads = {pull.number: pull.head for pull in context.branches.pulls}
     for name, tip in context.repository.branches(prefix).items():
         match = _QUEUE_BRANCH.fullmatch(name.removeprefix(prefix))

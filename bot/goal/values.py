@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime
 
 from bot.core.errors import IdyllError
-from bot.core.quantity import readings
+from bot.core.quantity import interpretations
 from bot.core.units import convert
 from bot.goal.inline import literal, plain, split_outside_code
 
@@ -65,7 +65,7 @@ def read_days(text: str) -> int:
 
 def read_seconds(text: str) -> float:
     """Return the seconds in a time limit such as "30s" or "10m". It must have only one reading."""
-    in_seconds = [convert(quantity.value, quantity.unit, "s") for quantity in readings(text.lower()).values()]
+    in_seconds = [convert(quantity.value, quantity.unit, "s") for quantity in interpretations(text.lower()).values()]
     seconds = 0.0
     if len(in_seconds) == 1:
         seconds = float(in_seconds[0] or 0)

@@ -8,7 +8,7 @@ from bot.core.errors import IdyllError
 from bot.core.snapshot import Snapshot
 from bot.core.text import decode, digest, plural
 from bot.llm.messages import Tool
-from bot.llm.schema import TEXT, record
+from bot.llm.schema import TEXT, object_schema
 
 PAGE = 12_000
 """The most characters that one call returns."""
@@ -53,9 +53,9 @@ class FileReader:
         page = {"type": "integer", "default": 1, "description": "Counts from 1."}
         search = "Find the lines that contain some text, ignoring case. Not a pattern. Each hit names its page."
         return (
-            Tool("list", "List the files.", record(under=under, page=page), self.list),
-            Tool("search", search, record(text=TEXT, under=under), self.search),
-            Tool("read", "Read one page of a file.", record(path=TEXT, page=page), self.read),
+            Tool("list", "List the files.", object_schema(under=under, page=page), self.list),
+            Tool("search", search, object_schema(text=TEXT, under=under), self.search),
+            Tool("read", "Read one page of a file.", object_schema(path=TEXT, page=page), self.read),
         )
 
     def list(self, under: str = "", page: int = 1) -> str:

@@ -15,7 +15,7 @@ TYPES: dict[str, tuple[type, ...]] = {
 }
 
 
-def record(**properties: Schema) -> Schema:
+def object_schema(**properties: Schema) -> Schema:
     """Return an object's schema as the API wants it: every property required, and no others."""
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 

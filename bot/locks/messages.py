@@ -22,19 +22,19 @@ def _describe_pins(lock: Lock) -> Doc:
     return ["It pins:", Items(lines)]
 
 
-def proposed(lock: Lock) -> Doc:
+def lock_reply(lock: Lock) -> Doc:
     return [Strong(f"The lock `{lock.name}` comes into force when it is merged."), *_describe_pins(lock)]
 
 
-def proposal(lock: Lock) -> Doc:
+def lock_pull_body(lock: Lock) -> Doc:
     return [f"Merge this to settle it: “{lock.decision}”", *_describe_pins(lock)]
 
 
-def reopening(lock: Lock) -> Doc:
+def reopen_reply(lock: Lock) -> Doc:
     return [(Strong(f"The lock `{lock.name}` is reopened."), " It holds until the proposal to lift it is merged.")]
 
 
-def lifting(lock: Lock, who: str, why: str) -> Doc:
+def lift_pull_body(lock: Lock, who: str, why: str) -> Doc:
     return [f"Merge this to lift the lock `{lock.name}`: “{lock.decision}”", f"{who} reopened it: “{why}”"]
 
 

@@ -14,7 +14,7 @@ from bot.goal.find import own_files
 from bot.llm.file_tools import text_of
 from bot.locks.lock import Lock, Passage
 from bot.verify.judge.evidence import NOT_TEXT
-from bot.verify.judge.excluded import OF_AN_IDYLL
+from bot.verify.judge.excluded import IDYLL_FILE
 
 PROSE = (".md", ".markdown", ".txt")
 _LINK_TARGET = re.compile(r"(?m)^ {0,3}(\[[^\]\n]+\]:)\s*(\S.*?) *$")
@@ -32,7 +32,7 @@ def broken_pins(lock: Lock, base: Snapshot, merged: Snapshot, changed: Collectio
         if not pinned:
             continue
         for path in sorted({*pinned, *paths.select(merged, lock.folder, [pattern])} & set(changed)):
-            if OF_AN_IDYLL.search(path) and not OF_AN_IDYLL.search(pattern):
+            if IDYLL_FILE.search(path) and not IDYLL_FILE.search(pattern):
                 continue  # `*.md` mustn't freeze STATE.md.
             before = content(base, path, heading)
             after = content(merged, path, heading)
@@ -80,7 +80,7 @@ def content(snapshot: Snapshot, path: str, heading: str = "") -> object:
 
 def holds(snapshot: Snapshot, path: str, passage: str) -> bool:
     """Return whether a reader would find the passage in a file. The bot's files, such as the lock, don't count."""
-    if path not in snapshot or NOT_TEXT.search(path) or (OF_AN_IDYLL.search(path) and not path.endswith(paths.IDEAL)):
+    if path not in snapshot or NOT_TEXT.search(path) or (IDYLL_FILE.search(path) and not path.endswith(paths.IDEAL)):
         return False
     with suppress(IdyllError):
         text = _visible_words(text_of(snapshot, path))

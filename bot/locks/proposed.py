@@ -11,7 +11,7 @@ from bot.locks.lock import Lock, Passage, free_lock_path
 from bot.locks.pins import PROSE, holds
 from bot.locks.splice import paragraphs
 from bot.progress.aim import Aim
-from bot.verify.judge.excluded import OF_AN_IDYLL
+from bot.verify.judge.excluded import IDYLL_FILE
 
 MAX_PASSAGES = 20
 
@@ -23,7 +23,7 @@ def proposed_lock(aim: Aim, decision: str, base: Snapshot, candidate: Snapshot, 
     """
     work = []
     for path, blob in base.changes_to(candidate).items():
-        if blob and blob.regular and not OF_AN_IDYLL.search(path):
+        if blob and blob.regular and not IDYLL_FILE.search(path):
             work.append(path)
     passages = []
     for path in work:

@@ -49,7 +49,7 @@ def read_place(written: str, folder: str) -> Pick:
     return Pick(written, paths.resolve(folder, path), heading)
 
 
-def combine(base: Snapshot, picks: Sequence[tuple[Pick, Snapshot]]) -> dict[str, Blob | bytes | str | None]:
+def combine_picks(base: Snapshot, picks: Sequence[tuple[Pick, Snapshot]]) -> dict[str, Blob | bytes | str | None]:
     """Return the changes that put each pick in the base. Raise IdyllError where two would take the same place."""
     changes: dict[str, Blob | bytes | str | None] = {}
     for path in dict.fromkeys(pick.path for pick, _ in picks):

@@ -22,7 +22,7 @@ class Aim:
     id: str
 
     @property
-    def task(self) -> str:
+    def task_key(self) -> str:
         """The key of its task issue."""
         return f"task:{self.folder}:{self.id}"
 
@@ -45,7 +45,7 @@ def read_aims(description: str, idylls: Iterable[Idyll], tasks: Mapping[int, str
         for name in _criterion_names(paragraph):
             aims += _aims_named(name, known)
         for number in _issue_numbers(paragraph):
-            aims += [aim for aim in known if aim.task == tasks.get(number)]
+            aims += [aim for aim in known if aim.task_key == tasks.get(number)]
     return list(dict.fromkeys(aims))[:MOST_AIMS]
 
 

@@ -11,9 +11,9 @@ from bot.core.result import Verdict
 from bot.progress.comparison import Comparison, Move
 
 LONGEST_LINE = 5000
-STALL = 3
+STALL_LENGTH = 3
 """How many attempts in a row make a stall."""
-OUTSIDERS = "An outsider's change"
+OUTSIDER_TITLE = "An outsider's change"
 """Stands for the title of an unmerged pull request by someone without write permission. It is a word of the
 stored format, like the three grades, and can't be reworded."""
 
@@ -44,7 +44,7 @@ class Attempt:
     @property
     def informative(self) -> bool:
         """Whether briefs, stalls and rules go by it."""
-        return self.graded and not self.what.startswith(OUTSIDERS)
+        return self.graded and not self.what.startswith(OUTSIDER_TITLE)
 
 
 # As in "- 2027-01-04 Walk to work -> did not work. Still 81 kg."
@@ -124,5 +124,5 @@ def grade_attempt(aim: Comparison, others: Iterable[Comparison] = (), doubt: str
 def stalled(attempts: Iterable[Attempt], criterion: str) -> bool:
     """Return whether the last three attempts at a criterion had the same grade, and made no progress."""
     grades = [attempt.outcome for attempt in attempts if attempt.criterion == criterion and attempt.informative]
-    latest = grades[-STALL:]
-    return len(latest) == STALL and len(set(latest)) == 1 and latest[0] is not Grade.WORKED
+    latest = grades[-STALL_LENGTH:]
+    return len(latest) == STALL_LENGTH and len(set(latest)) == 1 and latest[0] is not Grade.WORKED

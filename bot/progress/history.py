@@ -44,7 +44,7 @@ class PastVerdict:
         return all(getattr(self, name) == getattr(other, name) for name in ("wording", "reason", "value", "gap"))
 
 
-def scale(criterion: Criterion) -> str:
+def scale_of(criterion: Criterion) -> str:
     """Return a digest of what a criterion measures, without its target. Values on one scale can be compared."""
     match criterion.procedure:
         case Measure() as measure:
@@ -128,7 +128,7 @@ def _past_verdict(report: Report, criterion: Criterion, result: Result) -> PastV
         result.value,
         result.unit,
         result.gap,
-        scale(criterion),
+        scale_of(criterion),
         result.explanation,
         result.next,
         tuple((citation.path, citation.line, citation.end) for citation in result.citations[:KEPT_CITATIONS]),

@@ -22,7 +22,11 @@ def status_title(idyll: Idyll) -> str:
 
 
 def status_issue(
-    progress: Progress, charts: Sequence[Chart], refusals: Sequence[str], standing: int | None, grown: Doc = ()
+    progress: Progress,
+    charts: Sequence[Chart],
+    refusals: Sequence[str],
+    standing: int | None,
+    register_sections: Doc = (),
 ) -> Doc:
     """Return the status page and what to do next. `standing` is the number of the standing pull request."""
     footer: list[Span] = []
@@ -30,11 +34,13 @@ def status_issue(
         footer += ["Merge ", Ref(standing), " to record this in STATE.md. "]
     footer += ["Comment here with ", Command("log"), ", ", Command("try"), ", ", Command("why")]
     footer += [" or ", Command("help"), "."]
-    return [*status_page(progress, charts, refusals, grown), tuple(footer)]
+    return [*status_page(progress, charts, refusals, register_sections), tuple(footer)]
 
 
-def status_page(progress: Progress, charts: Sequence[Chart], refusals: Sequence[str] = (), grown: Doc = ()) -> Doc:
-    """Return the page that shows an idyll's progress. `grown` holds the sections about its registers."""
+def status_page(
+    progress: Progress, charts: Sequence[Chart], refusals: Sequence[str] = (), register_sections: Doc = ()
+) -> Doc:
+    """Return the page that shows an idyll's progress. `register_sections` holds the sections about its registers."""
     today = progress.report.today
     notes = [*refusals, *_transient_notes(progress), *report.warnings_of(progress.checked)]
     graded = [attempt for attempt in progress.attempts if attempt.graded]
@@ -45,7 +51,7 @@ def status_page(progress: Progress, charts: Sequence[Chart], refusals: Sequence[
         question(progress),
         *map(stall_notice, progress.stalls),
         *titled("Needs your attention", notes),
-        *grown,
+        *register_sections,
         *trends_text.section(progress),
         *(Picture(chart.alt, chart.path, chart.text) for chart in charts),
         *open_attempts(progress),
@@ -63,7 +69,7 @@ def _verdict_table(progress: Progress) -> Table:
     rows: list[Sequence[Line]] = []
     for criterion, result in progress.report:
         name = (criterion.title, " (", Code(criterion.id), ")")
-        verdict = (*report.sentence(result), *report.places(result.citations))
+        verdict = (*report.sentence(result), *report.citation_links(result.citations))
         rows.append([Mark(result.verdict), name, verdict])
     return Table(["", "Criterion", "Verdict"], rows)
 
@@ -81,7 +87,7 @@ def question(progress: Progress) -> Line:
     asked = progress.question
     if not asked:
         return ""
-    words = asked.rung.words
+    words = asked.level.words
     step = next_step(asked.criterion, asked.result)
     if step != words:
         words += f" {step}"
@@ -135,7 +141,7 @@ def progress_data(progress: Progress) -> dict[str, Any]:
         "today": progress.report.today,
         **report.idyll_data(progress.report),
         "valid_until": progress.valid_until,
-        "question": asked and {"for": asked.criterion.id, "rung": asked.rung.name.lower(), "text": asked.rung.words},
+        "question": asked and {"for": asked.criterion.id, "rung": asked.level.name.lower(), "text": asked.level.words},
         "stalled": progress.stalls,
         "trends": trends_text.trends_data(progress.trends),
         "attempts": [attempt_data(attempt) for attempt in progress.attempts],

@@ -24,7 +24,7 @@ class Progress:
     """This round's results, transient ones included."""
     report: Report
     """The same, with the last real result in place of each transient one."""
-    news: Sequence[PastVerdict]
+    new_verdicts: Sequence[PastVerdict]
     """The verdicts that the ledger doesn't have yet."""
     history: History
     """The past verdicts, including the news."""

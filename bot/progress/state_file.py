@@ -19,7 +19,7 @@ def state_text(progress: Progress) -> str:
     lines: list[Line] = []
     for criterion, result in progress.report:
         verdict = (Mark(result.verdict), " ", Strong(f"{criterion.title}:"), f" {result.verdict.words}. ")
-        lines.append((*verdict, result.explanation, *report.places(result.citations)))
+        lines.append((*verdict, result.explanation, *report.citation_links(result.citations)))
     heading = Heading(f"On {day_name(progress.report.today)}")
     doc: Doc = [heading, Items(lines), page.question(progress), *page.open_attempts(progress)]
     return markdown(doc, Links(folder=progress.idyll.folder), limit=FILE_LIMIT)

@@ -12,7 +12,7 @@ from bot.core.result import Reason, Report, Result, Verdict
 from bot.core.text import decode
 from bot.goal.parse import parse_idyll
 from bot.progress.comparison import Comparison
-from bot.progress.history import History, PastVerdict, scale
+from bot.progress.history import History, PastVerdict, scale_of
 from bot.verify.question import Question, question_level, questions
 
 WINDOW = timedelta(days=30)
@@ -78,9 +78,9 @@ def _question_trend(then: Question | None, now: Question) -> QuestionTrend:
         if then.criterion.line < now.criterion.line:
             return "moved on"
         return "moved back"
-    if now.rung == then.rung:
+    if now.level == then.level:
         return "same"
-    if now.rung > then.rung:
+    if now.level > then.level:
         return "narrower"
     return "wider"
 
@@ -100,7 +100,7 @@ def _restated(past: PastVerdict, criterion: Criterion, now: Result) -> Result | 
     if past.wording == criterion.fingerprint:
         return past.result
     target = criterion.target
-    comparable = past.scale == scale(criterion) and past.unit == now.unit
+    comparable = past.scale == scale_of(criterion) and past.unit == now.unit
     if not target or past.value is None or not comparable or past.result.verdict is Verdict.NOT_VERIFIABLE:
         return None
     reason = Reason.GAP
@@ -112,7 +112,7 @@ def _restated(past: PastVerdict, criterion: Criterion, now: Result) -> Result | 
 def _asked_since(question: Question, history: History) -> date | None:
     since = None
     for past in reversed(history.of(question.criterion.id)):
-        if past.result.satisfied or question_level(question.criterion, past.result) != question.rung:
+        if past.result.satisfied or question_level(question.criterion, past.result) != question.level:
             break
         since = past.day
     return since
@@ -143,13 +143,13 @@ def _shifts(edit: Edit, idyll: Idyll) -> Iterator[Shift]:
 def _renamed_from(criterion: Criterion, removed: Sequence[Criterion]) -> Criterion | None:
     """Return a removed criterion that measured the same. An id follows its title, which often holds the target."""
     for other in removed:
-        if scale(other) and scale(other) == scale(criterion):
+        if scale_of(other) and scale_of(other) == scale_of(criterion):
             return other
     return None
 
 
 def _kind_of_change(old: Criterion, new: Criterion) -> Literal["eased", "tightened", "reworded"]:
-    if old.target and new.target and scale(old) == scale(new) and old.target.unit == new.target.unit:
+    if old.target and new.target and scale_of(old) == scale_of(new) and old.target.unit == new.target.unit:
         wider = _covers(new.target, old.target)
         narrower = _covers(old.target, new.target)
         if wider and not narrower:

@@ -90,7 +90,7 @@ def _date_rows(table: Table, calendar: Calendar) -> Dating:
         if stated:
             return _with_times(table, date_column(table, stated[table][0], calendar))
     if isinstance(table, Notes):
-        note_dates = [record.when for record in table.entries]
+        note_dates = [record.when for record in table.records]
         if any(note_dates):
             return _read_dates(table, note_dates, None, calendar)
     if joined := _join_date_parts(table):

@@ -8,7 +8,6 @@ from bot.core.errors import IdyllError
 from bot.core.units import canonical_unit, dimension
 from bot.records.header import find_header, is_value
 from bot.records.table import File, T, Table, code
-from bot.records.totals import TOTAL as TOTAL
 from bot.records.totals import is_summary_label, is_summary_row
 
 Row = tuple[int, list[str]]

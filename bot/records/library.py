@@ -38,14 +38,14 @@ class Unread:
 
 
 @dataclass(eq=False)
-class Shelf:
+class RecordSet:
     """The tables read from a set of files, and what went wrong in reading them."""
 
     tables: list[Table] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     warnings: dict[str, list[str]] = field(default_factory=dict)
     """Each file's warnings, by its path."""
-    foreign: list[str] = field(default_factory=list)
+    unsupported: list[str] = field(default_factory=list)
     """The paths of data in formats that aren't read."""
     memo: Memo = field(default_factory=Memo)
 
@@ -55,10 +55,10 @@ class Library:
 
     def __init__(self) -> None:
         self._contents = Memo()
-        self._by_versions: dict[Hashable, Shelf] = {}
+        self._by_versions: dict[Hashable, RecordSet] = {}
         self.memo = Memo()
 
-    def shelf(self, snapshot: Snapshot, sources: Iterable[Source]) -> Shelf:
+    def read(self, snapshot: Snapshot, sources: Iterable[Source]) -> RecordSet:
         """Return the records of some files.
 
         Snapshots that agree on these files get the same object, with all that has been computed from it.
@@ -70,15 +70,15 @@ class Library:
             self._by_versions[versions] = self._read_files(snapshot, versions)
         return self._by_versions[versions]
 
-    def _read_files(self, snapshot: Snapshot, versions: Sequence[tuple[Source, Hashable]]) -> Shelf:
-        result = Shelf()
+    def _read_files(self, snapshot: Snapshot, versions: Sequence[tuple[Source, Hashable]]) -> RecordSet:
+        result = RecordSet()
         note_records: list[NoteRecord] = []
         saved_as_csv = {_without_suffix(path) for (path, _), _ in versions if suffix(path) in DELIMITED}
         for (path, heading), version in versions:
             if suffix(path) in SPREADSHEETS and _without_suffix(path) in saved_as_csv:
                 continue
             if suffix(path) in OTHER_DATA:
-                result.foreign.append(path)
+                result.unsupported.append(path)
                 continue
             content = self._contents((path, heading, version), partial(_read_file, snapshot, path, heading))
             if isinstance(content, Unread):

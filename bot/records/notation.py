@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
-from bot.core.quantity import Quantity, readings
+from bot.core.quantity import Quantity, interpretations
 from bot.core.result import Citation, Reason
 from bot.core.units import dimension
 from bot.records.table import Doubt, Table, code
@@ -26,7 +26,7 @@ class Notation:
 
     unit: str = ""
     """The unit of the values that have none written."""
-    goal: str = ""
+    target_unit: str = ""
     """The target's unit."""
     missing: tuple[str, ...] = ()
     """The cells that stand for no value."""
@@ -91,7 +91,7 @@ def _proofs(cells: Iterable[str]) -> dict[str, str]:
     proofs = {}
     for cell in cells:
         if "." in cell or "," in cell:
-            ways = list(readings(cell))
+            ways = list(interpretations(cell))
             if ways in (["."], [","]):
                 proofs[ways[0]] = cell
     return proofs
@@ -119,9 +119,9 @@ def clock_unit(table: Table, column: int, cells: Readings, notation: Notation) -
     cell = ambiguous[-1]
     citation = table.cite_cell(cell, column)
     fix = "Add `unit: h` or `unit: min` to the criterion."
-    if notation.goal == "h":
+    if notation.target_unit == "h":
         unit = "h"
-    elif notation.goal in ("min", "s"):
+    elif notation.target_unit in ("min", "s"):
         unit = "min"
     else:
         raise Doubt(Reason.AMBIGUOUS, f"{code(cell)} at {citation.place} could be hours or minutes.", fix, citation)
@@ -132,5 +132,5 @@ def clock_unit(table: Table, column: int, cells: Readings, notation: Notation) -
 def is_pace(table: Table, column: int, notation: Notation) -> bool:
     """Return whether a column holds the time taken for each km or mile."""
     name = table.parsed_names[column]
-    unit = name.unit or notation.unit or notation.goal
+    unit = name.unit or notation.unit or notation.target_unit
     return dimension(unit) == "pace" or bool(_PACE.search(name.key))

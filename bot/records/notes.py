@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
-from bot.core.markdown import find_sections, only, read_page, sections
+from bot.core.markdown import find_sections, keep_sections, read_page, sections
 from bot.records.dates import DAY, read_date, read_time
 from bot.records.grid import read_grid
 from bot.records.journal import JournalDay, find_days, lines_outside
@@ -57,7 +57,7 @@ def _section_text(body: str, heading: str, path: str) -> str:
     if not matching:
         hint = did_you_mean(heading, [section.title for section in sections(body)])
         raise IdyllError(f"There is no heading {code(heading)}.{hint}", path)
-    return only(body, matching)
+    return keep_sections(body, matching)
 
 
 def _blank_out_comments(body: str) -> str:

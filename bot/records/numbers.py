@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from bot.core.quantity import Quantity, readings
+from bot.core.quantity import Quantity, interpretations
 from bot.core.units import canonical_unit, convert, dimension
 from bot.records.names import key
 from bot.records.notation import Guess, Notation, Readings, clock_unit, decimal_mark, is_pace
@@ -91,7 +91,7 @@ def _read_numbers(table: Table, column: int, notation: Notation) -> Numbers:
         answer = truth(cell)
         if answer is not None:
             answers[cell] = answer
-        elif ways := _ways_to_read(cell, header_unit or notation.unit or notation.goal):
+        elif ways := _ways_to_read(cell, header_unit or notation.unit or notation.target_unit):
             undecided[cell] = ways
         else:
             units[cell] = REMARK
@@ -110,13 +110,13 @@ def _read_numbers(table: Table, column: int, notation: Notation) -> Numbers:
 
     _clear_missing_numbers(values, missing_marks)
     row_units = list(map(units.__getitem__, cells))
-    row_units = _fill_in_units(table, column, row_units, notation.goal or notation.unit)
+    row_units = _fill_in_units(table, column, row_units, notation.target_unit or notation.unit)
     return Numbers(list(map(values.__getitem__, cells)), row_units, guesses)
 
 
 def _answer_as_number(answer: bool, header_unit: str, notation: Notation) -> tuple[Decimal | None, str]:
     """Return the value and unit of a yes or a no: 1 or 0, or a percentage. It is a remark if another unit is due."""
-    expected_unit = header_unit or notation.goal
+    expected_unit = header_unit or notation.target_unit
     if notation.use != "sign":
         if expected_unit == "%":
             return Decimal(answer) * 100, "%"
@@ -127,7 +127,7 @@ def _answer_as_number(answer: bool, header_unit: str, notation: Notation) -> tup
 
 def _clear_missing_numbers(values: dict[str, Decimal | None], missing_marks: set[str]) -> None:
     """Clear the numbers that the criterion says stand for no value, so that `missing: 0` covers `0.0` too."""
-    missing = {quantity.value for mark in missing_marks for quantity in readings(mark).values()}
+    missing = {quantity.value for mark in missing_marks for quantity in interpretations(mark).values()}
     if not missing:
         return
     for cell, value in values.items():
@@ -162,10 +162,10 @@ def _ways_to_read(cell: str, expected_unit: str) -> dict[str, Quantity]:
         if not is_money:
             return {}
         amount = negative["before_minus"] or negative["currency"] + negative["bracketed"]
-        return {way: Quantity(-quantity.value, quantity.unit) for way, quantity in readings(amount).items()}
+        return {way: Quantity(-quantity.value, quantity.unit) for way, quantity in interpretations(amount).items()}
     if dimension(expected_unit) == "length" and cell[-1] in "kK":  # A run of 5k is 5 km.
         cell += "m"
-    ways = readings(_TRIMMINGS.sub("", cell))
+    ways = interpretations(_TRIMMINGS.sub("", cell))
     if any(quantity.unit in _NOT_UNITS for quantity in ways.values()):
         return {}
     return ways

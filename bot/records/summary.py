@@ -7,13 +7,13 @@ from datetime import date
 from itertools import compress
 from typing import Literal
 
-from bot.core.quantity import readings, show
+from bot.core.quantity import interpretations, show
 from bot.core.result import Citation
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line, plural
 from bot.records.dates import DAY, UNDATED, UNREADABLE
 from bot.records.dating import Calendar, Dating, date_rows, holds_dates
-from bot.records.library import Library, Shelf, holds_data
+from bot.records.library import Library, RecordSet, holds_data
 from bot.records.notation import Notation
 from bot.records.numbers import REMARK, is_missing, read_numbers, truth
 from bot.records.table import Doubt, Notes, Table, code
@@ -25,7 +25,7 @@ Kind = Literal["number", "yes/no", "date", "text"]
 
 
 @dataclass
-class Field:
+class FieldSummary:
     """What is known of one field, across all the tables that have it."""
 
     name: str
@@ -50,26 +50,26 @@ class Field:
 @dataclass
 class Summary:
     records: int = 0
-    fields: list[Field] = field(default_factory=list)
+    fields: list[FieldSummary] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
 def summarize(snapshot: Snapshot, paths: Iterable[str], library: Library, today: date, zone: str = "") -> Summary:
     """Read and describe some files of a snapshot. `sources.record_files` picks those that are an idyll's records."""
     sources = [(path, "") for path in sorted(paths) if holds_data(path)]
-    return describe(library.shelf(snapshot, sources), today, zone)
+    return describe(library.read(snapshot, sources), today, zone)
 
 
-def describe(shelf: Shelf, today: date, zone: str = "") -> Summary:
+def describe(record_set: RecordSet, today: date, zone: str = "") -> Summary:
     """Describe records that have already been read."""
-    warnings = [str(unread.error) for unread in shelf.unread]
-    warnings += [f"{path} isn't read: export it as CSV or JSON." for path in shelf.foreign]
-    for file_warnings in shelf.warnings.values():
+    warnings = [str(unread.error) for unread in record_set.unread]
+    warnings += [f"{path} isn't read: export it as CSV or JSON." for path in record_set.unsupported]
+    for file_warnings in record_set.warnings.values():
         warnings += file_warnings
 
     records = 0
-    fields: dict[tuple[str, Kind], Field] = {}
-    for table in shelf.tables:
+    fields: dict[tuple[str, Kind], FieldSummary] = {}
+    for table in record_set.tables:
         records += sum(table.counted_rows())
         warnings += table.warnings
         dating = _date_rows_or_warn(table, today, zone, warnings)
@@ -78,7 +78,7 @@ def describe(shelf: Shelf, today: date, zone: str = "") -> Summary:
         for column in _fullest_columns(table):
             name, identity = _name_and_identity(table, column)
             kind = _kind_or_warn(table, column, warnings)
-            described = fields.setdefault((identity, kind), Field(name, kind))
+            described = fields.setdefault((identity, kind), FieldSummary(name, kind))
             if column == dating.column:
                 described.dates_records = True
             if kind == "number":
@@ -154,7 +154,7 @@ def _apparent_kind(table: Table, column: int) -> Kind:
     sample = [cell for cell in table.sample(column) if not is_missing(cell)]
     if sample and all(truth(cell) is not None for cell in sample):
         return "yes/no"
-    numbers = sum(bool(readings(cell.strip("()-"))) for cell in sample)
+    numbers = sum(bool(interpretations(cell.strip("()-"))) for cell in sample)
     named_as_time = table.parsed_names[column].key in ("time", "uhrzeit", "heure", "hora")
     is_time_of_day = named_as_time and all(cell.count(":") == 1 for cell in sample)
     if numbers and numbers * 3 >= len(sample) and not is_time_of_day:
@@ -162,7 +162,7 @@ def _apparent_kind(table: Table, column: int) -> Kind:
     return "text"
 
 
-def _add_text(described: Field, table: Table, column: int, stamps: Sequence[int], today: date) -> None:
+def _add_text(described: FieldSummary, table: Table, column: int, stamps: Sequence[int], today: date) -> None:
     """Add a column that holds no numbers to a field's description."""
     cells = table.cells(column)
     missing = set(filter(is_missing, set(cells)))
@@ -172,7 +172,7 @@ def _add_text(described: Field, table: Table, column: int, stamps: Sequence[int]
     described.examples = list(dict.fromkeys(described.examples + commonest))[:MAX_EXAMPLES]
 
 
-def _add_numbers(described: Field, table: Table, column: int, stamps: Sequence[int], today: date) -> None:
+def _add_numbers(described: FieldSummary, table: Table, column: int, stamps: Sequence[int], today: date) -> None:
     """Add a column of numbers to a field's description."""
     numbers = read_numbers(table, column, Notation())
     has_value = [value is not None for value in numbers.values]
@@ -204,13 +204,15 @@ def _latest_row(rows: list[int], stamps: Sequence[int]) -> int:
     return max(reversed(rows), key=stamps.__getitem__)
 
 
-def _add_rows(described: Field, table: Table, has_value: list[bool], stamps: Sequence[int], today: date) -> list[int]:
+def _add_rows(
+    described: FieldSummary, table: Table, has_value: list[bool], stamps: Sequence[int], today: date
+) -> list[int]:
     """Add the count, files and dates of the rows that have a value and aren't in the future. Return those rows."""
     tomorrow = _start_of_next_day(today)
     rows = [row for row in compress(range(len(table)), has_value) if stamps[row] < tomorrow]
     described.values += len(rows)
     if isinstance(table, Notes):
-        described.sources += {table.entries[row].file.path for row in rows}
+        described.sources += {table.records[row].file.path for row in rows}
     else:
         described.sources.append(table.file.path)
     if days := [stamps[row] // DAY for row in rows if stamps[row] > 0]:

@@ -148,7 +148,7 @@ class Notes(Table):
     """The note records of many files as one table, so that a field across them is one column."""
 
     def __init__(self, records: list[NoteRecord]) -> None:
-        self.entries = records
+        self.records = records
         self._values: list[dict[int, FieldValue]] = []
         """For each column, its values by row. Most records have only a few of the fields."""
         names: list[str] = []
@@ -163,7 +163,7 @@ class Notes(Table):
         super().__init__(records[0].file, names, (), [record.line for record in records])
 
     def counted_rows(self) -> list[bool]:
-        return [record.counted for record in self.entries]
+        return [record.counted for record in self.records]
 
     def cells(self, column: int) -> Sequence[str]:
         def fill_column() -> list[str]:
@@ -178,7 +178,7 @@ class Notes(Table):
         """Return a column's cells. A record that continues another shares the fields that it doesn't repeat."""
         cell_by_record: dict[NoteRecord, str] = {}
         labels = []
-        for record, cell in zip(self.entries, self.cells(column), strict=True):
+        for record, cell in zip(self.records, self.cells(column), strict=True):
             if record.first:
                 labels.append(cell or cell_by_record.get(record.first, ""))
             else:
@@ -191,7 +191,7 @@ class Notes(Table):
 
     def place(self, row: int, column: int | None = None) -> tuple[File, int]:
         """Return where a value or a record is written. A whole note is placed at its first field."""
-        record = self.entries[row]
+        record = self.records[row]
         line = record.line
         if column is not None and row in self._values[column]:
             _, line = self._values[column][row]

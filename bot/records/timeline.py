@@ -80,7 +80,7 @@ class Timeline:
                 yield table, numbers.start, in_table
 
     @cached_property
-    def twins(self) -> dict[int, bool]:
+    def duplicates(self) -> dict[int, bool]:
         """The positions of dated rows that an earlier table has too, and whether each has a time of day."""
         repeated = self._repeated_numbers()
         if not repeated:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
-from bot.core.quantity import readings
+from bot.core.quantity import interpretations
 from bot.records.header import is_value
 from bot.records.names import date_rank
 
@@ -80,4 +80,4 @@ def _summaries(amounts: list[Decimal], label: str) -> list[Decimal]:
 
 def _amounts(cells: Iterable[str]) -> list[Decimal]:
     """Return the first reading of each cell that holds a number."""
-    return [next(iter(ways.values())).value for ways in map(readings, cells) if ways]
+    return [next(iter(ways.values())).value for ways in map(interpretations, cells) if ways]

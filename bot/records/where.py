@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from bot.core.idyll import Condition
-from bot.core.quantity import parse_quantity, readings
+from bot.core.quantity import interpretations, parse_quantity
 from bot.core.result import Reason
 from bot.core.units import convert
 from bot.records.dates import DAY, MONTH_FIRST, UNDATED, UNREADABLE, read_date
@@ -40,9 +40,9 @@ class Match:
     """For each row, whether it meets the condition."""
     cells: Sequence[str]
     """For each row, the cell that was compared."""
-    unsure: Sequence[int] = ()
+    incomparable: Sequence[int] = ()
     """The rows left out because their cells can't be compared."""
-    turns: int | None = None
+    valid_until: int | None = None
     """The last day before a row's age changes the match."""
 
 
@@ -109,7 +109,7 @@ def _meaning(text: str, column_unit: str) -> object:
     answer = truth(bare)
     if answer is not None and bare.lower() not in ("t", "f"):
         return Decimal(answer), ""
-    quantity = next(iter(readings(bare).values()), None)
+    quantity = next(iter(interpretations(bare).values()), None)
     if not quantity:
         return _fold(bare)
     if quantity.unit == column_unit:
@@ -119,7 +119,7 @@ def _meaning(text: str, column_unit: str) -> object:
 
 def _match_numbers(table: Table, column: int, condition: Condition, notation: Notation) -> Match:
     written = condition.values[0]
-    ways = readings(written)
+    ways = interpretations(written)
     if len(ways) == 2 and "h" in ways:  # It is a time of day, or a duration written as its cells are.
         written += " h"
         notation = Notation("h", missing=notation.missing)

@@ -8,7 +8,7 @@ from bot.core import paths
 from bot.core.doc import Block, Code, Doc, Items, Line, Pre, Strong, Table
 from bot.core.scope import Scope
 from bot.core.text import listing, plural
-from bot.records.summary import Field, Summary
+from bot.records.summary import FieldSummary, Summary
 
 MAX_ROWS = 100
 MAX_LINES = 20
@@ -47,7 +47,7 @@ def _titled_list(title: str, lines: list[Line]) -> Doc:
     return [Strong(title), Items(shown)]
 
 
-def _skipped_values(fields: list[Field]) -> list[Line]:
+def _skipped_values(fields: list[FieldSummary]) -> list[Line]:
     lines: list[Line] = []
     for field in fields:
         for citation in field.skipped_values:
@@ -55,35 +55,35 @@ def _skipped_values(fields: list[Field]) -> list[Line]:
     return lines
 
 
-def _row(field: Field, folder: str) -> list[Line]:
+def _row(field: FieldSummary, folder: str) -> list[Line]:
     return [Code(field.name), _read_as(field), _counts(field), _dates(field), _examples(field), _sources(field, folder)]
 
 
-def _read_as(field: Field) -> str:
+def _read_as(field: FieldSummary) -> str:
     if field.dates_records:
         return "the record's date"
     return field.unit or field.kind
 
 
-def _counts(field: Field) -> str:
+def _counts(field: FieldSummary) -> str:
     if field.skipped:
         return f"{field.values:,}, {field.skipped:,} skipped"
     return f"{field.values:,}"
 
 
-def _dates(field: Field) -> str:
+def _dates(field: FieldSummary) -> str:
     if field.first != field.last:
         return f"{field.first} to {field.last}"
     return str(field.last or "undated")
 
 
-def _examples(field: Field) -> str:
+def _examples(field: FieldSummary) -> str:
     if field.kind == "date":
         return ""
     return ", ".join(field.examples[:3])
 
 
-def _sources(field: Field, folder: str) -> str:
+def _sources(field: FieldSummary, folder: str) -> str:
     """Name the field's files if there are one or two. Otherwise count them."""
     names = [paths.relative(folder, path) for path in field.sources]
     if len(names) < 3:
@@ -91,7 +91,7 @@ def _sources(field: Field, folder: str) -> str:
     return f"{len(names):,} files in {_common_path(field, folder)}"
 
 
-def _common_path(field: Field, folder: str) -> str:
+def _common_path(field: FieldSummary, folder: str) -> str:
     """Return the field's one file, or the folder that holds all its files."""
     path = paths.relative(folder, posixpath.commonpath(field.sources) or ".")
     if len(field.sources) > 1:
@@ -99,7 +99,7 @@ def _common_path(field: Field, folder: str) -> str:
     return path
 
 
-def _example_criterion(fields: list[Field], folder: str) -> Doc:
+def _example_criterion(fields: list[FieldSummary], folder: str) -> Doc:
     """Suggest a criterion for the numeric field with the most values, preferring one that has a unit."""
     numeric = [field for field in fields if field.kind == "number" and field.examples]
     if not numeric:

@@ -30,11 +30,11 @@ def sentence(result: Result) -> tuple[Span, ...]:
     return Strong(f"{result.verdict.words.capitalize()}."), " ", result.explanation
 
 
-def name(criterion: Criterion, result: Result) -> tuple[Span, ...]:
+def criterion_label(criterion: Criterion, result: Result) -> tuple[Span, ...]:
     return Mark(result.verdict), " ", Strong(criterion.title), " (", Code(criterion.id), ")"
 
 
-def places(citations: Sequence[Citation], most: int = 2) -> tuple[Span, ...]:
+def citation_links(citations: Sequence[Citation], most: int = 2) -> tuple[Span, ...]:
     """Return links to the evidence, to follow a sentence."""
     links: list[Span] = []
     for citation in citations[:most]:
@@ -59,7 +59,7 @@ def _quote(citation: Citation) -> str:
     return f" “{one_line(citation.quote, 160)}”"
 
 
-def verdict(criterion: Criterion, result: Result, most: int = MAX_CITATIONS) -> Doc:
+def verdict_doc(criterion: Criterion, result: Result, most: int = MAX_CITATIONS) -> Doc:
     """Return the answer, then the evidence, then the next step."""
     output = ""
     if not result.satisfied:
@@ -76,7 +76,13 @@ def check_summary(idyll: Idyll, criterion: Criterion, result: Result, regressed:
     if regressed:
         notice = (Strong("A regression:"), " this was satisfied before.")
     source = ("The criterion is at ", Citation(idyll.path(), criterion.line, end=criterion.end), ".")
-    return [Heading(criterion.title, 3), notice, *verdict(criterion, result, 20), *warnings(result.warnings), source]
+    return [
+        Heading(criterion.title, 3),
+        notice,
+        *verdict_doc(criterion, result, 20),
+        *warnings(result.warnings),
+        source,
+    ]
 
 
 def warnings_of(report: Report) -> list[str]:
@@ -106,11 +112,11 @@ def report_doc(report: Report | Broken) -> Doc:
         return [(Strong("This idyll can't be read."), " ", str(report.error))]
     doc: list[Block] = [Heading(idyll_title(report.idyll))]
     for criterion, result in report:
-        doc += [name(criterion, result), Group(verdict(criterion, result))]
+        doc += [criterion_label(criterion, result), Group(verdict_doc(criterion, result))]
     return [*doc, *warnings(warnings_of(report)), f"{tally(report)} on {day_name(report.today)}."]
 
 
-def tokens(usage: Usage) -> str:
+def usage_sentence(usage: Usage) -> str:
     if not usage.calls:
         return ""
     cached = ""
@@ -123,7 +129,7 @@ def tokens_data(usage: Usage) -> dict[str, int]:
     return {**asdict(usage), "total": usage.total}
 
 
-def number(value: Decimal | None) -> int | float | None:
+def json_number(value: Decimal | None) -> int | float | None:
     """Return a value as JSON can hold it. A whole number has no decimal point."""
     if value is None:
         return None
@@ -134,7 +140,7 @@ def number(value: Decimal | None) -> int | float | None:
 
 def _pace_data(criterion: Criterion, result: Result) -> dict[str, Any]:
     if pace := result.pace:
-        return {"rate": number(pace.rate), "projected": pace.arrives, "deadline": pace.deadline}
+        return {"rate": json_number(pace.rate), "projected": pace.arrives, "deadline": pace.deadline}
     return {"rate": None, "projected": None, "deadline": criterion.by}
 
 
@@ -152,9 +158,9 @@ def result_data(criterion: Criterion, result: Result) -> dict[str, Any]:
         "verdict": result.verdict,
         "reason": result.reason,
         "transient": result.transient,
-        "value": number(result.value),
+        "value": json_number(result.value),
         "unit": result.unit or None,
-        "gap": number(result.gap),
+        "gap": json_number(result.gap),
         **_pace_data(criterion, result),
         "valid_until": result.valid_until,
         "explanation": result.explanation,

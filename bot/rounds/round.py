@@ -22,7 +22,7 @@ from bot.work.task_issues import update_task_issues
 
 def close_duplicate_issues(context: Context) -> None:
     with context.writer.recording_failures():
-        context.issues.close_doubles(context.writer)
+        context.issues.close_duplicates(context.writer)
 
 
 def verify_default_branch(context: Context) -> None:
@@ -38,7 +38,7 @@ def verify_default_branch(context: Context) -> None:
         reports, base, library, context.ledger, context.repository, state.pending, context.github.connected
     )
     for progress in all_progress:
-        context.ledger.append(progress.news)
+        context.ledger.add_verdicts(progress.new_verdicts)
     context.verified = Verified(base, all_progress, broken, state)
 
 
@@ -46,7 +46,7 @@ def advance_cursor(context: Context) -> None:
     """Note how far this round has read. Only a round that reaches this step may skip anything for the next."""
     if context.github.connected:
         context.cursor.advance()
-        context.ledger.note(*context.issues.notes())
+        context.ledger.stage(*context.issues.ledger_rows())
 
 
 # GitHub limits a round's writes, so they go to commands first, then to gates, then to the rest.
@@ -82,7 +82,7 @@ def run_round(context: Context) -> None:
 
 def _save_ledger(context: Context) -> None:
     if context.github.connected:
-        context.ledger.note(*context.measurements.notes())
+        context.ledger.stage(*context.measurements.ledger_rows())
         context.ledger.spend(context.now.date(), context.verifier.judge.model_client.usage.total)
         count_writes(context.writer, context.ledger, context.now)
     with context.writer.recording_failures():

@@ -28,8 +28,8 @@ def writes_doc(writer: Writer, local: bool = False) -> Doc:
     if local:
         left_out_title = "With a GitHub token, a round would also"
     doc = [
-        *titled("Done", [write.what for write in writer.steps if write.done]),
-        *titled(left_out_title, [write.what for write in writer.steps if not write.done]),
+        *titled("Done", [write.what for write in writer.writes if write.done]),
+        *titled(left_out_title, [write.what for write in writer.writes if not write.done]),
         *titled("Left undone", writer.problems),
     ]
     return doc or ["Nothing had changed, so nothing was written."]
@@ -37,6 +37,6 @@ def writes_doc(writer: Writer, local: bool = False) -> Doc:
 
 def writes_data(writer: Writer) -> dict[str, Any]:
     return {
-        "plan": [{"where": write.where, "what": terminal([write.what]), "done": write.done} for write in writer.steps],
+        "plan": [{"where": write.where, "what": terminal([write.what]), "done": write.done} for write in writer.writes],
         "problems": writer.problems,
     }

@@ -9,14 +9,14 @@ from bot.steward.consult import MAX_QUOTES, CitedAnswer
 
 
 def answered(answer: CitedAnswer) -> Doc:
-    unfound = f"{plural(answer.unfound, 'quote')} that the model gave couldn't be found in the files."
+    unfound = f"{plural(answer.missing_quotes, 'quote')} that the model gave couldn't be found in the files."
     if not answer.citations:
         why = "The model found nothing to quote."
-        if answer.unfound:
+        if answer.missing_quotes:
             why = f"{unfound} So its answer isn't shown."
         return [(Strong("The folder doesn't say."), f" {why}")]
     caution = ""
-    if answer.unfound:
+    if answer.missing_quotes:
         caution = f"{unfound} Trust only what is quoted."
     return [answer.text, evidence(answer.citations, MAX_QUOTES), caution]
 
@@ -26,4 +26,4 @@ def answer_data(answer: CitedAnswer) -> dict[str, Any]:
         {"path": citation.path, "line": citation.line, "end_line": citation.end, "quote": citation.quote}
         for citation in answer.citations
     ]
-    return {"answer": answer.text or None, "evidence": quotes, "unfound": answer.unfound}
+    return {"answer": answer.text or None, "evidence": quotes, "unfound": answer.missing_quotes}

@@ -10,12 +10,12 @@ from bot.core.scope import Scope
 from bot.core.text import digest, one_line, slug
 from bot.llm.client import ModelClient
 from bot.llm.file_tools import as_data
-from bot.llm.schema import TEXT, array, record
+from bot.llm.schema import TEXT, array, object_schema
 from bot.progress.attempts import Attempt, Grade
 from bot.verify.judge.corrections import read_corrections
-from bot.work.brief import RULE_SOURCES, rules, without_hidden_ids
+from bot.work.brief import RULE_SOURCES, read_rules, without_hidden_ids
 
-TIMES = 3
+MIN_OBSERVATIONS = 3
 """How many observations a rule needs."""
 MAX_OBSERVATIONS = 300
 MAX_RULES = 5
@@ -23,7 +23,7 @@ MIN_SHARED_WORDS = 0.6
 """The share of their words that two observations must have in common, where there is no model to read them."""
 _IGNORED_WORDS = {"a", "an", "the", "again"}
 _OPPOSITE_KIND = {"worked": "did not work", "did not work": "worked"}
-SCHEMA = record(rules=array(record(rule=TEXT, numbers=array({"type": "integer"}))))
+SCHEMA = object_schema(rules=array(object_schema(rule=TEXT, numbers=array({"type": "integer"}))))
 SYSTEM = """You distill experience into rules. You are given numbered results: attempts at a goal, reviews of work, \
 and corrections of a judge. Find each lesson that at least three of them show. Word it as one short rule that the \
 next worker can follow, and list the numbers that show it. Leave out what an existing rule already says, and \
@@ -51,17 +51,17 @@ class Rule:
     """A rule to propose, with the observations that show it."""
 
     words: str
-    seen: tuple[Observation, ...]
+    observations: tuple[Observation, ...]
 
     @property
     def name(self) -> str:
         """The rule's name. It comes from the oldest source, so new words or sources make no second proposal."""
-        oldest = self.seen[0]
+        oldest = self.observations[0]
         return f"{slug(oldest.said, 40) or 'rule'}-{digest(oldest.source)[:6]}"
 
     def text(self, scope: Scope) -> str:
         """Return the content of the rule's file."""
-        cited = "\n".join(f"- {observation.citation}" for observation in self.seen)
+        cited = "\n".join(f"- {observation.citation}" for observation in self.observations)
         return write_page({"date": str(scope.today)}, f"{self.words}\n\n{RULE_SOURCES}\n\n{cited}")
 
 
@@ -116,13 +116,13 @@ def _without_pull_number(what: str) -> str:
 
 def distill(seen: Sequence[Observation], scope: Scope, model_client: ModelClient) -> list[Rule]:
     """Return the rules that enough observations show. Raises ModelError."""
-    if len(seen) < TIMES:
+    if len(seen) < MIN_OBSERVATIONS:
         return []
     if model_client.available:
         drafts = _rules_from_model(seen, scope, model_client)
     else:
         drafts = _rules_from_shared_words(seen)
-    by_name = {rule.name: rule for rule in drafts if len(rule.seen) >= TIMES and rule.words}
+    by_name = {rule.name: rule for rule in drafts if len(rule.observations) >= MIN_OBSERVATIONS and rule.words}
     return list(by_name.values())[:MAX_RULES]
 
 
@@ -133,7 +133,7 @@ def _rules_from_model(observed: Sequence[Observation], scope: Scope, model_clien
         for number, observation in by_number.items()
     ]
     blocks = [
-        as_data("(existing rules)", "\n".join(rules(scope.snapshot, scope.idyll))),
+        as_data("(existing rules)", "\n".join(read_rules(scope.snapshot, scope.idyll))),
         as_data("(results)", "\n".join(lines)),
     ]
     for draft in model_client.ask(scope.idyll.settings, SYSTEM, blocks, SCHEMA)["rules"]:

@@ -78,7 +78,7 @@ def _try_answer(
     """Write the model's lines into a copy of the goal, and verify them there."""
     drafts = _read_drafts(answer, old)
     note = one_line(answer["note"], 600)
-    if not drafts or (old and not drafts[0].steps):
+    if not drafts or (old and not drafts[0].lines):
         return Sharpening([], note)
     try:
         _check_size(drafts, check_titles=not old)
@@ -119,14 +119,14 @@ def _explain(results: Mapping[str, Result], *reasons: Reason) -> str:
 
 def _edit_goal(drafts: Sequence[NewCriterion], old: Criterion | None, data: bytes, scope: Scope) -> Edited:
     if old:
-        return with_lines(data, scope.idyll, old, drafts[0].steps)
+        return with_lines(data, scope.idyll, old, drafts[0].lines)
     return with_criteria(data, scope.idyll, drafts)
 
 
 def _check_size(drafts: Sequence[NewCriterion], check_titles: bool) -> None:
-    if len(drafts) > prompt.MAX_CRITERIA or any(len(draft.steps) > prompt.MAX_LINES for draft in drafts):
+    if len(drafts) > prompt.MAX_CRITERIA or any(len(draft.lines) > prompt.MAX_LINES for draft in drafts):
         raise IdyllError(f"The limit is {prompt.MAX_CRITERIA} criteria, of {prompt.MAX_LINES} lines each.")
-    values = [line.value for draft in drafts for line in draft.steps]
+    values = [line.value for draft in drafts for line in draft.lines]
     if check_titles:
         values += [draft.title for draft in drafts]
     if any(len(value) > prompt.LONGEST_VALUE or "\n" in value.strip() for value in values):
@@ -136,7 +136,7 @@ def _check_size(drafts: Sequence[NewCriterion], check_titles: bool) -> None:
 def _check_procedure(draft: NewCriterion, criterion: Criterion) -> None:
     """Refuse the mistakes in a procedure that the parser would leave to the judge."""
     procedure = criterion.procedure
-    if isinstance(procedure, Judged) and any(line.key != "from" for line in draft.steps):
+    if isinstance(procedure, Judged) and any(line.key != "from" for line in draft.lines):
         raise IdyllError(procedure.note or "Without a `measure:`, `run:` or `ask:` line, only `from:` has an effect.")
     if isinstance(procedure, Measure) and not criterion.target:
         raise IdyllError("A `measure:` line needs a `target:` line.")

@@ -50,7 +50,7 @@ def _result(result: Result | None) -> Doc:
     after_merge: Line = ""
     if result.next:
         after_merge = (Strong("Once it is merged:"), " ", result.next)
-    sentence = (*report.sentence(result), *report.places(result.citations))
+    sentence = (*report.sentence(result), *report.citation_links(result.citations))
     return [sentence, after_merge, *report.warnings(result.warnings)]
 
 
@@ -81,7 +81,7 @@ def _drafts_text(sharpening: Sharpening) -> str:
     lines = []
     for draft in sharpening.drafts:
         lines.append(f"- {draft.title}")
-        lines += [f"  - {line.key}: {line.value}" for line in draft.steps]
+        lines += [f"  - {line.key}: {line.value}" for line in draft.lines]
     return "\n".join(lines)
 
 

@@ -8,9 +8,9 @@ from bot.core import paths
 from bot.core.idyll import Criterion
 from bot.core.scope import Scope
 from bot.goal.find import own_files
-from bot.llm.schema import TEXT, array, record
-from bot.records.summary import Field, Summary
-from bot.verify.judge.excluded import dotted, is_excluded
+from bot.llm.schema import TEXT, array, object_schema
+from bot.records.summary import FieldSummary, Summary
+from bot.verify.judge.excluded import has_dot_part, is_excluded
 
 MAX_CRITERIA = 7
 MAX_LINES = 12
@@ -21,9 +21,9 @@ SHOWN_WARNINGS = 10
 SHOWN_PROSE = 20_000
 KEYS = "measure run ask target from where fresh unit date dates decimal missing empty timeout protect"
 
-_LINES = array(record(key={"type": "string", "enum": KEYS.split()}, value=TEXT))
-_LINES_SCHEMA = record(lines=_LINES, note=TEXT)
-_CRITERIA_SCHEMA = record(criteria=array(record(title=TEXT, lines=_LINES)), note=TEXT)
+_LINES = array(object_schema(key={"type": "string", "enum": KEYS.split()}, value=TEXT))
+_LINES_SCHEMA = object_schema(lines=_LINES, note=TEXT)
+_CRITERIA_SCHEMA = object_schema(criteria=array(object_schema(title=TEXT, lines=_LINES)), note=TEXT)
 
 SYSTEM = """\
 You help a person make their goal checkable. A criterion is a sentence, and procedure lines under it tell a program \
@@ -70,7 +70,7 @@ def material(scope: Scope, summary: Summary) -> str:
     files = []
     for path in own_files(scope.snapshot, idyll.folder):
         name = paths.relative(idyll.folder, path)
-        if not dotted(name) and not is_excluded(path, scope):
+        if not has_dot_part(name) and not is_excluded(path, scope):
             files.append(name)
     fields = sorted(summary.fields, key=lambda field: -field.values)[:SHOWN_FIELDS]
     described = {
@@ -85,7 +85,7 @@ def material(scope: Scope, summary: Summary) -> str:
     return json.dumps(described, ensure_ascii=False, default=str)
 
 
-def _describe_field(field: Field, folder: str) -> dict[str, object]:
+def _describe_field(field: FieldSummary, folder: str) -> dict[str, object]:
     newest = [paths.relative(folder, path) for path in field.sources[-3:]]
     facts = {name: getattr(field, name) for name in ("name", "kind", "unit", "values", "first", "last", "examples")}
     return facts | {"file_count": len(field.sources), "files": newest}

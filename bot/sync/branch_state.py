@@ -18,7 +18,7 @@ class BranchState:
     """The files of those parents: the base's, merged with the branch's if a person has commits there."""
     pending: Snapshot | None = None
     """The branch's files, while it holds something that is neither merged nor turned down."""
-    touched: bool = False
+    has_peoples_commits: bool = False
     """Whether a person has commits on it."""
     adrift: bool = False
     """It stands on commits that the base no longer has, which merging it would bring back."""
@@ -52,5 +52,5 @@ def branch_state(repository: Repository, base: str, branch: str, closed: Sequenc
     if repository.merge_base(tip, base) != base:
         merged = repository.merge(tip, base)
         if merged:
-            return BranchState(tip, (tip, base), merged, pending, touched=True)
-    return BranchState(tip, (tip,), pending, pending, touched=True)
+            return BranchState(tip, (tip, base), merged, pending, has_peoples_commits=True)
+    return BranchState(tip, (tip,), pending, pending, has_peoples_commits=True)

@@ -86,14 +86,14 @@ class Branches:
         """Bring a proposal's branch and pull request up to date, unless it changes nothing or was turned down."""
         branch = proposal.branch
         state = self.state_of(branch)
-        if not state.touched and not self._differs(self.base, proposal.changes):
+        if not state.has_peoples_commits and not self._differs(self.base, proposal.changes):
             self._withdraw(branch, state)
             return "There is nothing to propose: the default branch already says this."
         if turned_down := self._turned_down(proposal):
             return "The same was turned down in ", Ref(turned_down.number), ", so it isn't proposed again."
         if not (state.pending and state.tip) or state.adrift or self._differs(state.tip, proposal.changes):
             by = CommitSignature()
-            if not state.touched:
+            if not state.has_peoples_commits:
                 by = CommitSignature(trailer=started_on(self.base))
             self._push(branch, state.parents, state.tip, proposal.changes, proposal.title, by)
         return messages.proposed(self._ensure_pull(proposal))

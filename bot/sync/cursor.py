@@ -44,7 +44,7 @@ class Cursor:
     def advance(self) -> None:
         """Note the new position in the ledger. A short read waits for the next commit, so an idle round makes none."""
         position = max(self.since, self._next)
-        self._ledger.note(SetRow(TABLE, ROW, position, lazy=self._items_read < WORTH_A_COMMIT))
+        self._ledger.stage(SetRow(TABLE, ROW, position, lazy=self._items_read < WORTH_A_COMMIT))
 
 
 def has_read_github(ledger: Ledger) -> bool:

@@ -35,7 +35,7 @@ class BotIssues:
         self.open: dict[str, Issue] = {}
         self.closed = dict(known)
         self._known = dict(known)
-        self.doubles: list[Issue] = []
+        self.duplicates: list[Issue] = []
         """Duplicates that two rounds made at once. Only the oldest issue with a key stays open."""
         for issue in sorted([*open_issues, *closed_issues], key=lambda issue: issue.number):
             marker = trusted_marker(issue, github)
@@ -44,7 +44,7 @@ class BotIssues:
             if not issue.open:
                 self.closed[marker.key] = ClosedIssue(issue.number, marker.basis)
             elif self.open.setdefault(marker.key, issue) is not issue:
-                self.doubles.append(issue)
+                self.duplicates.append(issue)
 
     @property
     def keys(self) -> dict[int, str]:
@@ -59,14 +59,14 @@ class BotIssues:
         """Whether a person closed this issue on this basis. The bot wipes the basis when it closes one itself."""
         return key not in self.open and key in self.closed and self.closed[key].basis == basis != ""
 
-    def notes(self) -> Iterator[SetRow]:
+    def ledger_rows(self) -> Iterator[SetRow]:
         """Return the rows that bring the ledger's `closed` table up to date."""
         keys = self._known | self.closed
         return (SetRow("closed", key, self.closed.get(key), lazy=True) for key in keys)
 
-    def close_doubles(self, writer: Writer) -> None:
-        while self.doubles:
-            self._close_double(self.doubles.pop(), writer)
+    def close_duplicates(self, writer: Writer) -> None:
+        while self.duplicates:
+            self._close_double(self.duplicates.pop(), writer)
 
     def _close_double(self, issue: Issue, writer: Writer) -> None:
         what = ("Close the duplicate ", Ref(issue.number))

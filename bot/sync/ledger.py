@@ -80,7 +80,7 @@ class Ledger:
         """Return how many tokens were spent on this day."""
         return self.table("spend", int).get(str(day), 0)
 
-    def entries(self, since: date = date.min) -> list[PastVerdict]:
+    def past_verdicts(self, since: date = date.min) -> list[PastVerdict]:
         """Return the past verdicts, oldest first.
 
         Each month's file opens with the verdicts then in force, so files from before `since` needn't be read.
@@ -95,14 +95,14 @@ class Ledger:
                         verdicts.append(decoder.decode(line))
         return verdicts
 
-    def note(self, *notes: SetRow | StoreFile) -> None:
+    def stage(self, *notes: SetRow | StoreFile) -> None:
         self._notes += notes
 
     def cache(self, table: str) -> MutableMapping[str, str]:
         """Return a table of texts to read and add to. What is added is saved with the notes."""
         return ChainMap(self._added.setdefault(table, {}), self.table(table, str))
 
-    def append(self, news: Iterable[PastVerdict]) -> None:
+    def add_verdicts(self, news: Iterable[PastVerdict]) -> None:
         self._news += news
 
     def spend(self, day: date, tokens: int) -> None:
@@ -178,7 +178,7 @@ class Ledger:
         """Return the newest month's file with the changed verdicts added, or nothing if none has changed."""
         if not self._news:
             return {}
-        in_force = {(verdict.idyll, verdict.id): verdict for verdict in self.entries(date.max)}
+        in_force = {(verdict.idyll, verdict.id): verdict for verdict in self.past_verdicts(date.max)}
         new_lines = []
         for verdict in self._news:
             last = in_force.get((verdict.idyll, verdict.id))

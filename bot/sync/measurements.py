@@ -72,7 +72,7 @@ class Measurements:
         self._used: dict[str, Outcome] = {}
         self._wanted: dict[str, MeasureOrder] = {}
         self._replayed: dict[str, MeasureOrder] = {}
-        self.answering = bool(returned)
+        self.only_publishing = bool(returned)
         """Whether this round only publishes what an earlier one ordered."""
         self.missed = 0
         """How many times an outcome was asked for that a job has yet to bring."""
@@ -91,11 +91,11 @@ class Measurements:
         }
 
     @property
-    def tickets(self) -> list[MeasureOrder]:
+    def orders(self) -> list[MeasureOrder]:
         """The orders for the `measure` job, the base's first."""
         return sorted(self._wanted.values(), key=lambda measurement: len(measurement.commits))[:MAX_ORDERS]
 
-    def notes(self) -> Iterator[SetRow]:
+    def ledger_rows(self) -> Iterator[SetRow]:
         """Yield the outcomes that this round used, as rows of the ledger.
 
         A command that only ran again isn't worth a commit. If its verdict changed, that brings one.

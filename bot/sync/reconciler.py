@@ -98,7 +98,7 @@ class Reconciler:
                 start = self.writer.github.dispatch
                 self.writer.on_github(("Start ", Code(workflow)), lambda: start(effect, self.site.default_branch))
             case SetRow() | StoreFile():
-                self.ledger.note(effect)
+                self.ledger.stage(effect)
             case _:
                 raise IdyllError("This works only in a shell.")
         return ""

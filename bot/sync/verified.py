@@ -55,7 +55,7 @@ def checked_for_writing(idyll: Idyll | Broken, base: Snapshot, state: BranchStat
         for name in (paths.STATE, paths.ATTEMPTS):
             path = paths.resolve(idyll.folder, name)
             _require_usable(base, path)
-            if state.touched and state.pending:
+            if state.has_peoples_commits and state.pending:
                 _require_usable(state.pending, path)
     except IdyllError as error:
         return Broken(idyll.folder, error)
@@ -89,7 +89,7 @@ def progress_of(
     """Set each report in its history. `proposed` is the standing branch, which outlasts a deleted ledger."""
     head = _head_commit(snapshot, repository)
     today = min((report.today for report in reports), default=date.max)
-    past_verdicts = ledger.entries(today - REMEMBERED)
+    past_verdicts = ledger.past_verdicts(today - REMEMBERED)
     goals = [report.idyll.path() for report in reports]
     edits = []
     merged = []

@@ -35,7 +35,7 @@ class Writer:
     github: GitHub
     dry_run: bool = False
     budget: int = WRITES_A_ROUND
-    steps: list[LoggedWrite] = field(default_factory=list)
+    writes: list[LoggedWrite] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     """What a person must change."""
     interruptions: list[str] = field(default_factory=list)
@@ -50,21 +50,21 @@ class Writer:
     def in_git(self, what: Line, write: Callable[[], T]) -> T | None:
         """Make a write to Git and log it. A dry run only logs it, and returns None."""
         if self.dry_run:
-            self.steps.append(LoggedWrite("git", what, False))
+            self.writes.append(LoggedWrite("git", what, False))
             return None
         result = write()
-        self.steps.append(LoggedWrite("git", what, True))
+        self.writes.append(LoggedWrite("git", what, True))
         return result
 
     def on_github(self, what: Line, write: Callable[[], T]) -> T | None:
         """Make a write to GitHub and log it. A dry run, or a round without a token, only logs it."""
         if self.dry_run or not self.github.connected:
-            self.steps.append(LoggedWrite("github", what, False))
+            self.writes.append(LoggedWrite("github", what, False))
             return None
         self.check_allowance()
         self.budget -= 1
         result = write()
-        self.steps.append(LoggedWrite("github", what, True))
+        self.writes.append(LoggedWrite("github", what, True))
         return result
 
     def check_allowance(self) -> None:
@@ -103,9 +103,9 @@ def writes_left(ledger: Ledger, now: datetime) -> int:
 
 def count_writes(writer: Writer, ledger: Ledger, now: datetime) -> None:
     """Add this round's writes on GitHub to the ledger's count for this hour."""
-    made = sum(write.done and write.where == "github" for write in writer.steps)
+    made = sum(write.done and write.where == "github" for write in writer.writes)
     earlier = ledger.table("writes", int).get(_hour(now), 0)
-    ledger.note(SetRow("writes", _hour(now), earlier + made, lazy=True))
+    ledger.stage(SetRow("writes", _hour(now), earlier + made, lazy=True))
 
 
 def _hour(moment: datetime) -> str:

@@ -16,11 +16,11 @@ def action_cycle(actions: Mapping[str, Action]) -> IdyllError | None:
     for name, action in actions.items():
         calls[name] = [ActionStep(line).verb for line in action.lines]
     if cycle := _find_cycle(calls):
-        return calls_itself(cycle, actions[cycle[0]])
+        return self_call_error(cycle, actions[cycle[0]])
     return None
 
 
-def calls_itself(ring: Sequence[str], action: Action) -> IdyllError:
+def self_call_error(ring: Sequence[str], action: Action) -> IdyllError:
     """Return the error for an action that calls itself. `ring` names the actions on the way back to it."""
     message = f"This action calls itself: {_with_arrows(ring)}. Remove one of those steps."
     return IdyllError(message, action.path, action.line)

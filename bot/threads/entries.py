@@ -72,7 +72,7 @@ def thread_key(folder: str, name: str) -> str:
     return f"thread:{folder}:{escaped_name}"
 
 
-def entry_of(key: str) -> str:
+def entry_name_of(key: str) -> str:
     """Return the entry's SET/NAME from a thread's key, or "" for any other key."""
     if not key.startswith("thread:"):
         return ""

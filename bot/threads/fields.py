@@ -7,7 +7,7 @@ from datetime import date
 
 from bot.core.days import read_day
 from bot.core.errors import IdyllError, did_you_mean
-from bot.core.quantity import readings
+from bot.core.quantity import interpretations
 from bot.core.text import listing, one_line
 from bot.records.dates import DAY, read_date
 from bot.records.names import key
@@ -39,7 +39,7 @@ class FieldKind:
             return day.isoformat()
         if self.choices:
             return self._accept_choice(value, what)
-        if self.name == "number" and not readings(value):
+        if self.name == "number" and not interpretations(value):
             raise IdyllError(f"`{what}` is a number, and `{value}` isn't one.")
         if self.name == "integer" and not re.fullmatch(r"[-+]?[0-9]{1,18}", value):
             raise IdyllError(f"`{what}` is a whole number, and `{value}` isn't one.")

@@ -53,7 +53,7 @@ class Item:
         return digest(self.text)[:8]
 
     @property
-    def said(self) -> str:
+    def unsigned_text(self) -> str:
         """The item's text without its date and sender."""
         return _SIGNATURE.sub("", self.text)
 

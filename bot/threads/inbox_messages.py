@@ -31,7 +31,7 @@ def triaged(item: Item, state: str) -> Line:
         DECLINED: "",
         DONE: "",
     }
-    return f"Item {item.number} is {state}: “{one_line(item.said, 120)}” {consequences[state]}".strip()
+    return f"Item {item.number} is {state}: “{one_line(item.unsigned_text, 120)}” {consequences[state]}".strip()
 
 
 def inbox(items: Sequence[Item]) -> Doc:
@@ -43,7 +43,7 @@ def inbox(items: Sequence[Item]) -> Doc:
     advice: Line = ""
     if untriaged:
         advice = ("Decide with ", Command(f"triage {untriaged[0].number} plan"), ", `defer` or `decline`.")
-    return [*titled("Inbox", some(lines)), advice]
+    return [*titled("Inbox", first_lines(lines)), advice]
 
 
 def items_data(items: Sequence[Item]) -> list[dict[str, Any]]:
@@ -62,13 +62,13 @@ def findings_data(findings: Sequence[IdyllError]) -> list[dict[str, Any]]:
 
 def conclusion(report: Report, overview: Overview, findings: Sequence[IdyllError]) -> Doc:
     """Say whether the idyll is done and, if it isn't, which of the three conditions fail."""
-    if report.satisfied and not overview.unsettled and not findings:
+    if report.satisfied and not overview.has_open_work and not findings:
         return [(Strong("Done."), " Every criterion holds, nothing is planned or untriaged, and the audit is clean.")]
     return [
         (Strong("Not done."), " If it ends here, it has stopped early."),
         Items([_criteria_condition(report), _open_work_condition(overview), _audit_condition(findings)]),
         *inbox(overview.open_items),
-        *titled("Audit", some([str(error) for error in findings])),
+        *titled("Audit", first_lines([str(error) for error in findings])),
     ]
 
 
@@ -101,7 +101,7 @@ def _unmet(text: str) -> Line:
     return Mark(Verdict.NOT_SATISFIED), " ", text
 
 
-def some(lines: Sequence[Line]) -> list[Line]:
+def first_lines(lines: Sequence[Line]) -> list[Line]:
     """Return the first lines of a long list, and a count of the rest."""
     if len(lines) <= MAX_LINES:
         return list(lines)

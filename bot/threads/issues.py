@@ -11,7 +11,7 @@ from bot.sync.markers import Marker, marker_of
 from bot.sync.reconciler import Plan
 from bot.threads import messages
 from bot.threads.cycles import reaction_cycle
-from bot.threads.entries import Entry, entry_of, read_entry, thread_key
+from bot.threads.entries import Entry, entry_name_of, read_entry, thread_key
 from bot.threads.notes import notes_in, stem
 from bot.threads.reactions import Event, Reactor
 from bot.threads.types import STAGE
@@ -34,7 +34,7 @@ def follow_stages(reactor: Reactor) -> None:
         if _recorded_basis(issues, key) == _current_basis(entry):
             continue
         if key not in issues.open and (not entry.final or _closed_early(issues, key, entry)):
-            thread = EnsureIssue(key, messages.title(entry), messages.issue(entry), UNSEEN)
+            thread = EnsureIssue(key, messages.thread_title(entry), messages.thread_body(entry), UNSEEN)
             reactor.context.reconciler.apply_plan([[thread]])
         issue = issues.open.get(key)
         if not issue or reaction_cycle(entry.type, reactor.overview.actions):
@@ -64,15 +64,15 @@ def plan_threads(reactor: Reactor) -> Plan:
             continue
         if entry.threaded or key in reactor.context.issues.open:
             waits = [wait for wait in overview.waiting.values() if wait.entry == entry.name]
-            body = messages.issue(entry, waits)
+            body = messages.thread_body(entry, waits)
             is_open = entry.threaded and not entry.final
-            yield [EnsureIssue(key, messages.title(entry), body, _current_basis(entry), is_open)]
+            yield [EnsureIssue(key, messages.thread_title(entry), body, _current_basis(entry), is_open)]
 
 
 def plan_closing_orphans(context: Context) -> Plan:
     """Plan to close the threads whose notes are gone. A note that waits on the inbox branch is not gone."""
     for key, issue in list(context.issues.open.items()):
-        name = entry_of(key)
+        name = entry_name_of(key)
         if not name:
             continue
         path = paths.resolve(Marker(key).folder, f"{paths.REGISTERS}/{name}.md")
@@ -86,8 +86,8 @@ def thread_numbers(issues: BotIssues, folder: str) -> dict[str, int]:
     """Return the numbers of an idyll's threads, open and closed, by the entry's name."""
     numbers = {}
     for number, key in issues.keys.items():
-        if entry_of(key) and Marker(key).folder == folder:
-            numbers[entry_of(key)] = number
+        if entry_name_of(key) and Marker(key).folder == folder:
+            numbers[entry_name_of(key)] = number
     return numbers
 
 

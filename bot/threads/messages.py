@@ -59,12 +59,12 @@ def entry_data(entry: Entry) -> dict[str, Any]:
     }
 
 
-def title(entry: Entry) -> str:
+def thread_title(entry: Entry) -> str:
     """Return the title of an entry's thread."""
     return f"{entry.title} ({entry.type.name})"
 
 
-def issue(entry: Entry, waits: Sequence[Wait] = ()) -> Doc:
+def thread_body(entry: Entry, waits: Sequence[Wait] = ()) -> Doc:
     """Return the body of an entry's thread."""
     values = {name: entry.values.get(key(name)) for name in entry.type.fields}
     reactions = [f"{_event_name(*event)} runs `{line}`." for event, line in entry.type.reactions.items()]

@@ -46,7 +46,7 @@ class Overview:
         return [*self.untriaged, *self.planned]
 
     @property
-    def unsettled(self) -> bool:
+    def has_open_work(self) -> bool:
         """Whether anything is untriaged or planned. The rest of an action that waits is planned too."""
         return bool(self.open_items or self.waiting)
 

@@ -60,7 +60,7 @@ def follow_reviews(reactor: Reactor) -> None:
             for path, wait in waits.items():
                 _resume_if_approved(reactor, changed.pull, path, wait, approvals)
             if changed.updated < context.site.now and not reactor.postponed_any:
-                ledger.note(SetRow(FOLLOWED, key, changed.updated, lazy=not context.writer.steps))
+                ledger.stage(SetRow(FOLLOWED, key, changed.updated, lazy=not context.writer.writes))
 
 
 def follow_checks(reactor: Reactor) -> None:
@@ -78,7 +78,7 @@ def follow_checks(reactor: Reactor) -> None:
 def _current_waits(reactor: Reactor) -> Mapping[str, Wait]:
     """Return the waits by path. Where the default branch is protected, a new one is only on the inbox branch."""
     inbox_branch = reactor.context.branches.state_of(INBOX_BRANCH)
-    if not inbox_branch.touched:
+    if not inbox_branch.has_peoples_commits:
         return reactor.overview.waits
     waits, _ = read_waits(inbox_branch.start, reactor.folder)
     return waits

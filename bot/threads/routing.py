@@ -35,7 +35,7 @@ class _Finding:
     text: str
 
 
-def neighbour(snapshot: Snapshot, folder: str, written: str) -> str:
+def find_idyll_folder(snapshot: Snapshot, folder: str, written: str) -> str:
     """Return the folder of the idyll that a path names, read from this idyll or else from the repository's root."""
     folders = idyll_folders(snapshot)
     path = _IDYLL_FILE.sub(".", written.strip())
@@ -68,7 +68,7 @@ def deliver(snapshot: Snapshot, to: str, text: str, day: date, by: str) -> Deliv
     path = paths.resolve(to, paths.INBOX)
     text = one_line(text, MAX_TEXT)
     for item in read_items(snapshot, path):
-        if item.said == text and item.state in (NEW, PLANNED):
+        if item.unsigned_text == text and item.state in (NEW, PLANNED):
             return Delivery(path, item.number, text, None)
     number, content = with_item(snapshot, path, signed(text, day, by))
     return Delivery(path, number, text, content)
@@ -83,7 +83,7 @@ def route(message: str, snapshot: Snapshot, folder: str, day: date, worker: str)
     by = sender(worker, folder)
     for finding in _read_findings(message):
         try:
-            destination = neighbour(snapshot, folder, finding.written_path or ".")
+            destination = find_idyll_folder(snapshot, folder, finding.written_path or ".")
             delivery = deliver(snapshot, destination, finding.text, day, by)
         except IdyllError:
             text = f"(for `{finding.written_path}`, which it couldn't reach) {finding.text}"

@@ -16,9 +16,9 @@ from bot.threads.waits import Wait
 def sections(overview: Overview, report: Report, numbers: Mapping[str, int]) -> Doc:
     """Return the sections to add to a status. `numbers` holds the threads' numbers, by the entry's name."""
     doc: list[Block] = []
-    if report.satisfied and overview.unsettled:
+    if report.satisfied and overview.has_open_work:
         doc.append((Strong("Not done yet:"), " the criteria hold, but what is listed below isn't settled."))
-    doc += titled("Files to mend", inbox_messages.some([str(error) for error in overview.errors]))
+    doc += titled("Files to mend", inbox_messages.first_lines([str(error) for error in overview.errors]))
     for entry_type in overview.types.values():
         entries = [entry for entry in overview.entries if entry.type is entry_type]
         doc += messages.by_stage(entry_type, entries, numbers, report.today)
@@ -45,7 +45,8 @@ def sections_data(overview: Overview, report: Report) -> dict[str, Any]:
         {**messages.entry_data(entry), "stuck_days": entry.stuck_for(report.today)} for entry in overview.entries
     ]
     waiting = [
-        {"action": wait.action, "entry": wait.entry or None, "steps": wait.rest} for wait in overview.waiting.values()
+        {"action": wait.action, "entry": wait.entry or None, "steps": wait.steps_left}
+        for wait in overview.waiting.values()
     ]
     return {
         "entries": entries,

@@ -34,4 +34,4 @@ def dropped(wait: Wait) -> Line:
 
 
 def _steps_left(wait: Wait) -> str:
-    return listing([f"`{step}`" for step in wait.rest])
+    return listing([f"`{step}`" for step in wait.steps_left])

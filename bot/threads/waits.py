@@ -38,7 +38,7 @@ class Wait:
         return write_page({"kind": "wait", "date": self.since.date().isoformat(), **_without_empty(fields)})
 
     @property
-    def rest(self) -> list[str]:
+    def steps_left(self) -> list[str]:
         """The action steps that are left, as a person would read them."""
         return [_filled_line(action_step) for action_step in self.steps]
 

@@ -14,7 +14,7 @@ from bot.core.result import Reason, Result
 from bot.core.text import day_name, listing
 from bot.render import report
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
-from bot.verify.ask import ANSWERS, answer_fields, ask
+from bot.verify.ask import ANSWERS, answer_fields, check_answer
 
 
 @click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
@@ -38,7 +38,7 @@ def command(session: Session, id: str, answer: str, note: tuple[str, ...]) -> Re
     fields = answer_fields(criterion, scope, yes_or_no)
     changes = {path: decision_text("attest", scope.today, session.who(), fields, " ".join(note))}
     scope_after = session.verifier.scope(session.idyll, session.snapshot.with_changes(changes))
-    result = ask(criterion, scope_after)
+    result = check_answer(criterion, scope_after)
     if result.reason in (Reason.NO_EVIDENCE, Reason.UNREADABLE):
         raise IdyllError(f"{result.explanation} {result.next}".strip())
     return Reply(
@@ -64,7 +64,7 @@ def _attested_doc(criterion: Criterion, result: Result, today: date) -> Doc:
     sources = [f"`{source}`" for source in criterion.sources]
     depends_on = listing(["the criterion", *sources], "or")
     return [
-        report.name(criterion, result),
-        Group(report.verdict(criterion, result)),
+        report.criterion_label(criterion, result),
+        Group(report.verdict_doc(criterion, result)),
         f"It stands{until} unless {depends_on} changes.",
     ]

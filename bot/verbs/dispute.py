@@ -77,7 +77,7 @@ def _disputed_doc(criterion: Criterion, result: Result, path: str, copied: bool)
     if copied:
         evidence = ", with a copy of the evidence. "
     return [
-        report.name(criterion, result),
-        Group(report.verdict(criterion, result, most=1)),
+        report.criterion_label(criterion, result),
+        Group(report.verdict_doc(criterion, result, most=1)),
         ("The case is in ", Code(path), evidence, Command("calibrate"), " replays it."),
     ]

@@ -11,7 +11,7 @@ from bot.core.effects import Proposal
 from bot.core.github import Pull
 from bot.core.scope import Scope
 from bot.core.text import digest, one_line, plural
-from bot.steward.distill import TIMES, Observation, Rule, distill, observations
+from bot.steward.distill import MIN_OBSERVATIONS, Observation, Rule, distill, observations
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 MOST_PULLS = 20
@@ -41,21 +41,25 @@ def _proposal(rule: Rule, scope: Scope) -> Proposal:
     path = scope.idyll.path(f"{paths.RULES}/{rule.name}.md")
     branch = paths.proposal_branch("rule", digest(path)[:8])
     title = f"Rule: {one_line(rule.words, 90)}"
-    citations = Items([observation.citation for observation in rule.seen])
+    citations = Items([observation.citation for observation in rule.observations])
     body: Doc = [rule.words, "Seen in:", citations, "Once this is merged, it goes into every brief."]
     return Proposal(branch, title, {path: rule.text(scope)}, body, rule.name)
 
 
 def _rule_data(rule: Rule, proposal: Proposal) -> dict[str, Any]:
-    return {"rule": rule.words, "branch": proposal.branch, "cites": [observation.source for observation in rule.seen]}
+    return {
+        "rule": rule.words,
+        "branch": proposal.branch,
+        "cites": [observation.source for observation in rule.observations],
+    }
 
 
 def _why_no_rule(count: int, with_model: bool) -> str:
     if count == 1:
-        return f"a rule needs {TIMES} results that no rule cites yet, and there is 1."
-    if count < TIMES:
-        return f"a rule needs {TIMES} results that no rule cites yet, and there are {count}."
-    why = f"of {count} results that no rule cites yet, no {TIMES} are alike."
+        return f"a rule needs {MIN_OBSERVATIONS} results that no rule cites yet, and there is 1."
+    if count < MIN_OBSERVATIONS:
+        return f"a rule needs {MIN_OBSERVATIONS} results that no rule cites yet, and there are {count}."
+    why = f"of {count} results that no rule cites yet, no {MIN_OBSERVATIONS} are alike."
     if not with_model:
         why += " Without ANTHROPIC_API_KEY, only results in nearly the same words are matched."
     return why

@@ -27,7 +27,7 @@ def command(session: Session) -> Reply:
     problems, notes = _check_idylls(session)
 
     branch = session.install.default_branch()
-    if settings := session.github.api.rules():
+    if settings := session.github.api.settings():
         problems += doctor_settings.problems(settings)
         notes += doctor_settings.notes(settings)
         branch = settings.default_branch

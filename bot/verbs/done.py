@@ -19,7 +19,7 @@ def command(session: Session) -> Reply:
     report = session.report
     problems = find_problems(session, overview)
 
-    conditions = {"criteria": report.satisfied, "settled": not overview.unsettled, "audit": not problems}
+    conditions = {"criteria": report.satisfied, "settled": not overview.has_open_work, "audit": not problems}
     done = all(conditions.values())
     state = "stopped early"
     if done:

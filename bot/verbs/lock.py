@@ -51,5 +51,5 @@ def command(session: Session, decision: tuple[str, ...], pin: tuple[str, ...], a
     if pull:
         effect = Amend(pull.branch, title, changes)
     else:
-        effect = Proposal(lock.branch("lock"), title, changes, messages.proposal(lock))
-    return Reply(messages.proposed(lock), {"lock": lock.name, "path": lock.path, "branch": effect.branch}, [effect])
+        effect = Proposal(lock.branch("lock"), title, changes, messages.lock_pull_body(lock))
+    return Reply(messages.lock_reply(lock), {"lock": lock.name, "path": lock.path, "branch": effect.branch}, [effect])

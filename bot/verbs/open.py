@@ -46,7 +46,7 @@ def command(session: Session, typed: tuple[str, ...]) -> Reply:
     key = thread_key(session.idyll.folder, entry.name)
     issue = session.github.open_issue(key)
     if session.request and not issue and not entry.final:
-        effects.append(EnsureIssue(key, messages.title(entry), messages.issue(entry), UNSEEN))
+        effects.append(EnsureIssue(key, messages.thread_title(entry), messages.thread_body(entry), UNSEEN))
     opening = messages.opened(entry, is_new, values, issue, later=not session.request)
     return Reply([opening, moved_list(edit.moved)], edit.data, effects)
 

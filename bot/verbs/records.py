@@ -31,7 +31,7 @@ def command(session: Session, path: str | None) -> Reply:
     else:
         sources = _default_sources(snapshot, scope.idyll)
 
-    records = session.verifier.library.shelf(snapshot, sources)
+    records = session.verifier.library.read(snapshot, sources)
     summary = describe(records, scope.today, scope.idyll.settings.timezone)
     return Reply(summary_doc(summary, scope), summary_data(summary))
 

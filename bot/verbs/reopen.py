@@ -27,5 +27,7 @@ def command(session: Session, name: str, why: tuple[str, ...]) -> Reply:
     record = decision_text("reopen", session.scope.today, who, {"lock": lock.name, "was": lock.fingerprint}, reason)
     commit = Commit(f"Reopen {lock.name}", {path: record})
     branch = lock.branch("reopen")
-    proposal = Proposal(branch, f"Lift the lock {lock.name}", {lock.path: None}, messages.lifting(lock, who, reason))
-    return Reply(messages.reopening(lock), {"lock": lock.name, "record": path, "branch": branch}, [commit, proposal])
+    proposal = Proposal(
+        branch, f"Lift the lock {lock.name}", {lock.path: None}, messages.lift_pull_body(lock, who, reason)
+    )
+    return Reply(messages.reopen_reply(lock), {"lock": lock.name, "record": path, "branch": branch}, [commit, proposal])

@@ -27,7 +27,7 @@ def command(session: Session, which: tuple[str, ...], drop: bool) -> Reply:
     if drop:
         dropped = replace(wait, ended=f"dropped {when_and_who}")
         commit = Commit(f"Drop {wait.action}", {path: dropped.text})
-        return Reply([wait_messages.dropped(wait)], {"action": wait.action, "dropped": wait.rest}, [commit])
+        return Reply([wait_messages.dropped(wait)], {"action": wait.action, "dropped": wait.steps_left}, [commit])
 
     resumed = replace(wait, ended=f"resumed {when_and_who}")
     commit = Commit(f"Resume {wait.action}", {path: resumed.text})

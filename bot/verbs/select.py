@@ -16,7 +16,7 @@ from bot.gate.messages import gate_data, gate_doc
 from bot.gate.run import gate_snapshots
 from bot.locks import messages
 from bot.locks.lock import Lock, free_lock_path
-from bot.locks.selection import Pick, combine, read_pick, with_pins
+from bot.locks.selection import Pick, combine_picks, read_pick, with_pins
 from bot.progress.aim import Aim
 from bot.verbs.shared.session import SHORTEST_SHA, Reply, Session, Verb, pass_session
 
@@ -54,7 +54,7 @@ def command(session: Session, parts: tuple[str, ...], criterion_id: str | None, 
     candidates = {name: _find_candidate(session, name) for name in names}
     heads = [(pick, candidates[pick.source].head) for pick in picks]
     drafts = [(pick, session.repository.snapshot(head)) for pick, head in heads]
-    changes = combine(base, drafts)
+    changes = combine_picks(base, drafts)
     if not base.changes_to(base.with_changes(changes)):
         raise IdyllError("Those parts are the same as the base's, so there is nothing to propose.")
 

@@ -7,7 +7,7 @@ from bot.core.errors import IdyllError
 from bot.goal.find import read_idyll
 from bot.threads import inbox_messages
 from bot.threads.inbox import MAX_TEXT
-from bot.threads.routing import deliver, neighbour, sender
+from bot.threads.routing import deliver, find_idyll_folder, sender
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
@@ -25,7 +25,7 @@ def command(session: Session, to: str, text: tuple[str, ...]) -> Reply:
     origin = session.here
     if session.in_idyll:
         origin = session.idyll.folder
-    destination = neighbour(snapshot, origin, to)
+    destination = find_idyll_folder(snapshot, origin, to)
     dating_folder = destination  # the sender's time zone dates the item, unless it is sent from outside any idyll
     if session.in_idyll:
         dating_folder = origin

@@ -23,7 +23,7 @@ def command(session: Session) -> Reply:
     # A comment can show only the charts that the ledger already holds.
     shown_charts = [chart for chart in charts(progress) if not session.request or chart.path in session.ledger]
     overview_doc, overview_data = _threads_and_inbox(session, progress.report)
-    doc = [Heading(session.idyll.title), *status_page(progress, shown_charts, grown=overview_doc)]
+    doc = [Heading(session.idyll.title), *status_page(progress, shown_charts, register_sections=overview_doc)]
     return Reply(doc, progress_data(progress) | overview_data)
 
 

@@ -28,8 +28,8 @@ def command(session: Session, id: str) -> Reply:
     """Explain one verdict, with its history and what was tried."""
     criterion = session.idyll.find(id)
     progress = session.progress_in(session.verifier.verify(session.idyll, session.snapshot, [criterion.id]))
-    stored = [past for past in session.ledger.entries() if past.idyll == session.idyll.folder]
-    history = History([*stored, *progress.news]).of(criterion.id)
+    stored = [past for past in session.ledger.past_verdicts() if past.idyll == session.idyll.folder]
+    history = History([*stored, *progress.new_verdicts]).of(criterion.id)
     return Reply(_doc(criterion, progress, history), _data(criterion, progress, history))
 
 
@@ -49,8 +49,8 @@ def _doc(criterion: Criterion, progress: Progress, history: Sequence[PastVerdict
         if attempt.criterion == criterion.id and attempt.graded
     ]
     return [
-        report.name(criterion, result),
-        Group(report.verdict(criterion, result, most=20)),
+        report.criterion_label(criterion, result),
+        Group(report.verdict_doc(criterion, result, most=20)),
         *report.warnings(result.warnings),
         *titled("History", history_lines[-MOST_LINES:]),
         *titled("Changes to the criterion", shift_lines[-MOST_LINES:]),
@@ -73,7 +73,8 @@ def _data(criterion: Criterion, progress: Progress, history: Sequence[PastVerdic
     return {
         "criterion": report.result_data(criterion, progress.checked.results[criterion.id]),
         "history": [
-            {"date": past.day, "verdict": past.result.verdict, "value": report.number(past.value)} for past in history
+            {"date": past.day, "verdict": past.result.verdict, "value": report.json_number(past.value)}
+            for past in history
         ],
         "attempts": [page.attempt_data(attempt) for attempt in progress.attempts if attempt.criterion == criterion.id],
     }

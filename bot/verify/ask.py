@@ -36,7 +36,7 @@ def answer_fields(criterion: Criterion, scope: Scope, answer: str) -> Mapping[st
     return {"criterion": criterion.id, "answer": answer, "wording": criterion.fingerprint, "files": files}
 
 
-def ask(criterion: Criterion, scope: Scope) -> Result:
+def check_answer(criterion: Criterion, scope: Scope) -> Result:
     """Return the result that the newest answer gives."""
     try:
         return _check(criterion, scope)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Run, Target
 from bot.core.process import Order, Outcome, Runner
-from bot.core.quantity import against, parse_quantity
+from bot.core.quantity import parse_quantity, show_against_target
 from bot.core.result import Citation, Reason, Result
 from bot.core.scope import Scope
 from bot.core.text import one_line, plural
@@ -25,7 +25,7 @@ _SHORT_SIZE = re.compile(r"[\d.,]+[KMGT]")
 """A size as `du -h` writes it, such as `1.5M`."""
 
 
-def command(
+def check_command(
     criterion: Criterion, scope: Scope, runner: Runner, protect: tuple[str, ...] = (), rerun: bool = False
 ) -> Result:
     """Give the criterion's command to the runner, and return the result of its outcome."""
@@ -118,7 +118,7 @@ def _number_result(run: Run, outcome: Outcome, target: Target) -> Result:
         return Result(Reason.CANT_RUN, explanation, "Fix the error. If it is expected, add `2>/dev/null || true`.")
     else:
         reason = Reason.MET
-    explanation = f"{name} printed {against(value, unit, target)}."
+    explanation = f"{name} printed {show_against_target(value, unit, target)}."
     return Result(reason, explanation, value=value, unit=unit, gap=target.gap(value))
 
 

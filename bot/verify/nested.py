@@ -14,7 +14,7 @@ from bot.goal.find import idyll_folders, read_idyll
 MAX_DEPTH = 20
 
 
-def result(folder: str, scope: Scope, verify: Callable[[Idyll], Report]) -> Result:
+def check_nested(folder: str, scope: Scope, verify: Callable[[Idyll], Report]) -> Result:
     """Verify the idyll in `folder`, and sum its report up as one result."""
     name = relative(scope.idyll.folder, folder)
     folders = idyll_folders(scope.snapshot)

@@ -33,7 +33,7 @@ _PROCEDURE_FAILED = (Reason.NO_KEY, Reason.CANT_RUN, Reason.NO_NUMBER, Reason.AM
 class Question:
     criterion: Criterion
     result: Result
-    rung: QuestionLevel
+    level: QuestionLevel
 
 
 def question_level(criterion: Criterion, result: Result) -> QuestionLevel:

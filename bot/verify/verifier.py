@@ -15,8 +15,8 @@ from bot.llm.client import ModelClient
 from bot.llm.messages import Model
 from bot.records.library import Library
 from bot.verify import nested
-from bot.verify.ask import ask
-from bot.verify.command import command
+from bot.verify.ask import check_answer
+from bot.verify.command import check_command
 from bot.verify.judge import Judge
 from bot.verify.measure import measure
 
@@ -106,9 +106,9 @@ class Verifier:
             case Measure():
                 return measure(criterion, scope, self.library)
             case Ask():
-                return ask(criterion, scope)
+                return check_answer(criterion, scope)
             case Nested(folder):
                 verify_child = partial(self.verify, snapshot=scope.snapshot, protect=protect, again=again)
-                return nested.result(folder, scope, verify_child)
+                return nested.check_nested(folder, scope, verify_child)
             case _:
-                return command(criterion, scope, self.runner, protect, again)
+                return check_command(criterion, scope, self.runner, protect, again)

@@ -52,6 +52,7 @@ class Gap:
     evidence: tuple[Citation, ...]
     output: str
     rung: QuestionLevel
+    """The level of its next question. Queued jobs store it under this name."""
     """The level of the next question."""
     next: str
     """What the result says to do next."""
@@ -130,7 +131,7 @@ def brief_of(scope: Scope, gap: Gap | None = None, attempts: Iterable[Attempt] =
     """Make a brief. Every brief starts here."""
     idyll = scope.idyll
     locks = list(read_locks(scope.snapshot, idyll.folder))[:MOST_LOCKS]
-    rule_texts = rules(scope.snapshot, idyll)[:MOST_RULES]
+    rule_texts = read_rules(scope.snapshot, idyll)[:MOST_RULES]
     return Brief(
         folder=idyll.folder,
         goal=idyll.title,
@@ -205,7 +206,7 @@ def _neighbours(scope: Scope) -> tuple[str, ...]:
     return ()
 
 
-def rules(snapshot: Snapshot, idyll: Idyll) -> list[str]:
+def read_rules(snapshot: Snapshot, idyll: Idyll) -> list[str]:
     """Return what each file in registers/rules/ says, without the results that it cites."""
     texts = []
     for path in snapshot.under(idyll.path(paths.RULES)):

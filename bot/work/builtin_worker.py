@@ -14,8 +14,8 @@ from bot.goal.worker import Worker
 from bot.llm.client import ModelClient
 from bot.llm.file_tools import FileReader, text_of
 from bot.llm.messages import Cached, ModelError, Tool
-from bot.llm.schema import TEXT, record
-from bot.verify.judge.excluded import ANYWHERE
+from bot.llm.schema import TEXT, object_schema
+from bot.verify.judge.excluded import ALWAYS_EXCLUDED
 
 MOST_TURNS = 30
 LONGEST_REPLY = 16_000
@@ -42,17 +42,22 @@ class BuiltInWorker:
     deadline: float
 
     def __post_init__(self) -> None:
-        self._visible_paths = [path for path in self.files.paths if not ANYWHERE.search(path)]
+        self._visible_paths = [path for path in self.files.paths if not ALWAYS_EXCLUDED.search(path)]
 
     def work(self, brief: str, model_client: ModelClient, settings: Settings) -> str:
         """Let the model do the task, and return its closing message. This may raise ModelError."""
         tools = (
             *FileReader(self._visible_paths, self._read).tools,
-            Tool("edit", "Replace text that stands once in a file.", record(path=TEXT, old=TEXT, new=TEXT), self.edit),
-            Tool("write", "Create a file, or replace all of it.", record(path=TEXT, text=TEXT), self.write),
-            Tool("delete", "Delete a file.", record(path=TEXT), self.delete),
+            Tool(
+                "edit",
+                "Replace text that stands once in a file.",
+                object_schema(path=TEXT, old=TEXT, new=TEXT),
+                self.edit,
+            ),
+            Tool("write", "Create a file, or replace all of it.", object_schema(path=TEXT, text=TEXT), self.write),
+            Tool("delete", "Delete a file.", object_schema(path=TEXT), self.delete),
         )
-        schema = record(message=TEXT)
+        schema = object_schema(message=TEXT)
         prompt = [Cached(brief)]
         reply = model_client.ask(settings, SYSTEM, prompt, schema, tools, self.worker.model, MOST_TURNS, LONGEST_REPLY)
         return str(reply["message"])
@@ -89,7 +94,7 @@ class BuiltInWorker:
 
     def _read(self, path: str) -> str:
         self._check_time()
-        if path not in self.files or ANYWHERE.search(path):
+        if path not in self.files or ALWAYS_EXCLUDED.search(path):
             raise IdyllError("There is no such file. Use `list` to see them.")
         return text_of(self.files, path)
 

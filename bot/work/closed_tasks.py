@@ -11,7 +11,7 @@ from bot.sync.branches import CommitSignature
 from bot.sync.context import Context
 from bot.threads.inbox import DONE, Item, read_items, with_state
 from bot.threads.overview import read_overview
-from bot.work.listed_tasks import task_of
+from bot.work.listed_tasks import task_for_item
 from bot.work.task_issues import is_dismissed
 from bot.work.tasks import Task
 
@@ -28,7 +28,7 @@ def _mark_closed_items(context: Context, idyll: Idyll) -> None:
     overview = read_overview(context.base, idyll.folder)
     scope = context.verifier.scope(idyll, context.base)
     for item in (*overview.planned, *overview.open_ideas[:1]):
-        task = task_of(item, scope)
+        task = task_for_item(item, scope)
         if is_dismissed(task, context.issues):
             _mark_done(context, item, task, scope.today)
 

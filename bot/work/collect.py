@@ -14,7 +14,7 @@ from bot.core.github import Pull
 from bot.core.repository import Interrupted
 from bot.core.secrets import redacted
 from bot.core.text import one_line
-from bot.gate.checks.contract import contract_breaches, rejection
+from bot.gate.checks.contract import contract_breaches, rejection_message
 from bot.goal.worker import MOST_TRIES
 from bot.sync.context import Context
 from bot.work import job_messages, messages
@@ -99,7 +99,7 @@ def _push_candidate(context: Context, row: JobRow, result: JobResult) -> bool:
     repository = context.repository
     repository.fetch(commits=[row.start])
     if breaches := contract_breaches(job.worker, context.base, result.changes, context.options.secrets):
-        raise IdyllError(rejection(breaches))
+        raise IdyllError(rejection_message(breaches))
     start = repository.snapshot(row.start)
     if not start.changes_to(start.with_changes(result.changes)):
         return False
@@ -127,10 +127,10 @@ def _offer(context: Context, job: Job, result: JobResult) -> Pull | None:
     if not tip:
         return None
     task_number = 0
-    if task_issue := context.issues.open.get(job.topic):
+    if task_issue := context.issues.open.get(job.issue_key):
         task_number = task_issue.number
     description = job_messages.candidate_description(job, result, task_number)
-    context.reconciler.apply(Offer(job.branch, tip, messages.title(job, result), description))
+    context.reconciler.apply(Offer(job.branch, tip, messages.candidate_title(job, result), description))
     return context.branches.pull_of(job.branch)
 
 

@@ -28,7 +28,7 @@ def commit_candidate(
 
     `start` is the commit that the worker was given, and `base` is the default branch's tip now.
     """
-    title = escape.title(messages.title(job, result), 100)
+    title = escape.title(messages.candidate_title(job, result), 100)
     message = _commit_message(title, job, result, graded)
     sha = repository.commit([start], result.changes, message, now)
     if not job.revises and start != base:

@@ -14,7 +14,7 @@ from bot.threads.routing import route
 from bot.work.job import Job, JobResult
 
 
-def findings_of(results: Iterable[tuple[Job, JobResult]], snapshot: Snapshot) -> tuple[Doc, list[Commit]]:
+def route_findings(results: Iterable[tuple[Job, JobResult]], snapshot: Snapshot) -> tuple[Doc, list[Commit]]:
     """Return what to say about the workers' findings, and the one commit that delivers them, if any."""
     notes: list[str] = []
     changes: dict[str, bytes] = {}
@@ -45,6 +45,6 @@ def file_findings(results: Iterable[tuple[Job, JobResult]], batch: str, branches
         files = branches.repository.snapshot(earlier.parents[0])
     else:
         files = branches.state_of(INBOX_BRANCH).start
-    notes, commits = findings_of(results, files)
+    notes, commits = route_findings(results, files)
     commit_notes = [branches.record(commit, signature) for commit in commits]
     return [*notes, *commit_notes]

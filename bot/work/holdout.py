@@ -25,10 +25,10 @@ def remove_newest_records(scope: Scope, days: int, library: Library) -> Iterator
             if _day_in_name(path) > last_day:
                 yield path, None
             elif holds_data(path):
-                contents = library.shelf(scope.snapshot, [(path, "")])
+                contents = library.read(scope.snapshot, [(path, "")])
                 stamps = [stamp for table in contents.tables for stamp in date_rows(table, calendar).stamps]
                 held_out = [stamp // DAY > last_day or stamp == UNREADABLE for stamp in stamps]
-                if not (any(held_out) or contents.unread or contents.foreign):
+                if not (any(held_out) or contents.unread or contents.unsupported):
                     continue
                 if suffix(path) in DELIMITED and len(contents.tables) == 1:
                     table = contents.tables[0]

@@ -81,7 +81,7 @@ def _assign_issue(context: Context, job: Job) -> str:
 def _issue_to_assign(context: Context, job: Job) -> int:
     if not job.criterion:
         return job.issue
-    if task_issue := context.issues.open.get(job.aim.task):
+    if task_issue := context.issues.open.get(job.aim.task_key):
         return task_issue.number
     return 0
 

@@ -59,9 +59,9 @@ class Job:
         return Aim(self.brief.folder, self.criterion)
 
     @property
-    def topic(self) -> str:
+    def issue_key(self) -> str:
         """The key of the job's task or thread."""
-        return self.brief.topic or self.aim.task
+        return self.brief.topic or self.aim.task_key
 
     @property
     def branch(self) -> str:

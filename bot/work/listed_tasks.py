@@ -24,10 +24,10 @@ def with_listed_tasks(gap_tasks: Sequence[Task], report: Report, snapshot: Snaps
     awaits_verdict = any(result.transient for _, result in report)
     if not (items or has_active_gap or awaits_verdict):
         items = list(overview.open_ideas[:1])
-    return [*(task_of(item, scope) for item in items), *gap_tasks]
+    return [*(task_for_item(item, scope) for item in items), *gap_tasks]
 
 
-def task_of(item: Item, scope: Scope) -> Task:
+def task_for_item(item: Item, scope: Scope) -> Task:
     """Return the task for an item of the inbox or an idea."""
     if item.path.endswith(paths.IDEAS):
         task_id = f"idea-{item.id}"
@@ -41,7 +41,7 @@ def task_of(item: Item, scope: Scope) -> Task:
     brief = brief.with_part("Why it was chosen", item.why)
     task = Task(
         task_id,
-        task_title(label, one_line(item.said, 80), scope.idyll),
+        task_title(label, one_line(item.unsigned_text, 80), scope.idyll),
         brief,
         kind=digest(item.id, item.end - item.line),  # An item that is planned again gains a line, so its task is new.
         edition=edition_of(brief),

@@ -13,7 +13,7 @@ from bot.core.scope import Scope
 from bot.gate.findings import FindingKind, Gate
 from bot.gate.run import gate_snapshots
 from bot.progress.aim import Aim
-from bot.progress.attempts import STALL, Attempt, Grade
+from bot.progress.attempts import STALL_LENGTH, Attempt, Grade
 from bot.progress.comparison import Comparison, Move
 from bot.verify.verifier import Verifier
 from bot.work.brief import MOST_ATTEMPTS, Gap, without_hidden_ids
@@ -98,8 +98,8 @@ class Loop:
         dropped = list(takewhile(lambda try_: not try_.kept, reversed(self.tries)))
         if len(dropped) >= self.limits.stall:
             return True
-        latest_reasons = {try_.why for try_ in dropped[:STALL]}
-        return len(dropped) >= STALL and len(latest_reasons) == 1
+        latest_reasons = {try_.why for try_ in dropped[:STALL_LENGTH]}
+        return len(dropped) >= STALL_LENGTH and len(latest_reasons) == 1
 
     def _make_try(self, result: Result) -> str:
         """Run the worker once, and keep or drop its change. Return a reason to stop, if the try shows one."""

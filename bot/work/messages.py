@@ -19,7 +19,7 @@ class JobReport:
     """What came of a job: what its worker handed back, and what the gate says of its candidate."""
 
     job: Job
-    handed: JobResult
+    result: JobResult
     pushed: bool = False
     """Whether the job's branch holds a candidate."""
     pull: int = 0
@@ -36,10 +36,10 @@ class JobReport:
     def answered(self) -> bool:
         """Whether the worker's message is the whole result, as it may be when there is no criterion to move."""
         wanted_a_change = self.job.criterion or self.job.revises
-        return bool(self.handed.message) and not (self.pushed or wanted_a_change or self.handed.failure)
+        return bool(self.result.message) and not (self.pushed or wanted_a_change or self.result.failure)
 
 
-def asked(jobs: Sequence[Job], issue: int) -> Doc:
+def jobs_queued(jobs: Sequence[Job], issue: int) -> Doc:
     """Confirm that jobs are queued, and say on which issue they will be reported. 0 means here."""
     job = jobs[0]
     sentence = f"Asked `{job.worker.name}` to work"
@@ -55,7 +55,7 @@ def asked(jobs: Sequence[Job], issue: int) -> Doc:
     return [(lead, "here", ".")]
 
 
-def title(job: Job, result: JobResult) -> str:
+def candidate_title(job: Job, result: JobResult) -> str:
     """Return the title of a job's candidate."""
     subject = job.brief.goal
     if job.brief.gap:
@@ -76,7 +76,7 @@ def dropped(result: JobResult) -> str:
     return f"The loop tried and dropped: {listing(list(changes), most=7)}."
 
 
-def report(reports: Sequence[JobReport]) -> Doc:
+def reports_doc(reports: Sequence[JobReport]) -> Doc:
     """Say what came of one job, or of a batch."""
     if len(reports) > 1:
         return _batch_doc(reports)
@@ -91,7 +91,7 @@ def _batch_doc(reports: Sequence[JobReport]) -> Doc:
     ]
     for report in reports:
         if not report.pull:
-            blocks.append(Group([Pre(report.handed.message[:3000])], report.job.title))
+            blocks.append(Group([Pre(report.result.message[:3000])], report.job.title))
     if candidates > 1:
         blocks.append(("Merge one, or combine parts with ", Command("select"), "."))
     return blocks
@@ -125,7 +125,7 @@ def _details(report: JobReport) -> Doc:
     """Show the worker's message and its tries, unless the new pull request's description is the place for them."""
     if report.pull and not report.job.revises and not report.job.brief.topic:
         return []
-    return [Pre(report.handed.message), *tries_table(report.handed)]
+    return [Pre(report.result.message), *tries_table(report.result)]
 
 
 def _for_criterion(job: Job) -> str:
@@ -156,8 +156,8 @@ def _assessment(report: JobReport) -> tuple[Span, ...]:
         if report.state:
             return (report.remark,)
         return ("It hasn't been verified.",)
-    if report.handed.failure:
-        return (report.handed.failure,)
+    if report.result.failure:
+        return (report.result.failure,)
     if report.job.loop:
         return ("No try was kept.",)
     return (NO_CHANGE,)
@@ -166,7 +166,7 @@ def _assessment(report: JobReport) -> tuple[Span, ...]:
 def report_data(report: JobReport) -> dict[str, Any]:
     """Return a job's report for `--json`."""
     job = report.job
-    result = report.handed
+    result = report.result
     data: dict[str, Any] = {
         "for": job.criterion,
         "worker": job.worker.name,

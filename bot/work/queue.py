@@ -47,12 +47,12 @@ class JobQueue:
         return [row for row in self.rows() if not row.job.worker.hosted]
 
     def save(self, row: JobRow) -> None:
-        self._context.ledger.note(SetRow(JOBS_TABLE, row.job.key, row))
+        self._context.ledger.stage(SetRow(JOBS_TABLE, row.job.key, row))
 
     def finish(self, job: Job) -> None:
         """Take a job off the queue. Its key is remembered, so that it isn't queued again."""
         today = self._context.now.date()
-        self._context.ledger.note(SetRow(JOBS_TABLE, job.key, None), SetRow(DONE_TABLE, job.key, today))
+        self._context.ledger.stage(SetRow(JOBS_TABLE, job.key, None), SetRow(DONE_TABLE, job.key, today))
 
     def order_jobs(self) -> list[WorkOrder]:
         """Return the orders that start the queued jobs. Save the ledger first, so that no job is ordered twice."""
@@ -92,7 +92,7 @@ def issue_to_report_on(context: Context, job: Job) -> int:
         return open_issues[job.brief.topic].number
     if job.issue:
         return job.issue
-    for key in (job.aim.task, f"status:{job.brief.folder}"):
+    for key in (job.aim.task_key, f"status:{job.brief.folder}"):
         if key in open_issues:
             return open_issues[key].number
     return 0

@@ -37,7 +37,7 @@ def _report_batch(context: Context, batch: str, rows: list[JobRow]) -> None:
         about_findings = _file_findings(context, batch, reports)
         issue = issue_to_report_on(context, rows[0].job)
         if issue and (final or context.options.last):
-            comment = [*messages.report(reports), *about_findings]
+            comment = [*messages.reports_doc(reports), *about_findings]
             context.reconciler.apply(EnsureComment(issue, REPORT_KEY_PREFIX + batch, comment))
         if final:
             for row in rows:
@@ -51,17 +51,17 @@ def _job_report(context: Context, row: JobRow) -> JobReport:
     pull = context.branches.pull_of(job.branch)
     if not (row.pushed and pull):
         return replace(report, waiting=row.pushed and not row.pull)
-    gate = context.ledger.table(gate_schedule.TABLE, gate_schedule.GateRow).get(str(pull.number))
+    gate = context.ledger.table(gate_schedule.GATES_TABLE, gate_schedule.GateRow).get(str(pull.number))
     if not gate or gate.head != pull.head or gate.waiting:
         return replace(report, waiting=True)
-    return replace(report, state=gate.state, grade=gate.grades.get(job.aim.task))
+    return replace(report, state=gate.state, grade=gate.grades.get(job.aim.task_key))
 
 
 def _file_findings(context: Context, batch: str, reports: list[JobReport]) -> Doc:
-    if not any(report.handed.has_findings for report in reports):
+    if not any(report.result.has_findings for report in reports):
         return ()
     base_before = context.branches.base
-    notes = file_findings([(report.job, report.handed) for report in reports], batch, context.branches)
+    notes = file_findings([(report.job, report.result) for report in reports], batch, context.branches)
     if context.branches.base != base_before:
         context.left_work = True  # This round has read the inboxes already.
     return notes

@@ -70,7 +70,7 @@ def _queue_revision(context: Context, pull: Pull) -> None:
     request = shortened("\n\n".join(review.body for review in reviews)) or job_messages.REVIEW_WITHOUT_DETAILS
     brief = _brief_for(context, progress, pull).with_part(job_messages.REVIEW_TITLE, request)
     job = Job(key, worker, brief, pull.number, pull.title, batch, number=len(earlier) + 2, revises=pull.branch)
-    context.ledger.note(*queue_jobs(context.ledger, [job], pull.head, context.now))
+    context.ledger.stage(*queue_jobs(context.ledger, [job], pull.head, context.now))
 
 
 def _change_requests(context: Context, pull: Pull) -> list[Review]:

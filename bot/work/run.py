@@ -13,7 +13,7 @@ from bot.core.scope import Scope
 from bot.core.secrets import redacted
 from bot.core.snapshot import Snapshot
 from bot.core.worker_runner import WorkerRunner
-from bot.gate.checks.contract import contract_breaches, rejection
+from bot.gate.checks.contract import contract_breaches, rejection_message
 from bot.llm.messages import ModelError
 from bot.verify.verifier import Verifier
 from bot.work import job_messages
@@ -66,7 +66,7 @@ def _run_worker(job: Job, scope: Scope, verifier: Verifier, worker_runner: Worke
 
     message = redacted(message, secrets).strip()[-LONGEST_MESSAGE:]
     if breaches := contract_breaches(worker, scope.snapshot, copy.changes_to(edited), secrets):
-        return JobResult(job.key, message, failure=rejection(breaches))
+        return JobResult(job.key, message, failure=rejection_message(breaches))
     return JobResult(job.key, message, patch=patch_of(copy, edited))
 
 

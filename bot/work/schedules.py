@@ -47,8 +47,8 @@ def _queue_if_due(context: Context, progress: Progress, worker: Worker) -> None:
     if task.brief.gap and not worker.hosted and not why_no_loop(task.brief.gap):
         limits = LoopLimits(worker.budget)
     job = Job(digest(SCHEDULED_TABLE, worker.path, today), worker, task.brief, loop=limits)
-    context.ledger.note(*queue_jobs(context.ledger, [job], context.verified.sha, context.now))
-    context.ledger.note(SetRow(SCHEDULED_TABLE, worker.path, today))
+    context.ledger.stage(*queue_jobs(context.ledger, [job], context.verified.sha, context.now))
+    context.ledger.stage(SetRow(SCHEDULED_TABLE, worker.path, today))
 
 
 def _first_free_task(context: Context, progress: Progress, worker: Worker) -> Task | None:
@@ -74,8 +74,8 @@ def _first_free_task(context: Context, progress: Progress, worker: Worker) -> Ta
 
 def _tasks_under_way(context: Context) -> set[str]:
     """Return the keys of the tasks that have a queued job, or an open pull request that isn't from a fork."""
-    keys = {row.job.aim.task for row in JobQueue(context).rows()}
+    keys = {row.job.aim.task_key for row in JobQueue(context).rows()}
     for pull in context.branches.pulls:
         if not pull.fork:
-            keys.update(aim.task for aim in context.aims(pull))
+            keys.update(aim.task_key for aim in context.aims(pull))
     return keys

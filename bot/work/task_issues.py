@@ -56,7 +56,7 @@ def _plan(context: Context) -> Plan:
 def _idyll_effects(context: Context, progress: Progress, open_issues: dict[str, Issue]) -> list[EnsureIssue]:
     """Update one idyll's task issues. Close first, so that a round that is cut off never leaves too many open."""
     folder = progress.idyll.folder
-    transient = {Aim(folder, criterion.id).task for criterion, result in progress.checked if result.transient}
+    transient = {Aim(folder, criterion.id).task_key for criterion, result in progress.checked if result.transient}
     tasks = {task.key: task for task in all_tasks(progress, context.verified.base) if task.key not in transient}
 
     # An issue stays open while its verdict is awaited or someone is assigned. The first other tasks fill what is left.

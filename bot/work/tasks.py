@@ -47,7 +47,7 @@ class Task:
     @property
     def key(self) -> str:
         """The key in the marker of the task's issue."""
-        return Aim(self.brief.folder, self.id).task
+        return Aim(self.brief.folder, self.id).task_key
 
     @property
     def basis(self) -> str:

@@ -15,7 +15,7 @@ from bot.progress.aim import issues_named
 from bot.sync.comments import commands_in
 from bot.sync.markers import marker_of, trusted_marker
 from bot.sync.view import GitHubView
-from bot.threads.entries import entry_of, find_entry, thread_key
+from bot.threads.entries import entry_name_of, find_entry, thread_key
 from bot.threads.history import Post, thread_excerpt
 from bot.work.brief import Brief, shortened
 
@@ -23,7 +23,7 @@ BOT_POST_AUTHORS = {"work": "a worker's result", "heard": "from a pull request"}
 """The bot's comments that a brief takes, by the start of their keys. Its replies hold verdicts, and are left out."""
 
 
-def about_entry(brief: Brief, name: str, scope: Scope, github: GitHubView, until: datetime, asked: str = "") -> Brief:
+def with_entry(brief: Brief, name: str, scope: Scope, github: GitHubView, until: datetime, asked: str = "") -> Brief:
     """Add an entry's note to a brief, and its thread as it was at `until`. In a shell there is no thread."""
     folder = scope.idyll.folder
     entry = find_entry(scope.snapshot, folder, name)
@@ -40,9 +40,9 @@ def about_entry(brief: Brief, name: str, scope: Scope, github: GitHubView, until
 def with_source_thread(brief: Brief, pull: Pull, scope: Scope, github: GitHubView, now: datetime) -> Brief:
     """Add to a revision's brief the thread that its candidate came from, if it came from one."""
     for number in issues_named(pull.body):
-        if name := entry_of(github.issues.key_of(number)):
+        if name := entry_name_of(github.issues.key_of(number)):
             with suppress(IdyllError):
-                return replace(about_entry(brief, name, scope, github, now), topic="")
+                return replace(with_entry(brief, name, scope, github, now), topic="")
     return brief
 
 

@@ -9,7 +9,7 @@ from bot.core.decisions import read_decisions
 from bot.core.idyll import Criterion, Idyll
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
-from bot.gate.checks.contract import named, off_limits
+from bot.gate.checks.contract import files_matching, off_limits
 from bot.goal.find import find_idylls
 from bot.goal.worker import Worker
 from bot.records.library import Library
@@ -106,6 +106,6 @@ def _hidden_measuring_files(idyll: Idyll, snapshot: Snapshot, worker: Worker) ->
 def _narrowest_matches(criteria: list[Criterion], folder: str, snapshot: Snapshot) -> dict[str, int]:
     """Map each file that the criteria name to the number of files that its narrowest pattern matches."""
     patterns = [pattern for criterion in criteria for pattern in (*criterion.protect, *criterion.sources)]
-    matches = [named(snapshot.paths, folder, [pattern]) for pattern in patterns]
+    matches = [files_matching(snapshot.paths, folder, [pattern]) for pattern in patterns]
     widest_first = sorted(matches, key=len, reverse=True)
     return {path: len(files) for files in widest_first for path in files}

@@ -31,6 +31,6 @@ def test_laying_a_tree_out_downloads_nothing_from_lfs(bot, github):
 def test_a_check_that_a_ruleset_requires_counts_as_required(bot, github):
     github.push(weight_goal())
     github.ruleset_checks = ["idyll/gate"]
-    assert GitHubClient(github.api_url, github.server_url, github.full_name, bot.token).rules().required == (
+    assert GitHubClient(github.api_url, github.server_url, github.full_name, bot.token).settings().required == (
         "idyll/gate",
     )

@@ -9,7 +9,7 @@ from bot.cli import idyll
 from bot.core.doc import Code, Heading, Table
 from bot.core.idyll import Settings
 from bot.render.markdown import Links, markdown
-from bot.verbs.shared import registry as table
+from bot.verbs.shared import registry
 from bot.verbs.shared.help_text import verb_doc
 
 ROOT = Path(__file__).parents[2]
@@ -26,15 +26,19 @@ SETTINGS = {
 
 def reference():
     action = yaml.safe_load((ROOT / "action.yml").read_text())
-    common = [[Code(option.opts[0]), option.help] for option in table.verb("status").params]
+    common = [[Code(option.opts[0]), option.help] for option in registry.verb("status").params]
     doc = [Heading("Reference", 1), "`make docs` writes this page from the code.", Heading("Verbs")]
     doc += [
         "Each is `idyll VERB` in a shell and `/idyll VERB` in a comment. Exit code 2 means that it couldn't run. A comment takes only the first of these options, which every verb has:",
         Table(["Option", "Meaning"], common),
     ]
     for name in idyll.list_commands(None):
-        verb = table.verb(name) if name in table.VERBS else idyll.get_command(click.Context(idyll), name)
-        doc += [Heading(name, 3), *verb_doc(verb), "Only in a shell." * (name in table.OWN or verb.shell_only)]
+        verb = registry.verb(name) if name in registry.VERBS else idyll.get_command(click.Context(idyll), name)
+        doc += [
+            Heading(name, 3),
+            *verb_doc(verb),
+            "Only in a shell." * (name in registry.BOT_COMMANDS or verb.shell_only),
+        ]
     settings = [[Code(name), Code(str(default or "")), SETTINGS[name]] for name, default in vars(Settings()).items()]
     inputs = [
         [Code(name), Code(about.get("default", "")), about["description"]] for name, about in action["inputs"].items()

@@ -12,7 +12,7 @@ from bot.cli import idyll
 from bot.core.markdown import sections
 from bot.core.text import slug
 from bot.sync.comments import commands_in
-from bot.verbs.shared import registry as table
+from bot.verbs.shared import registry
 from tests.docs.reference import ROOT, reference
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -73,7 +73,11 @@ def test_a_command_takes_the_arguments_shown(page):
     for line in re.findall(COMMAND, "".join(fences(page))):
         [typed] = commands_in("/" + line.removeprefix("$ ").removeprefix("/"))
         if typed.verb not in own:
-            command = idyll.get_command(None, typed.verb) if typed.verb in table.OWN else table.verb(typed.verb)
+            command = (
+                idyll.get_command(None, typed.verb)
+                if typed.verb in registry.BOT_COMMANDS
+                else registry.verb(typed.verb)
+            )
             assert command.make_context(typed.verb, list(typed.arguments)).args == []
 
 

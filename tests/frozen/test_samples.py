@@ -137,7 +137,7 @@ def test_every_line_of_the_ledger_is_read(sample, github):
         if path.startswith("verdicts/")
         for line in github.read(path, "idyll/ledger").splitlines()
     ]
-    entries = Ledger(repository := LocalRepository(github.repository.path)).entries()
+    entries = Ledger(repository := LocalRepository(github.repository.path)).past_verdicts()
     repository.close()
     assert len(entries) == len([line for line in stored if "carried" not in json.loads(line)]) > 5
 

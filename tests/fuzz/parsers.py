@@ -14,7 +14,7 @@ from bot.records.library import Library
 from bot.records.summary import summarize
 from bot.sync.comments import commands_in
 from bot.sync.measurements import read_outcomes
-from bot.verify.command import command
+from bot.verify.command import check_command
 from bot.verify.measure import figures, measure
 from bot.work.collect import read_job_results
 from bot.work.job import JobResult, PatchFile, Try
@@ -102,12 +102,12 @@ def comment(data):
 def outcome(data):
     idyll = parse_idyll(text := ideal("run: x; target: < 2 s"), ".")
     scope = Scope(idyll, Snapshot({"IDEAL.md": Blob.of(text)}), TODAY)
-    command(idyll.criteria[0], scope, lambda order: read_outcomes({"key": data}).get("key"))
+    check_command(idyll.criteria[0], scope, lambda order: read_outcomes({"key": data}).get("key"))
 
 
 def zipped(data):
     with zipfile.ZipFile(archive := BytesIO(), "w") as packed:
-        packed.writestr(zipfile.ZipInfo(forks.FILE), data, zipfile.ZIP_DEFLATED)
+        packed.writestr(zipfile.ZipInfo(forks.OUTCOMES_FILE), data, zipfile.ZIP_DEFLATED)
     return archive.getvalue()
 
 

@@ -13,7 +13,7 @@ from bot.goal.find import nearest_idyll
 from bot.llm.client import ModelClient
 from bot.llm.file_tools import reading_tools
 from bot.llm.messages import ModelError
-from bot.llm.schema import TEXT, record
+from bot.llm.schema import TEXT, object_schema
 from bot.records.library import Library
 from bot.verify.judge import Judge
 from bot.verify.judge.evidence import gather
@@ -24,7 +24,9 @@ from tests.judge.essay import ESSAY
 
 def ask(client, words="Hello", budget=500_000, **options):
     try:
-        return client.ask(Settings(budget=budget), "Be brief.", [words], record(answer=TEXT), **options)["answer"]
+        return client.ask(Settings(budget=budget), "Be brief.", [words], object_schema(answer=TEXT), **options)[
+            "answer"
+        ]
     except ModelError as error:
         return error.reason
 

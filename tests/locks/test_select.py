@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bot.core.errors import IdyllError
 from bot.core.snapshot import Snapshot
-from bot.locks.selection import combine, read_pick
+from bot.locks.selection import combine_picks, read_pick
 from tests.folder import ideal, run_idyll
 from tests.gate.goals import kinds, propose
 
@@ -25,7 +25,7 @@ def selected(*parts, old=OLD, drafts=DRAFTS):
     picks = [read_pick(part, ".") for part in parts]
     sides = [(pick, Snapshot().with_changes({"e.md": drafts[pick.source]})) for pick in picks]
     base = Snapshot().with_changes({"e.md": old})
-    return base.with_changes(combine(base, sides)).read("e.md").decode()
+    return base.with_changes(combine_picks(base, sides)).read("e.md").decode()
 
 
 @pytest.mark.parametrize(
@@ -108,4 +108,4 @@ def test_with_a_token_a_shell_asks_github_for_the_commit(bot, github):
 def test_the_base_keeps_its_encoding():
     old = (OLD + "\nCafé.\n").encode("cp1252")
     base, draft = (Snapshot().with_changes({"e.md": data}) for data in (old, old.replace(b"Rain", b"Snow")))
-    assert combine(base, [(read_pick("#2:e.md:L7", "."), draft)]) == {"e.md": draft.read("e.md")}
+    assert combine_picks(base, [(read_pick("#2:e.md:L7", "."), draft)]) == {"e.md": draft.read("e.md")}

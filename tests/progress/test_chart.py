@@ -14,7 +14,7 @@ from bot.core.result import Reading, Reason, Report, Result
 from bot.progress.attempts import Attempt, Grade
 from bot.progress.chart import charts, svg
 from bot.progress.experiments import Experiment
-from bot.progress.history import History, PastVerdict, scale
+from bot.progress.history import History, PastVerdict, scale_of
 from bot.progress.progress import Progress
 
 TODAY = date(2027, 1, 10)
@@ -27,7 +27,7 @@ def ago(days):
 
 def entry(days, reason, value=None, criterion=WEIGHT, **fields):
     made = PastVerdict(
-        ago(days), ".", criterion.id, "w", reason, value and Decimal(value), "kg", scale=scale(criterion)
+        ago(days), ".", criterion.id, "w", reason, value and Decimal(value), "kg", scale=scale_of(criterion)
     )
     return replace(made, **fields)
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.core.errors import IdyllError
 from bot.core.idyll import Target
-from bot.core.quantity import Quantity, against, parse_quantity, show
+from bot.core.quantity import Quantity, parse_quantity, show, show_against_target
 from bot.core.units import canonical_unit, convert
 
 
@@ -60,13 +60,15 @@ def test_show(value, unit, shown):
 
 def test_against():
     most = Target("", high=Decimal(78))
-    assert against(Decimal("81.2"), "kg", most) == "81.2 kg, 3.2 above the target of 78"
-    assert against(Decimal("78.0004"), "kg", most) == "78.0004 kg, 0.0004 above the target of 78"
-    assert against(Decimal(2), "", Target("", high=Decimal(2), strict=True)) == "2, and the target is under 2"
+    assert show_against_target(Decimal("81.2"), "kg", most) == "81.2 kg, 3.2 above the target of 78"
+    assert show_against_target(Decimal("78.0004"), "kg", most) == "78.0004 kg, 0.0004 above the target of 78"
+    assert (
+        show_against_target(Decimal(2), "", Target("", high=Decimal(2), strict=True)) == "2, and the target is under 2"
+    )
 
 
 @given(st.decimals(-100, 100, places=3), st.decimals(-1, 1, places=8), st.booleans())
 def test_rounding_never_turns_a_miss_into_a_hit(bound, offset, strict):
     target = Target("", high=bound, strict=strict)
-    shown = against(bound + offset / 100, "", target).partition(", ")[0]
+    shown = show_against_target(bound + offset / 100, "", target).partition(", ")[0]
     assert target.holds(Decimal(shown)) == target.holds(bound + offset / 100)

@@ -8,7 +8,7 @@ from bot.core.result import Citation, Reason
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.goal.find import read_idyll
-from bot.verify.command import command
+from bot.verify.command import check_command
 from tests.folder import ideal
 from tests.goal.reading import under_heading
 
@@ -20,12 +20,12 @@ def scope_of(*lines):
 
 def result_of(outcome, *lines):
     scope = scope_of(*lines)
-    return command(scope.idyll.criteria[0], scope, lambda order: outcome)
+    return check_command(scope.idyll.criteria[0], scope, lambda order: outcome)
 
 
 def test_orders_the_command_and_cites_the_criterion():
     scope, orders = scope_of("timeout: 2m"), []
-    result = command(scope.idyll.criteria[0], scope, orders.append, protect=("tests/",), rerun=True)
+    result = check_command(scope.idyll.criteria[0], scope, orders.append, protect=("tests/",), rerun=True)
     assert orders == [Order("check", "app", 120, scope.snapshot, ("tests/",), True)]
     assert (result.reason, result.citations) == (Reason.PENDING, (Citation("app/IDEAL.md", 6, "run: check", 7),))
 

@@ -55,12 +55,12 @@ def contract_breaches(
     reasons: dict[str, str] = {}
     for path, why in (*_unsafe_changes(base, changes, secrets), *off_limits(worker.folder, base, changes)):
         reasons.setdefault(path, why)
-    for path in changes.keys() - named(changes, worker.folder, worker.may_edit):
+    for path in changes.keys() - files_matching(changes, worker.folder, worker.may_edit):
         reasons.setdefault(path, "is outside the worker's `may_edit`")
     return [Breach(redacted(path, secrets), why) for path, why in sorted(reasons.items())]
 
 
-def rejection(found: Iterable[Breach]) -> str:
+def rejection_message(found: Iterable[Breach]) -> str:
     return f"Its patch was rejected: {listing(list(map(str, found)), most=4)}."
 
 
@@ -74,10 +74,10 @@ def off_limits(home: str, base: Snapshot, changed: Collection[str]) -> Iterator[
         if not isinstance(idyll, Idyll):
             continue
         for criterion in idyll.criteria:
-            for path in named(changed, idyll.folder, criterion.protect):
+            for path in files_matching(changed, idyll.folder, criterion.protect):
                 yield path, "is protected: it measures the work"
             if isinstance(criterion.procedure, Measure):
-                for path in named(changed, idyll.folder, criterion.sources):
+                for path in files_matching(changed, idyll.folder, criterion.sources):
                     yield path, "is the source of a `measure:`"
 
 
@@ -97,7 +97,7 @@ def _why_reserved(path: str, home: str, folders: Iterable[str]) -> str:
     return ""
 
 
-def named(files: Iterable[str], folder: str, patterns: Iterable[str]) -> set[str]:
+def files_matching(files: Iterable[str], folder: str, patterns: Iterable[str]) -> set[str]:
     """Return the files that any pattern names.
 
     A pattern is tried again without the files that it matched, so that a file called `*.py` can't hide the glob.

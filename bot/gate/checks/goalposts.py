@@ -51,7 +51,7 @@ def _criteria_changed_with_work(change: Change, path: str) -> Finding | None:
     names = listing([f"`{file}`" for file in sorted(frozenset().union(*work.values()))], most=4)
     message = f"This changes both the criteria ({ids}) and what they measure ({names})."
     advice = f"Move the change to `{path}` into a pull request of its own."
-    return Finding(FindingKind.GOALPOSTS, message, path, blocking=True, next=advice)
+    return Finding(FindingKind.GOALPOSTS, message, path, blocking=True, advice=advice)
 
 
 def _describe_goal_change(change: Change, path: str) -> str:

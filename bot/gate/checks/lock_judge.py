@@ -12,7 +12,7 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import digest, one_line
 from bot.llm.file_tools import as_data, text_of
 from bot.llm.quotes import locate_quote
-from bot.llm.schema import TEXT, array, record
+from bot.llm.schema import TEXT, array, object_schema
 from bot.verify.judge.evidence import NOT_TEXT
 from bot.verify.judge.excluded import is_excluded
 from bot.verify.judge.judge import Judge
@@ -36,7 +36,7 @@ List each decision that is broken, or none.
 - quote: four to forty unbroken words of the added or removed lines, letter for letter, without the + or -. Code \
 looks for it, and an answer with no true quote is thrown away.
 - explanation: one plain sentence."""
-SCHEMA = record(broken=array(record(lock=TEXT, path=TEXT, quote=TEXT, explanation=TEXT)))
+SCHEMA = object_schema(broken=array(object_schema(lock=TEXT, path=TEXT, quote=TEXT, explanation=TEXT)))
 
 
 @dataclass(frozen=True)

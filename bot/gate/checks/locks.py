@@ -47,7 +47,7 @@ def new_locks(change: Change) -> Iterator[Finding]:
             yield Finding(FindingKind.UNREADABLE, f"This lock can't be read, so it would hold nothing. {lock}", path)
         elif missing := pins.missing_pins(lock, merged):
             message = f"The lock `{lock.name}` pins {listing(missing)}, which isn't there."
-            yield Finding(FindingKind.UNREADABLE, message, path, next="Correct the pin, or remove it.")
+            yield Finding(FindingKind.UNREADABLE, message, path, advice="Correct the pin, or remove it.")
 
 
 def _lock_file_changed(change: Change, lock: Lock) -> Finding | None:
@@ -73,7 +73,7 @@ def _mistyped_pins(change: Change, lock: Lock) -> Iterator[Finding]:
     if missing := pins.missing_pins(replace(lock, pins=relevant, passages=()), change.candidate.base):
         message = f"The lock `{lock.name}` pins {listing(missing)}, which isn't there, so that holds nothing."
         advice = "Reopen the lock, and write its pins as `[a.md#Heading, b.md]`. Exact words go under `passage:`."
-        yield Finding(FindingKind.UNREADABLE, message, lock.path, next=advice)
+        yield Finding(FindingKind.UNREADABLE, message, lock.path, advice=advice)
 
 
 def _judge_prose_locks(change: Change, locks: list[Lock]) -> Iterator[Finding]:
@@ -123,7 +123,7 @@ def _broken_lock(change: Change, lock: Lock, path: str, deed: str, judge_said: s
         deed += "."
     message = f"This breaks the lock `{lock.name}`{_who_settled(change, lock)}{decision} It {deed}"
     advice = _how_to_lift(change, lock)
-    return Finding(FindingKind.LOCK, message, path, blocking=True, next=advice, judge_said=judge_said)
+    return Finding(FindingKind.LOCK, message, path, blocking=True, advice=advice, judge_said=judge_said)
 
 
 def _how_to_lift(change: Change, lock: Lock) -> str:

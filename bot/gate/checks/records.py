@@ -29,7 +29,7 @@ def history(change: Change) -> Iterator[Finding]:
                 deed = f"edits line {line} of"
             message = f"This {deed} `{path}`, which is only ever appended to."
             advice = "Put the old lines back. To correct an entry, add a new one at the end."
-            yield Finding(FindingKind.HISTORY, message, path, blocking=True, next=advice)
+            yield Finding(FindingKind.HISTORY, message, path, blocking=True, advice=advice)
 
 
 def own_grade(key: str, change: Change) -> Iterator[Finding]:
@@ -42,7 +42,7 @@ def own_grade(key: str, change: Change) -> Iterator[Finding]:
     if any(attempt.key in (key, f"{key}-merged") and attempt not in old for attempt in new):
         advice = "Remove it. The entry is written once this is merged or closed."
         yield Finding(
-            FindingKind.HISTORY, f"This writes its own grade into `{path}`.", path, blocking=True, next=advice
+            FindingKind.HISTORY, f"This writes its own grade into `{path}`.", path, blocking=True, advice=advice
         )
 
 
@@ -84,7 +84,7 @@ def unprotected_scripts(change: Change) -> Iterator[Finding]:
             advice = (
                 "Name it in the criterion's `protect:` line if it does the measuring, or `from:` if it is the work."
             )
-            yield Finding(FindingKind.UNPROTECTED, message, edited[0], next=advice, criterion=criterion.id)
+            yield Finding(FindingKind.UNPROTECTED, message, edited[0], advice=advice, criterion=criterion.id)
 
 
 def self_reported(change: Change) -> Iterator[Finding]:

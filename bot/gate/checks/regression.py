@@ -38,7 +38,7 @@ def _finding_for(change: Change, comparison: Comparison) -> Finding | None:
     message = f"`{criterion.id}` goes from {before.verdict.words} to {after.verdict.words}. {after.explanation}"
     if after.reason is Reason.LAPSED:
         advice = f"After the merge, answer again with `idyll attest {criterion.id}`."
-        return Finding(FindingKind.LAPSED, message, next=advice)
+        return Finding(FindingKind.LAPSED, message, advice=advice)
     if _only_records_news(change, comparison):
         return Finding(FindingKind.NEWS, f"Bad news, which never blocks: {message}")
     judge_is_unsure = criterion.procedure.method == "judge" and unverifiable and before.inputs <= after.inputs
@@ -47,7 +47,7 @@ def _finding_for(change: Change, comparison: Comparison) -> Finding | None:
     if finding := _check_again(change, comparison):
         return finding
     if unverifiable:
-        return Finding(FindingKind.REGRESSION, message, blocking=True, next="Put the evidence back, or mend it.")
+        return Finding(FindingKind.REGRESSION, message, blocking=True, advice="Put the evidence back, or mend it.")
     return Finding(FindingKind.REGRESSION, message, blocking=True)
 
 

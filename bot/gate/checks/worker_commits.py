@@ -41,5 +41,5 @@ def broken_contracts(patches: Sequence[Patch], change: Change) -> Iterator[Findi
         for breach in contract_breaches(worker, candidate.base, standing):
             message = f"The worker `{worker.name}` left its contract: {breach}."
             yield Finding(
-                FindingKind.CONTRACT, message, breach.path, blocking=True, next="Undo that part of the change."
+                FindingKind.CONTRACT, message, breach.path, blocking=True, advice="Undo that part of the change."
             )

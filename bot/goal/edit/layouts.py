@@ -132,7 +132,7 @@ def plan_criteria(criteria: Sequence[NewCriterion], setting: str, lines: list[st
     additions = []
     for criterion in criteria:
         additions.append(f"- {spelling.title(criterion.title)}")
-        additions += [f"  - {key}: {value}" for key, value in map(spelling.spelled, criterion.steps)]
+        additions += [f"  - {key}: {value}" for key, value in map(spelling.spelled, criterion.lines)]
     if heading := _top_level_criteria_heading(nodes, setting):
         below = nodes[nodes.index(heading) + 1 :]
         introduction = takewhile(lambda node: node.kind == "paragraph", below)

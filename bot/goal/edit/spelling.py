@@ -27,7 +27,7 @@ class NewCriterion:
     """A criterion that is to be written, with its procedure lines."""
 
     title: str
-    steps: Sequence[ProcedureLine]
+    lines: Sequence[ProcedureLine]
 
 
 def spelled(line: ProcedureLine) -> ProcedureLine:

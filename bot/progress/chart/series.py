@@ -12,9 +12,9 @@ from bot.core.quantity import show
 from bot.core.result import Reading, Result
 from bot.core.text import one_line, plural
 from bot.core.units import convert
-from bot.progress.history import scale
+from bot.progress.history import scale_of
 from bot.progress.progress import Progress
-from bot.verify.measure.outlook import LONGEST
+from bot.verify.measure.outlook import MAX_HISTORY_DAYS
 
 SHOWN_DAYS = 330
 """Counted back from the last reading. A series is kept for longer, so a pause in logging redraws nothing."""
@@ -138,7 +138,7 @@ def series_of(criterion: Criterion, result: Result, progress: Progress) -> Serie
         target=criterion.target,
         attempts=_attempt_spans(criterion, progress, since=readings[0].day),
         stepped=not result.series,
-        fading=bool(result.series) and days_since_last > LONGEST - SHOWN_DAYS,
+        fading=bool(result.series) and days_since_last > MAX_HISTORY_DAYS - SHOWN_DAYS,
     )
 
 
@@ -159,7 +159,7 @@ def _readings_and_unit(criterion: Criterion, result: Result, progress: Progress)
     """Return the result's own series, or else each day's last value in the history that measured the same thing."""
     if result.series:
         return result.series, result.unit
-    current_scale = scale(criterion)
+    current_scale = scale_of(criterion)
     history = [past for past in progress.history.of(criterion.id) if past.scale == current_scale]
     units = [past.unit for past in history if past.value is not None]
     unit = "".join(units[-1:])

@@ -14,7 +14,7 @@ from bot.core.errors import IdyllError
 from bot.core.repository import Interrupted
 from bot.threads import wait_messages
 from bot.threads.actions import BLANK, WAIT, ActionStep
-from bot.threads.cycles import calls_itself
+from bot.threads.cycles import self_call_error
 from bot.threads.waits import Wait
 from bot.verbs.shared import registry
 from bot.verbs.shared.actions import ActionCommand, steps_of
@@ -90,7 +90,7 @@ def _finish(
         path = session.new_record(paths.DECISIONS, "wait")
         effects.append(Commit(f"{name} waits for a review", {path: wait.text}))
         doc.append(wait_messages.waits(wait))
-        data["waiting"] = wait.rest
+        data["waiting"] = wait.steps_left
     return Reply(doc, data, _in_one_commit(effects), replies.exit_code)
 
 
@@ -139,7 +139,7 @@ def _run_step(step: ActionStep, session: Session) -> Reply | list[ActionStep]:
 
     callers = (*step.within, step.verb)
     if step.verb in step.within:
-        raise calls_itself(list(callers[callers.index(step.verb) :]), verb.action)
+        raise self_call_error(list(callers[callers.index(step.verb) :]), verb.action)
     return [replace(inner, within=callers) for inner in inner_steps]
 
 

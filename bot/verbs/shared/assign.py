@@ -88,7 +88,7 @@ def _criterion_under_discussion(session: Session) -> str:
     if pull := session.pull:
         return next((aim.id for aim in session.github.aims(pull, idyll)), "")
     for criterion in idyll.criteria:
-        if Aim(idyll.folder, criterion.id).task == session.issue_key:
+        if Aim(idyll.folder, criterion.id).task_key == session.issue_key:
             return criterion.id
     return ""
 
@@ -124,11 +124,11 @@ def _require_usable(session: Session, worker: Worker) -> None:
 
 def _queue(session: Session, request: CommandRequest, jobs: Sequence[Job]) -> Reply:
     """Queue the jobs. They report on their task's issue, or else on the one where they were asked for."""
-    issue = jobs[0].issue or session.github.open_issue(jobs[0].topic) or request.comment.number
+    issue = jobs[0].issue or session.github.open_issue(jobs[0].issue_key) or request.comment.number
     jobs = [replace(job, issue=issue) for job in jobs]
     effects = list(queue_jobs(session.ledger, jobs, request.base, request.now))
 
     other_issue = 0
     if issue != request.comment.number:
         other_issue = issue
-    return Reply(messages.asked(jobs, other_issue), {"branches": [job.branch for job in jobs]}, effects)
+    return Reply(messages.jobs_queued(jobs, other_issue), {"branches": [job.branch for job in jobs]}, effects)

@@ -11,7 +11,7 @@ from bot.core.markdown import blocks, read_page
 from bot.core.scope import Scope
 from bot.core.text import slug
 from bot.goal.find import own_files
-from bot.verify.judge.excluded import dotted
+from bot.verify.judge.excluded import has_dot_part
 
 _LINK = re.compile(
     r"(?<!\\)\[\[(?P<note>[^\[\]|#]{1,200})[^\[\]]{0,200}\]\]"  # [[Note]], [[Note#Heading]] or [[Note|label]]
@@ -55,7 +55,7 @@ def _is_checked(name: str) -> bool:
 
     Records of the past aren't checked, since they may name what has since gone.
     """
-    if not name.endswith(".md") or dotted(name):
+    if not name.endswith(".md") or has_dot_part(name):
         return False
     if "/" in name:
         return paths.inside(name, paths.REGISTERS)

@@ -11,7 +11,7 @@ from bot.core.words import split_fields
 from bot.progress.comparison import Comparison
 from bot.render.report import result_data
 from bot.sync.markers import Marker
-from bot.threads.entries import Entry, entry_of, read_entry
+from bot.threads.entries import Entry, entry_name_of, read_entry
 from bot.threads.frontmatter import with_values
 from bot.threads.messages import entry_data
 from bot.threads.types import EntryType
@@ -41,7 +41,7 @@ def current_entry(session: Session) -> str:
         return session.entry
     key = session.issue_key
     if Marker(key).folder == session.idyll.folder:
-        return entry_of(key)
+        return entry_name_of(key)
     return ""
 
 

@@ -25,7 +25,7 @@ GROUPS = {
 }
 """The built-in verbs, under the titles that `help` gives them. Each is a module of `bot.verbs`."""
 VERBS = tuple(name for names in GROUPS.values() for name in names)
-OWN = ("round", "action")
+BOT_COMMANDS = ("round", "action")
 """Commands that aren't verbs: they run the bot, and can't be given in a comment."""
 
 _DATE = click.DateTime(["%Y-%m-%d"])
@@ -99,7 +99,9 @@ def actions(session: Session, words: Sequence[str] = ()) -> dict[str, str]:
 
     from bot.threads.actions import action_paths  # `verify` starts faster without it
 
-    return {name: path for name, path in action_paths(session.snapshot, home).items() if name not in (*VERBS, *OWN)}
+    return {
+        name: path for name, path in action_paths(session.snapshot, home).items() if name not in (*VERBS, *BOT_COMMANDS)
+    }
 
 
 def _find(name: str, shell: bool, session: Session | None, words: Sequence[str]) -> Verb:
@@ -114,7 +116,7 @@ def _find(name: str, shell: bool, session: Session | None, words: Sequence[str])
         _refuse_action_of_another_idyll(session, name)
         known += action_files
     if shell:
-        known += OWN
+        known += BOT_COMMANDS
     advice = did_you_mean(name, known) or " `idyll help` lists them."
     raise IdyllError(f"There is no verb `{name}`.{advice}")
 

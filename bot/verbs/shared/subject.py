@@ -7,9 +7,9 @@ from bot.threads.overview import read_overview
 from bot.verbs.shared.entry import current_entry
 from bot.verbs.shared.session import Session
 from bot.work.brief import brief_of
-from bot.work.listed_tasks import task_of
+from bot.work.listed_tasks import task_for_item
 from bot.work.tasks import Task, task_for
-from bot.work.thread_brief import about_entry
+from bot.work.thread_brief import with_entry
 
 
 def entry_or_item_task(session: Session, task_id: str | None) -> Task | None:
@@ -32,7 +32,7 @@ def _entry_task(session: Session, name: str, criterion_id: str | None) -> Task:
     asked = ""
     if session.request:
         asked = " ".join(session.request.typed.arguments)
-    brief = about_entry(task.brief, name, scope, session.github, session.verifier.clock.now, asked)
+    brief = with_entry(task.brief, name, scope, session.github, session.verifier.clock.now, asked)
     return replace(task, brief=brief)
 
 
@@ -41,7 +41,7 @@ def _item_task(session: Session, task_id: str | None) -> Task | None:
     scope = session.scope
     overview = read_overview(scope.snapshot, scope.idyll.folder)
     for item in (*overview.planned, *overview.open_ideas):
-        task = task_of(item, scope)
+        task = task_for_item(item, scope)
         if task_id and task.id == task_id:
             return task
         if not task_id and task.key == session.issue_key:

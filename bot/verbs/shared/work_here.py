@@ -14,7 +14,7 @@ from bot.progress.comparison import Comparison
 from bot.verbs.shared.session import Reply, Session
 from bot.work import messages
 from bot.work.commits import commit_candidate
-from bot.work.findings import findings_of
+from bot.work.findings import route_findings
 from bot.work.job import Job, JobResult
 from bot.work.messages import JobReport
 from bot.work.run import run_job
@@ -43,7 +43,7 @@ def run_jobs_here(session: Session, worker_runner: WorkerRunner, jobs: Sequence[
         report = _verify_candidate(session, job, result)
         reports.append(report)
         commit = _commit(session, job, result, _attempt(report))
-        offers.append(Offer(job.branch, commit, messages.title(job, result)))
+        offers.append(Offer(job.branch, commit, messages.candidate_title(job, result)))
     return _reply(session, reports, offers)
 
 
@@ -56,7 +56,7 @@ def _working_message(job: Job, job_count: int) -> str:
 def _without_repeated_patch(result: JobResult, earlier: Sequence[JobReport]) -> JobResult:
     """Turn a result into a failure if an earlier job made the same change."""
     for report in earlier:
-        if report.pushed and report.handed.patch == result.patch:
+        if report.pushed and report.result.patch == result.patch:
             return replace(result, patch=(), failure=f"It made the same change as “{report.job.title}”.")
     return result
 
@@ -98,17 +98,17 @@ def _attempt(report: JobReport) -> Attempt | None:
         return None
     job = report.job
     grade, why = report.grade
-    title = messages.title(job, report.handed)
-    note = f"{why} {messages.dropped(report.handed)}".strip()
+    title = messages.candidate_title(job, report.result)
+    note = f"{why} {messages.dropped(report.result)}".strip()
     return Attempt(job.brief.day, title, grade, note, job.criterion, f"job-{job.key[:8]}")
 
 
 def _reply(session: Session, reports: Sequence[JobReport], offers: Sequence[Offer]) -> Reply:
-    doc = list(messages.report(reports))
+    doc = list(messages.reports_doc(reports))
     effects: list[Effect] = list(offers)
-    if any(report.handed.has_findings for report in reports):
-        results = [(report.job, report.handed) for report in reports]
-        findings_doc, commits = findings_of(results, session.worktree or session.snapshot)
+    if any(report.result.has_findings for report in reports):
+        results = [(report.job, report.result) for report in reports]
+        findings_doc, commits = route_findings(results, session.worktree or session.snapshot)
         doc += findings_doc
         effects += commits
     succeeded = any(report.state == GateState.PASS or report.answered for report in reports)

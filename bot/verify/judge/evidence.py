@@ -8,7 +8,7 @@ from functools import cached_property
 
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion
-from bot.core.markdown import Section, find_sections, only, read_page
+from bot.core.markdown import Section, find_sections, keep_sections, read_page
 from bot.core.scope import Scope
 from bot.core.snapshot import MAX_FILE_BYTES, Blob, Snapshot
 from bot.core.text import digest
@@ -38,7 +38,9 @@ class Evidence:
         if path not in self._texts:
             text = text_of(self.snapshot, path)
             if headings := self.parts[path]:
-                text = only(text, (section for heading in headings for section in _sections(heading, text, path)))
+                text = keep_sections(
+                    text, (section for heading in headings for section in _sections(heading, text, path))
+                )
             self._texts[path] = text
         return self._texts[path]
 

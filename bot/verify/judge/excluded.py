@@ -15,9 +15,9 @@ _IDYLL_FILES = (
     paths.DECISIONS,
     *paths.RESERVED,
 )
-OF_AN_IDYLL = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, _IDYLL_FILES))})(?=/|$)")
+IDYLL_FILE = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, _IDYLL_FILES))})(?=/|$)")
 """The part of a path that is excluded if it lies in an idyll's folder, such as `/STATE.md` in `health/STATE.md`."""
-ANYWHERE = re.compile(r"(?:^|/)(?:\.env(?!\.example$)[^/]*|\.git/.*|skills/idyll/SKILL\.md)$")
+ALWAYS_EXCLUDED = re.compile(r"(?:^|/)(?:\.env(?!\.example$)[^/]*|\.git/.*|skills/idyll/SKILL\.md)$")
 """What is excluded in any folder: `.env` and `.env.local` but not `.env.example`, Git's files, and our skill file."""
 
 
@@ -26,15 +26,15 @@ def is_excluded(path: str, scope: Scope) -> bool:
 
     This holds for every idyll's files, not only for those of the idyll that is being judged.
     """
-    if ANYWHERE.search(path):
+    if ALWAYS_EXCLUDED.search(path):
         return True
-    for match in OF_AN_IDYLL.finditer(path):
+    for match in IDYLL_FILE.finditer(path):
         folder = path[: match.start()] or "."
         if folder == scope.idyll.folder or paths.resolve(folder, paths.IDEAL) in scope.snapshot:
             return True
     return False
 
 
-def dotted(written: str) -> bool:
+def has_dot_part(written: str) -> bool:
     """Tell whether a path or a pattern has a part such as `.github`. Those files are evidence only when asked for."""
     return any(part.startswith(".") and part not in (".", "..") for part in written.split("/"))

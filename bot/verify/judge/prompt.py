@@ -7,7 +7,7 @@ from bot.core.result import Verdict
 from bot.core.scope import Scope
 from bot.core.text import listing, one_line
 from bot.llm.file_tools import as_data
-from bot.llm.schema import TEXT, array, record
+from bot.llm.schema import TEXT, array, object_schema
 from bot.verify.judge.corrections import Correction
 
 SYSTEM = """\
@@ -42,8 +42,8 @@ The evidence is too large to show at once. Use the tools to find and read what b
 calls in a turn: you have {turns} turns. `search` covers every file, so use it to establish that something is absent. \
 If you couldn't read enough to be sure, the verdict is not_verifiable. These are the files:"""
 
-SCHEMA = record(
-    evidence=array(record(path=TEXT, quote=TEXT)),
+SCHEMA = object_schema(
+    evidence=array(object_schema(path=TEXT, quote=TEXT)),
     explanation=TEXT,
     verdict={**TEXT, "enum": [verdict.value for verdict in Verdict]},
     next=TEXT,

@@ -11,7 +11,7 @@ from bot.core.idyll import Criterion
 from bot.core.scope import Scope
 from bot.core.text import listing
 from bot.goal.find import own_files
-from bot.verify.judge.excluded import dotted, is_excluded
+from bot.verify.judge.excluded import has_dot_part, is_excluded
 
 _POSSIBLE_PATH = re.compile(r"`([^`\n]+)`|\"([^\"\n]+)\"|([\w./%#-]+)")
 """Text in backticks or double quotes, or a bare word such as docs/plan.md#risks."""
@@ -34,7 +34,7 @@ def choose_files(sources: tuple[str, ...], scope: Scope) -> tuple[Mapping[str, t
     for source in sources:
         pattern, heading = paths.split_section(source)
         matched = paths.select(scope.snapshot, folder, [pattern])
-        allowed = [path for path in matched if _is_allowed(path, scope, allow_dotted=dotted(pattern))]
+        allowed = [path for path in matched if _is_allowed(path, scope, allow_dotted=has_dot_part(pattern))]
         for path in allowed:
             headings.setdefault(path, []).append(heading)
         if not matched:
@@ -46,7 +46,7 @@ def choose_files(sources: tuple[str, ...], scope: Scope) -> tuple[Mapping[str, t
 
 
 def _is_allowed(path: str, scope: Scope, allow_dotted: bool) -> bool:
-    if not allow_dotted and dotted(paths.relative(scope.idyll.folder, path)):
+    if not allow_dotted and has_dot_part(paths.relative(scope.idyll.folder, path)):
         return False
     return not is_excluded(path, scope)
 

@@ -10,7 +10,7 @@ from bot.core.idyll import Measure
 from bot.core.result import Citation, Reason
 from bot.core.text import day_name, listing, plural
 from bot.records.dates import DAY, UNDATED, UNREADABLE, read_date
-from bot.records.library import Shelf, Unread
+from bot.records.library import RecordSet, Unread
 from bot.records.names import read_name, split_index
 from bot.records.table import Doubt, code
 from bot.records.titles import date_in_name
@@ -23,14 +23,14 @@ MAX_NAMED = 5
 """The most files or values that are named one by one in the warnings."""
 
 
-def check_files(shelf: Shelf, spec: Measure, since: int, today: int, warnings: list[str]) -> None:
+def check_files(record_set: RecordSet, spec: Measure, since: int, today: int, warnings: list[str]) -> None:
     """Raise a doubt if a file that can't be read could change the answer. Warn about the other files left out."""
-    for unread in shelf.unread:
+    for unread in record_set.unread:
         if _could_change_answer(unread, spec, since, today):
             raise _unreadable_file(unread)
-    warnings += [f"Left out {unread.error}" for unread in shelf.unread[:MAX_NAMED]]
-    if shelf.foreign:
-        names = listing(shelf.foreign, most=3)
+    warnings += [f"Left out {unread.error}" for unread in record_set.unread[:MAX_NAMED]]
+    if record_set.unsupported:
+        names = listing(record_set.unsupported, most=3)
         warnings.append(f"Left out {names}: records are read from CSV, TSV, JSON and Markdown.")
 
 

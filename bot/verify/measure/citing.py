@@ -25,7 +25,7 @@ def cite(rows: Rows, positions: Sequence[int]) -> tuple[tuple[Citation, ...], fr
     for table, start, numbers in rows.timeline.by_table(positions):
         if isinstance(table, Notes):
             note_rows = [number - start for number in numbers]
-            inputs.update(table.entries[row].file.path for row in note_rows)
+            inputs.update(table.records[row].file.path for row in note_rows)
             _add_newest_notes(ranges, rows, table, note_rows)
         else:
             inputs.add(table.file.path)

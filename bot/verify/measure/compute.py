@@ -13,7 +13,7 @@ from bot.core.scope import Scope
 from bot.core.units import canonical_unit
 from bot.records.dates import UNREADABLE
 from bot.records.dating import Calendar
-from bot.records.library import Library, Shelf
+from bot.records.library import Library, RecordSet
 from bot.records.names import read_name, split_index
 from bot.records.notation import Notation
 from bot.records.sources import find_sources
@@ -35,11 +35,11 @@ def measure(criterion: Criterion, scope: Scope, library: Library) -> Result:
     try:
         if criterion.target:
             criterion = replace(criterion, target=fit_target(criterion.target, spec))
-        shelf = _read_sources(criterion, scope, library)
-        if shelf.tables:
-            result = _measure_records(criterion, spec, scope, shelf, warnings)
+        record_set = _read_sources(criterion, scope, library)
+        if record_set.tables:
+            result = _measure_records(criterion, spec, scope, record_set, warnings)
         else:
-            result = _measure_without_records(criterion, spec, scope, shelf, warnings)
+            result = _measure_without_records(criterion, spec, scope, record_set, warnings)
     except Doubt as doubt:
         inputs = frozenset(citation.path for citation in doubt.citations)
         result = Result(doubt.reason, doubt.cause, doubt.next, citations=doubt.citations, inputs=inputs)
@@ -48,15 +48,15 @@ def measure(criterion: Criterion, scope: Scope, library: Library) -> Result:
     return replace(result, warnings=tuple(dict.fromkeys(warnings)))
 
 
-def _read_sources(criterion: Criterion, scope: Scope, library: Library) -> Shelf:
+def _read_sources(criterion: Criterion, scope: Scope, library: Library) -> RecordSet:
     """Read the files that `from:` names, or else those in the contact folder."""
     snapshot = scope.snapshot
     folder = scope.idyll.folder
     if not criterion.sources and not snapshot.under(paths.resolve(folder, paths.CONTACT)):
-        return Shelf()
+        return RecordSet()
     sources = criterion.sources or (paths.CONTACT + "/",)
     return library.memo(
-        (snapshot, folder, sources), lambda: library.shelf(snapshot, find_sources(snapshot, folder, sources))
+        (snapshot, folder, sources), lambda: library.read(snapshot, find_sources(snapshot, folder, sources))
     )
 
 
@@ -77,41 +77,43 @@ def _notation(criterion: Criterion, spec: Measure) -> Notation:
     return replace(notation, use="amount")
 
 
-def _measure_records(criterion: Criterion, spec: Measure, scope: Scope, shelf: Shelf, warnings: list[str]) -> Result:
+def _measure_records(
+    criterion: Criterion, spec: Measure, scope: Scope, record_set: RecordSet, warnings: list[str]
+) -> Result:
     """Read the series, check that it can be trusted, and compute the result."""
     today = scope.today.toordinal()
     first_day = selection.window_start(spec, today)
     notation = _notation(criterion, spec)
     calendar = Calendar(spec.date_field, spec.dates, scope.idyll.settings.timezone)
     try:
-        unchecked = read_series(find_rows(shelf, spec, calendar, notation, today), spec, notation)
+        unchecked = read_series(find_rows(record_set, spec, calendar, notation, today), spec, notation)
     except Doubt:
-        checks.check_files(shelf, spec, first_day, today, warnings)  # an unreadable file may be the real cause
+        checks.check_files(record_set, spec, first_day, today, warnings)  # an unreadable file may be the real cause
         raise
 
     warnings += unchecked.rows.warnings + unchecked.warnings
     checks.warn_of_remarks(unchecked, first_day, today, warnings)
     checks.warn_of_unlabelled(unchecked, spec, first_day, today, warnings)
-    checks.check_files(shelf, spec, selection.first_day_that_matters(unchecked, spec, today), today, warnings)
+    checks.check_files(record_set, spec, selection.first_day_that_matters(unchecked, spec, today), today, warnings)
     series = checks.usable(unchecked, spec, scope.today, warnings)
     checks.check_fresh(series, spec, scope.today)
 
     result = _compute(criterion, spec, scope, series, notation)
-    file_warnings = [warning for path in sorted(result.inputs) for warning in shelf.warnings.get(path, ())]
+    file_warnings = [warning for path in sorted(result.inputs) for warning in record_set.warnings.get(path, ())]
     warnings += file_warnings[: checks.MAX_NAMED]
     return result
 
 
 def _measure_without_records(
-    criterion: Criterion, spec: Measure, scope: Scope, shelf: Shelf, warnings: list[str]
+    criterion: Criterion, spec: Measure, scope: Scope, record_set: RecordSet, warnings: list[str]
 ) -> Result:
     """Measure 0 for a register with no entries, or if the criterion says `empty: zero`. Otherwise raise a doubt."""
-    checks.check_files(shelf, spec, UNREADABLE, scope.today.toordinal(), warnings)
+    checks.check_files(record_set, spec, UNREADABLE, scope.today.toordinal(), warnings)
     from_register = any(paths.REGISTERS in source for source in criterion.sources)
     counts_entries = from_register and spec.statistic == "count" and not spec.window
     none_is_zero = counts_entries or (spec.empty_is_zero and spec.statistic in outlook.ADDITIVE)
-    if none_is_zero and spec.fresh is None and not shelf.foreign:
-        return _compare(criterion.target, spec, scope, ZERO, _notation(criterion, spec).goal, [])
+    if none_is_zero and spec.fresh is None and not record_set.unsupported:
+        return _compare(criterion.target, spec, scope, ZERO, _notation(criterion, spec).target_unit, [])
     place = ", ".join(f"`{source}`" for source in criterion.sources) or f"`{paths.CONTACT}/`"
     raise Doubt(Reason.NO_EVIDENCE, f"There are no records in {place} yet.", how_to_log(spec))
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 from itertools import compress
 
 from bot.core.text import plural
-from bot.records.grid import TOTAL
 from bot.records.table import Notes, Table
+from bot.records.totals import TOTAL
 from bot.verify.measure.rows import Rows
 
 
@@ -18,7 +18,7 @@ def find_repeated_rows(rows: Rows, keep: Sequence[bool], warnings: list[str]) ->
     """
     timed = []
     untimed = []
-    for position, has_time in rows.timeline.twins.items():
+    for position, has_time in rows.timeline.duplicates.items():
         if keep[position] and has_time:
             timed.append(position)
         elif keep[position]:

@@ -8,7 +8,7 @@ from bot.core.quantity import show
 from bot.core.scope import Scope
 from bot.core.text import one_line, plural
 from bot.records.dating import Calendar
-from bot.records.library import Library, Shelf
+from bot.records.library import Library, RecordSet
 from bot.records.notation import Notation
 from bot.records.sources import record_files
 from bot.records.summary import describe
@@ -26,26 +26,28 @@ def figures(scope: Scope, paths: Iterable[str], library: Library) -> str:
     """Return a line of figures for each dated numeric field in the files. A field in any doubt is left out."""
     existing = sorted(path for path in paths if path in scope.snapshot)
     files = record_files(scope.snapshot, scope.idyll.folder, existing)
-    shelf = library.shelf(scope.snapshot, [(path, "") for path in files])
-    return shelf.memo(("figures", scope.today, scope.idyll.settings.timezone), lambda: _describe_fields(shelf, scope))
+    record_set = library.read(scope.snapshot, [(path, "") for path in files])
+    return record_set.memo(
+        ("figures", scope.today, scope.idyll.settings.timezone), lambda: _describe_fields(record_set, scope)
+    )
 
 
-def _describe_fields(shelf: Shelf, scope: Scope) -> str:
+def _describe_fields(record_set: RecordSet, scope: Scope) -> str:
     """Describe the fields that have the most values."""
-    summary = describe(shelf, scope.today, scope.idyll.settings.timezone)
+    summary = describe(record_set, scope.today, scope.idyll.settings.timezone)
     fields = [field for field in summary.fields if field.kind == "number" and field.last]
     fields.sort(key=lambda field: -field.values)
-    lines = [_describe_field(shelf, field.name, scope) for field in fields[:MAX_FIELDS]]
+    lines = [_describe_field(record_set, field.name, scope) for field in fields[:MAX_FIELDS]]
     return "\n".join(filter(None, lines))
 
 
-def _describe_field(shelf: Shelf, name: str, scope: Scope) -> str:
+def _describe_field(record_set: RecordSet, name: str, scope: Scope) -> str:
     """Give a field's latest value and its statistics over a week, a month and all time."""
     spec = Measure("rate", name)  # a rate needs dates, so undated records are left out
     today = scope.today.toordinal()
     try:
-        checks.check_files(shelf, spec, 0, today, [])
-        rows = find_rows(shelf, spec, Calendar(zone=scope.idyll.settings.timezone), Notation(), today)
+        checks.check_files(record_set, spec, 0, today, [])
+        rows = find_rows(record_set, spec, Calendar(zone=scope.idyll.settings.timezone), Notation(), today)
         series = checks.usable(read_series(rows, spec, Notation()), spec, scope.today, [])
         scaled = scale(series, series, Notation(), None)
     except Doubt:

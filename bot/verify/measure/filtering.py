@@ -42,7 +42,7 @@ def filter_rows(
     return Filtered(
         kept=timeline.gather(lambda table: matches[table].kept),
         labelled=timeline.gather(lambda table: list(map(bool, matches[table].cells))),
-        valid_until=min((matched.turns for matched in matches.values() if matched.turns), default=None),
+        valid_until=min((matched.valid_until for matched in matches.values() if matched.valid_until), default=None),
         warnings=_warnings(condition, matches, columns),
     )
 
@@ -61,7 +61,7 @@ def _match_table(
 def _warnings(condition: Condition, matches: dict[Table, Match], columns: Columns) -> list[str]:
     warnings = []
     for table, matched in matches.items():
-        if matched.unsure:
+        if matched.incomparable:
             warnings.append(_incomparable_warning(condition, table, matched, columns))
     has_rows = any(len(table) for table in matches)
     if has_rows and not any(any(matched.cells) for matched in matches.values()):
@@ -73,13 +73,13 @@ def _warnings(condition: Condition, matches: dict[Table, Match], columns: Column
 
 def _incomparable_warning(condition: Condition, table: Table, matched: Match, columns: Columns) -> str:
     """Say which rows were left out because their cells can't be compared."""
-    row = matched.unsure[0]
+    row = matched.incomparable[0]
     column = None
     if table in columns:
         column = columns[table][0]
     places = table.cite(row, column).place
-    if len(matched.unsure) > 1:
-        places += f" and {len(matched.unsure) - 1:,} more"
+    if len(matched.incomparable) > 1:
+        places += f" and {len(matched.incomparable) - 1:,} more"
     cell = "blank"
     if matched.cells[row]:
         cell = code(matched.cells[row])

@@ -11,7 +11,7 @@ from bot.verify.measure.statistics import ZERO, Days
 MIN_PACE_READINGS = 8
 MIN_PACE_DAYS = 21
 RECENT_DAYS = 28
-LONGEST = 366
+MAX_HISTORY_DAYS = 366
 """The most days that a history or a pace looks back."""
 MAX_FORECAST_DAYS = 3_653
 """A date more than ten years off is no forecast."""
@@ -21,7 +21,7 @@ ADDITIVE = ("count", "sum", "days")
 
 def history(by_day: Days, spec: Measure, today: int) -> tuple[Reading, ...]:
     """Return the measure as it stood on each day with a reading. A sum starts once its first window is full."""
-    start = by_day.span(today, LONGEST).start
+    start = by_day.span(today, MAX_HISTORY_DAYS).start
     days = [day for day in by_day.days[start:] if day > 0]
     if days and spec.window and spec.statistic in ADDITIVE:
         first_full_day = by_day.days[0] + spec.window - 1
@@ -83,7 +83,7 @@ def _recent_slope(by_day: Days) -> Decimal | None:
         stop - MIN_PACE_READINGS,
         by_day.span(newest_day, MIN_PACE_DAYS - 1).start - 1,
     )
-    if start < 0 or newest_day - by_day.days[start] > LONGEST:
+    if start < 0 or newest_day - by_day.days[start] > MAX_HISTORY_DAYS:
         return None
     return by_day.slope(start, stop)
 

@@ -11,7 +11,7 @@ from bot.core.result import Citation
 from bot.records.dates import DAY, ORDERS, UNDATED
 from bot.records.dating import Calendar, Dating, date_rows
 from bot.records.fields import Columns, find_columns, no_such_field
-from bot.records.library import Shelf
+from bot.records.library import RecordSet
 from bot.records.names import date_rank, key, split_index
 from bot.records.notation import Notation
 from bot.records.table import Doubt, Notes, Table, code
@@ -70,12 +70,12 @@ def needs_order(spec: Measure) -> bool:
     return needs_dates(spec) or spec.statistic in ("latest", "change")
 
 
-def find_rows(shelf: Shelf, spec: Measure, calendar: Calendar, notation: Notation, today: int) -> Rows:
+def find_rows(record_set: RecordSet, spec: Measure, calendar: Calendar, notation: Notation, today: int) -> Rows:
     """Find the measure's tables, date their rows and apply `where:`. Raise a doubt if a named field is nowhere."""
-    tables = shelf.tables
+    tables = record_set.tables
     columns = Columns()
     if spec.field:
-        columns = _measured_columns(shelf, spec, notation)
+        columns = _measured_columns(record_set, spec, notation)
         tables = list(columns)
     if calendar.field:
         _require_columns(tables, calendar.field)
@@ -84,7 +84,7 @@ def find_rows(shelf: Shelf, spec: Measure, calendar: Calendar, notation: Notatio
         tables = _tables_to_count(tables, where_columns)
 
     datings = {table: _date_table(table, calendar, spec, today) for table in tables}
-    timeline = shelf.memo(tuple(datings.items()), lambda: Timeline(datings))
+    timeline = record_set.memo(tuple(datings.items()), lambda: Timeline(datings))
     rows = Rows(timeline, columns, warnings=[warning for table in tables for warning in table.warnings])
     for condition, condition_columns in where_columns.items():
         unit = ""
@@ -95,11 +95,11 @@ def find_rows(shelf: Shelf, spec: Measure, calendar: Calendar, notation: Notatio
     return rows
 
 
-def _measured_columns(shelf: Shelf, spec: Measure, notation: Notation) -> Columns:
-    cache_key = ("columns", spec.field, notation.goal)
-    columns = shelf.memo(cache_key, lambda: find_columns(shelf.tables, spec.field, notation.goal))
+def _measured_columns(record_set: RecordSet, spec: Measure, notation: Notation) -> Columns:
+    cache_key = ("columns", spec.field, notation.target_unit)
+    columns = record_set.memo(cache_key, lambda: find_columns(record_set.tables, spec.field, notation.target_unit))
     if not columns:
-        raise no_such_field(shelf.tables, spec.field, how_to_log(spec))
+        raise no_such_field(record_set.tables, spec.field, how_to_log(spec))
     return columns
 
 

@@ -35,7 +35,7 @@ def scale(series: Series, used: Series, notation: Notation, target: Target | Non
     `used` is the part of the series on which the verdict rests. Only that part can raise a doubt.
     """
     target_size = _target_size(target)
-    unit = notation.goal or notation.unit
+    unit = notation.target_unit or notation.unit
     if not unit and any(used.distinct_units):
         unit = _unit_of_records(used, target_size)
     elif not unit:

@@ -5,7 +5,7 @@ from datetime import date
 from bot.core.idyll import Measure
 from bot.records.dates import UNREADABLE
 from bot.verify.measure import checks
-from bot.verify.measure.outlook import ADDITIVE, LONGEST
+from bot.verify.measure.outlook import ADDITIVE, MAX_HISTORY_DAYS
 from bot.verify.measure.series import Series
 
 
@@ -47,7 +47,7 @@ def recent_readings(series: Series, spec: Measure, today: int) -> Series:
     if not spec.window and spec.statistic != "latest":
         return series
     newest_day = min([today, *series.days[-1:]])
-    return series.between(newest_day - LONGEST - (spec.window or 0) * 2, today)
+    return series.between(newest_day - MAX_HISTORY_DAYS - (spec.window or 0) * 2, today)
 
 
 def evidence_for_zero(series: Series, spec: Measure, today: date) -> list[int]:

@@ -178,5 +178,5 @@ def _rows_to_count(rows: Rows) -> list[bool]:
 def _owning_notes(table: Table) -> Sequence[object]:
     """Return the note that each row is part of, or None for each row of a table that isn't notes."""
     if isinstance(table, Notes):
-        return [note.first or note for note in table.entries]
+        return [note.first or note for note in table.records]
     return [None] * len(table)

@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from bot.core.idyll import Measure, Target
-from bot.core.quantity import compared, rate_places, show
+from bot.core.quantity import compare_with_target, rate_places, show
 from bot.core.result import Pace
 from bot.core.text import day_name, plural
 from bot.records.names import split_index
@@ -31,7 +31,7 @@ def finding(
     if spec.statistic == "rate":
         places = max(rate_places(value), 0)
     if target:
-        amount, standing = compared(value, unit, target, places)
+        amount, standing = compare_with_target(value, unit, target, places)
     else:
         amount = show(value, unit, places)
         standing = ""
