@@ -41,6 +41,9 @@ class LocalRepository:
     def tip(self, branch: str) -> str | None:
         return self._tips.get(branch)
 
+    def cloned_tip(self, branch: str) -> str | None:
+        return self.resolve(f"refs/remotes/origin/{branch}")
+
     def branches(self, prefix: str) -> dict[str, str]:
         return {name: sha for name, sha in self._tips.items() if name.startswith(prefix)}
 

@@ -23,6 +23,9 @@ class OriginRepository(LocalRepository):
         if token:
             self.git.add_environment(_credentials(server, token))
 
+    def cloned_tip(self, branch: str) -> None:
+        """Ignore the checkout's own copy of a branch, which would bring back one that was deleted on origin."""
+
     def fetch(self, branches: Iterable[str] = (), commits: Iterable[str] = ()) -> None:
         wanted = [f"+refs/heads/{branch}:{self.heads}{branch}" for branch in branches]
         wanted += [sha for sha in commits if self.git.size_of(sha) is None]

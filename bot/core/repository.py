@@ -85,6 +85,9 @@ class Repository(Protocol):
 
     def tip(self, branch: str) -> str | None: ...
 
+    def cloned_tip(self, branch: str) -> str | None:
+        """Return where a person's clone last saw origin's branch. On GitHub there is only `tip`."""
+
     def branches(self, prefix: str) -> dict[str, str]:
         """The tip of each branch in a folder of names, such as 'idyll/'."""
 

@@ -51,7 +51,7 @@ class Ledger:
         self._tables: dict[str, dict[str, object]] = {}
         if repository := self._repository:
             self._tip = repository.tip(LEDGER_BRANCH)
-            self._parent = self._tip or repository.resolve(f"refs/remotes/origin/{LEDGER_BRANCH}")
+            self._parent = self._tip or repository.cloned_tip(LEDGER_BRANCH)
             if self._parent:
                 files = repository.snapshot(self._parent).files
                 self._stored = Snapshot({path: blob for path, blob in files.items() if blob.regular})

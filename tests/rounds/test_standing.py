@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 from inline_snapshot import snapshot
 
@@ -95,6 +97,15 @@ def test_a_turned_down_state_stays_down_whoever_the_bot_is_and_whatever_it_forgo
     assert bot.pulls() == []
     bot.push(weights(d19=77))
     assert len(bot.pulls()) == 1
+
+
+def test_a_deleted_ledger_starts_afresh_though_the_checkout_has_a_copy(bot, github):
+    bot.push(weight_goal())
+    copy = "idyll/ledger:refs/remotes/origin/idyll/ledger"
+    subprocess.run(["git", "fetch", "-q", github.repository.path, copy], cwd=bot.checkout(), check=True)
+    github.delete_branch("idyll/ledger")
+    bot.push(weights(d10=79))
+    assert len(github.commits("idyll/ledger")) == 1
 
 
 def test_a_proposal_that_is_no_longer_true_is_withdrawn_and_may_return(bot, github):

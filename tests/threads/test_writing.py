@@ -1,7 +1,5 @@
 """docs/guides/writing.md, as a conversation."""
 
-import shutil
-
 from inline_snapshot import snapshot
 
 from tests.folder import ideal
@@ -42,7 +40,6 @@ def test_a_critique_is_researched_and_the_revision_waits_for_its_owner(bot, gith
     assert "**`critique` waits for your review.**" in bot.read(thread)
 
     github.delete_branch("idyll/ledger")
-    shutil.rmtree(bot.checkout())
     bot.run()
     assert len(posts(bot, thread)) == 3
     assert bot.pulls("idyll/work") == []
