@@ -4,6 +4,19 @@
 set -euo pipefail
 
 action=$(cd "$(dirname "$0")" && pwd)
+
+# A copy that `idyll init` made keeps everything else in one archive. It is unpacked once a job.
+archive="$action/../idyll.tar.gz"
+if [ -e "$archive" ]; then
+  unpacked="$RUNNER_TEMP/idyll-copy-$(cksum <"$archive" | cut -d ' ' -f 1)"
+  if [ ! -e "$unpacked/ready" ]; then
+    mkdir -p "$unpacked"
+    tar -xzf - -C "$unpacked" <"$archive"
+    touch "$unpacked/ready"
+  fi
+  action="$unpacked/action"
+fi
+
 home="$RUNNER_TEMP/idyll-$(cksum <"$action/requirements.txt" | cut -d ' ' -f 1)"
 
 install() (

@@ -24,7 +24,7 @@ class Installation:
     root: Path
 
     def templates(self) -> Snapshot:
-        return Snapshot(_files(_home() / "templates", "workflows", "skill.md"))
+        return Snapshot(_files(_home() / "templates", "workflows", "releases", "agents", "skill.md"))
 
     def starters(self) -> Mapping[str, Snapshot]:
         starters = {}

@@ -7,14 +7,15 @@ from bot.core.snapshot import Snapshot
 
 WORKFLOWS = ".github/workflows"
 COPIED_ACTION = ".github/actions/idyll"
-SKILL = ".claude/skills/idyll/SKILL.md"
+SKILLS = (".claude/skills/idyll/SKILL.md", ".agents/skills/idyll/SKILL.md")
+"""Where Claude Code and Codex look for a skill."""
 STARTER = "IDEAL.starter.md"
 """A module's IDEAL.md is stored under this name, so that no copy of it is taken for an idyll."""
 
 
 class Install(Protocol):
     def templates(self) -> Snapshot:
-        """Return the workflows and the skill file, with their blanks not yet filled in."""
+        """Return the workflows, those of earlier releases, the agents' recipes and the skill, with their blanks."""
 
     def starters(self) -> Mapping[str, Snapshot]:
         """Return each starter goal's files by its name, as they would lie in an idyll's folder, without sample data."""

@@ -6,6 +6,10 @@ from bot.core.github import GATE, RepositorySettings
 from bot.sync.messages import IDYLL_BRANCH, ISSUES_OFF, NO_PULLS
 
 NO_TOKEN = "The repository's settings weren't checked. For that, set GITHUB_TOKEN and run this again."
+APPROVAL_BANNER = (
+    "The bot's pull requests show a banner that asks you to approve workflows. The bot needs no approval, "
+    "but your own checks run there only once you give it."
+)
 
 
 def problems(rules: RepositorySettings) -> Iterator[str]:

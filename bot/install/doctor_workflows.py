@@ -9,8 +9,7 @@ import yaml
 
 from bot.core import paths
 from bot.core.snapshot import Snapshot
-
-MAX_WORKFLOW_CHARS = 200_000
+from bot.install.upgrade import MAX_WORKFLOW_CHARS
 
 
 class WorkflowStep(msgspec.Struct):
@@ -45,7 +44,7 @@ class Workflow(msgspec.Struct):
 
 
 def problems(snapshot: Snapshot, wanted: Mapping[str, str], branch: str) -> Iterator[str]:
-    """Yield each problem in the workflows, with its fix. `wanted` holds what `init` would write, by path."""
+    """Yield each problem in the workflows, with its fix. `wanted` holds what `init` wrote or would write."""
     for path, template in wanted.items():
         if path not in snapshot:
             yield f"{path}: There is no such file. Run `idyll init` to write it."

@@ -7,14 +7,20 @@ from bot.core.install import WORKFLOWS
 from bot.core.snapshot import Snapshot
 
 
-def workflows(templates: Snapshot, action: str, branch: str) -> dict[str, str]:
+def workflows(templates: Snapshot, action: str, branch: str, folder: str = "workflows") -> dict[str, str]:
     """Return the text of both workflows, by path. `action` is what follows `uses:`."""
     blanks = {"__ACTION__": action, "__BRANCHES__": json.dumps(_branch_patterns(branch), ensure_ascii=False)}
     files = {}
     for name in ("idyll.yml", "idyll-pr.yml"):
-        template = templates.text(f"workflows/{name}")
+        template = templates.text(f"{folder}/{name}")
         files[f"{WORKFLOWS}/{name}"] = re.sub("|".join(blanks), lambda blank: blanks[blank[0]], template)
     return files
+
+
+def released_workflows(templates: Snapshot, action: str, branch: str) -> list[dict[str, str]]:
+    """Return the workflows as each earlier release wrote them."""
+    folders = sorted({path.rpartition("/")[0] for path in templates.under("releases")})
+    return [workflows(templates, action, branch, folder) for folder in folders]
 
 
 def _branch_patterns(branch: str) -> list[str]:
@@ -27,12 +33,3 @@ def _branch_patterns(branch: str) -> list[str]:
 
 def skill(templates: Snapshot, branch: str) -> str:
     return templates.text("skill.md").replace("__BRANCH__", branch)
-
-
-def copied_action(action: Snapshot) -> Snapshot:
-    """Return the action's files, made safe from the repository's own ignore rules and line endings."""
-    git_files = {
-        ".gitignore": "!*\n__pycache__/\n",
-        ".gitattributes": "* text eol=lf linguist-vendored linguist-generated\n",
-    }
-    return action.with_changes(git_files)

@@ -4,11 +4,13 @@ import click
 
 from bot.core.errors import IdyllError
 from bot.core.idyll import Broken, Idyll, Judged
+from bot.core.install import COPIED_ACTION
 from bot.core.result import Reason
 from bot.goal.find import find_idylls
 from bot.install import doctor_settings, doctor_workflows
 from bot.install.doctor import doctor_doc
 from bot.install.templates import workflows
+from bot.install.upgrade import UPGRADE, has_other_copy, installed_workflows
 from bot.render.report import warnings_of
 from bot.verbs.shared.measures import measured_ids
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
@@ -34,8 +36,16 @@ def command(session: Session) -> Reply:
     else:
         notes.append(doctor_settings.NO_TOKEN)
 
-    expected_workflows = workflows(session.install.templates(), "./", branch)
+    templates = session.install.templates()
+    installed = installed_workflows(session.snapshot, templates, branch)
+    expected_workflows = workflows(templates, "./", branch)
+    for workflow in installed:
+        if workflow.outdated:  # it still works, so it is held against its own release
+            expected_workflows[workflow.path] = workflow.original
+            notes.append(f"{workflow.path}: An earlier release wrote this. It works, but misses some events. {UPGRADE}")
     problems += doctor_workflows.problems(session.snapshot, expected_workflows, branch)
+    if has_other_copy(session.snapshot, session.install):
+        notes.append(f"{COPIED_ACTION}: This copy of the action is another version than this program. {UPGRADE}")
 
     notes = list(dict.fromkeys(notes))
     return Reply(doctor_doc(problems, notes), {"problems": problems, "notes": notes}, exit_code=int(bool(problems)))

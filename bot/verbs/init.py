@@ -1,18 +1,22 @@
-"""`init` writes a starter goal, the workflows and the skill file."""
+"""`init` writes a starter goal, the workflows and the skill files, or upgrades them."""
 
 import re
 from collections.abc import Mapping
+from pathlib import PurePosixPath
 
 import click
 
 from bot.core import paths
 from bot.core.effects import Write
 from bot.core.errors import IdyllError, did_you_mean
-from bot.core.install import COPIED_ACTION, SKILL, WORKFLOWS, Install
+from bot.core.install import COPIED_ACTION, SKILLS, WORKFLOWS, Install
 from bot.core.snapshot import Blob, Snapshot
 from bot.core.text import listing
-from bot.install.init_messages import init_doc
-from bot.install.templates import copied_action, skill, workflows
+from bot.install.agents import AGENTS, Recipe, recipe
+from bot.install.copied_action import copy_of
+from bot.install.init_messages import init_doc, upgrade_doc
+from bot.install.templates import skill, workflows
+from bot.install.upgrade import action_in_use, upgrade
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 
 ACTION_REFERENCE = re.compile(r"\w[\w-]*/[\w.-]+(/[\w.-]+)*@[\w./+-]+", re.ASCII)
@@ -34,18 +38,30 @@ LOCAL_ACTION = f"./{COPIED_ACTION}"
     metavar="OWNER/REPO@REF",
     help="Where the workflows find the action. By default, where on GitHub this was installed from, else a copy.",
 )
+@click.option("--agent", type=click.Choice(AGENTS), help="Also write a worker, and its workflow, for a hosted agent.")
+@click.option(
+    "--upgrade",
+    "upgrading",
+    is_flag=True,
+    help="Only bring the workflows and a copied action up to this release. Your edits of the workflows are kept.",
+)
 @pass_session
-def command(session: Session, path: str, template: str, action: str | None) -> Reply:
+def command(
+    session: Session, path: str, template: str, action: str | None, agent: str | None, upgrading: bool
+) -> Reply:
     """Start a goal in PATH, with the workflows that check it and a skill file for coding agents.
 
-    Nothing is overwritten, and nothing is committed. To update a copied action or a workflow, delete it and run
-    this again.
+    Nothing is committed, and without --upgrade nothing is overwritten.
     """
     install = session.install
     if install is None:
         raise IdyllError("`init` writes files on your machine. Run it in a shell.")
     if action is not None and not ACTION_REFERENCE.fullmatch(action):
         raise IdyllError(f"`{action}` doesn't name an action. Write `--action OWNER/REPO@REF`, with a tag or a commit.")
+    if upgrading and agent:
+        raise IdyllError("`--upgrade` adds no agent. Run `idyll init --upgrade` first, and then `--agent` by itself.")
+    if upgrading:
+        return _upgrade(session, install, action)
 
     folder = paths.resolve(session.here, path)
     starter = _find_starter(install.starters(), template)
@@ -59,8 +75,11 @@ def command(session: Session, path: str, template: str, action: str | None) -> R
     if install.taken(goal_path):  # a goal that exists gets none of the starter's other files
         goal_files = {paths.IDEAL: starter.files[paths.IDEAL]}
     workflow_files = _within(root, workflows(templates, uses, branch))
-    skill_file = _within(root, {SKILL: skill(templates, branch)})
-    wanted = {**_within(folder, goal_files), **workflow_files, **skill_file}
+    agent_recipe = Recipe({}, ())
+    if agent:
+        agent_recipe = recipe(templates, agent, root, folder)
+    skill_files = _skill_files(session.snapshot, install, root)
+    wanted = {**_within(folder, goal_files), **workflow_files, **skill_files, **agent_recipe.files}
     kept = [name for name in wanted if install.taken(name)]
     new = {name: content for name, content in wanted.items() if name not in kept}
 
@@ -69,10 +88,51 @@ def command(session: Session, path: str, template: str, action: str | None) -> R
     if uses == LOCAL_ACTION or any(f"uses: {LOCAL_ACTION}" in session.snapshot.text(name) for name in workflow_files):
         new |= _action_files(install, root)
     return Reply(
-        init_doc(goal_path, list(new), kept, uses, branch),
+        init_doc(goal_path, list(new), kept, uses, branch, agent_recipe.settings),
         {"path": folder, "written": list(new), "kept": kept, "action": uses or None},
         [Write(new)],
     )
+
+
+def _upgrade(session: Session, install: Install, named_action: str | None) -> Reply:
+    snapshot = session.snapshot
+    in_use = action_in_use(snapshot, install.templates())
+    action = named_action or _newer_action(in_use, install.origin())
+    workflow_files = workflows(install.templates(), action or LOCAL_ACTION, install.default_branch())
+    if not any(name in snapshot for name in workflow_files):
+        raise IdyllError("There are no workflows to upgrade here. Run `idyll init` to write them.")
+    if named_action and not in_use:
+        raise IdyllError("The workflows' steps were renamed, so change their `uses:` lines by hand.", WORKFLOWS)
+
+    changes = upgrade(snapshot, install, action)
+    for name, content in (workflow_files | _skill_files(snapshot, install, ".")).items():
+        if not install.taken(name):
+            changes[name] = content
+    written = [name for name, content in changes.items() if content is not None]
+    deleted = [name for name, content in changes.items() if content is None]
+    return Reply(
+        upgrade_doc(written, len(deleted), action, renamed=action != in_use),
+        {"path": ".", "written": written, "deleted": deleted, "kept": [], "action": action or None},
+        [Write(changes)],
+    )
+
+
+def _newer_action(in_use: str, origin: str) -> str:
+    """Return the commit that this program was installed from, if the workflows use that repository's action."""
+    if origin.partition("@")[0] == in_use.partition("@")[0]:
+        return origin
+    return in_use
+
+
+def _skill_files(snapshot: Snapshot, install: Install, root: str) -> dict[str, Blob | str]:
+    """Return the skill for each agent. People often link one agent's folder to the other's, and a link is left out."""
+    files = _within(root, dict.fromkeys(SKILLS, skill(install.templates(), install.default_branch())))
+    return {path: text for path, text in files.items() if not _is_behind_a_link(snapshot, path)}
+
+
+def _is_behind_a_link(snapshot: Snapshot, path: str) -> bool:
+    blobs = [snapshot.files.get(str(folder)) for folder in PurePosixPath(path).parents]
+    return any(blob and not blob.regular for blob in blobs)
 
 
 def _repository_root(install: Install, goal_folder: str) -> str:
@@ -99,7 +159,7 @@ def _action_files(install: Install, root: str) -> dict[str, Blob | str]:
     folder = paths.resolve(root, COPIED_ACTION)
     if install.taken(f"{folder}/action.yml"):
         return {}
-    files = _within(folder, copied_action(install.action()).files)
+    files = _within(folder, copy_of(install.action()))
     if any(install.taken(path) for path in files):
         raise IdyllError("Only part of the action is here. Delete this folder and run `idyll init` again.", folder)
     return files

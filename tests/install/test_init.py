@@ -1,15 +1,20 @@
 import json
 import shutil
+import subprocess
+import tarfile
+import textwrap
+import time
 
 import pytest
 import yaml
 
 from bot.adapters.install import Installation
 from tests.folder import ideal
-from tests.install.tools import ROOT
+from tests.install.tools import ROOT, need
 
 FLOWS = [".github/workflows/idyll.yml", ".github/workflows/idyll-pr.yml"]
 SKILL = ".claude/skills/idyll/SKILL.md"
+CODEX_SKILL = ".agents/skills/idyll/SKILL.md"
 COPY = ".github/actions/idyll"
 NAMED = ("--action", "acme/idyll@v1")
 WELCOME = """\
@@ -20,6 +25,7 @@ Written, not yet committed
 - .github/workflows/idyll.yml
 - .github/workflows/idyll-pr.yml
 - .claude/skills/idyll/SKILL.md
+- .agents/skills/idyll/SKILL.md
 - .github/actions/idyll/, a copy of the action for the workflows to run
 
 Next
@@ -28,9 +34,17 @@ Next
 - Commit, and push to main.
 
 On GitHub
-- Settings > Actions > General: allow GitHub Actions to create pull requests. The bot proposes; only you merge.
+- Settings > Actions > General: allow GitHub Actions to create pull requests. The bot proposes; only you merge. In an organisation, that box is grey until the organisation's own settings allow it.
 - Settings > Secrets and variables > Actions: add `ANTHROPIC_API_KEY` to have prose judged. The rest needs no key.
-- Settings > Rules, if you want a regression to block a merge: require the status `idyll/gate`.
+- Settings > Rules, if you want a regression to block a merge: require the status `idyll/gate`. On the free plan a private repository has no rules, and 2,000 minutes of jobs a month.
+- The bot's pull requests show a banner that asks you to approve workflows. The bot needs no approval, but your own checks run there only once you give it.
+- With GITHUB_TOKEN set, `idyll doctor` checks these, any signed-commit rule, and that pull requests are on.
+
+If you use actionlint, it may not know the `cache-mode:` lines yet. Exempt them in `.github/actionlint.yaml`:
+
+  paths:
+    .github/workflows/idyll*.yml:
+      ignore: ['unexpected key "cache-mode"']
 
 In a public repository the evidence is public: your records, the verdicts and the lines that they quote. Keep a personal goal in a private one.
 """
@@ -59,19 +73,47 @@ def test_it_says_what_it_wrote_and_what_is_left_to_do(repository):
 
 
 def test_a_named_action_is_used_and_not_copied(repository):
-    assert repository.json("init", *NAMED)["written"] == ["IDEAL.md", *FLOWS, SKILL]
+    assert repository.json("init", *NAMED)["written"] == ["IDEAL.md", *FLOWS, SKILL, CODEX_SKILL]
     assert all("uses: acme/idyll@v1\n" in repository.read(name) for name in FLOWS)
-    assert not any("__" in repository.read(name) for name in [*FLOWS, SKILL])
+    assert not any("__" in repository.read(name) for name in [*FLOWS, SKILL, CODEX_SKILL])
 
 
 def test_a_copied_action_adds_no_idyll_and_survives_ignore_rules(repository):
-    repository.write({".gitignore": "templates/\n*.txt\nbot\n"})
+    repository.write({".gitignore": "*.gz\naction/\n"})
     written = repository.json("init")["written"]
     repository.commit()
 
     assert set(written) <= set(repository.git("ls-files").split("\n"))
-    assert [name for name in written if name.endswith("IDEAL.md") or "samples" in name] == ["IDEAL.md"]
+    with tarfile.open(repository.path / COPY / "idyll.tar.gz") as archive:
+        assert [name for name in archive.getnames() if name.endswith("IDEAL.md") or "samples" in name] == []
     assert [idyll["path"] for idyll in repository.json("verify")["idylls"]] == ["."]
+
+
+def test_a_copied_action_is_five_files_that_no_linter_or_filter_touches(repository):
+    repository.write({".gitattributes": "* text eol=crlf\n*.gz filter=lfs\n"})
+    copied = [name.removeprefix(f"{COPY}/") for name in repository.json("init")["written"] if COPY in name]
+
+    assert copied == ["action.yml", "action/start.sh", "idyll.tar.gz", ".gitignore", ".gitattributes"]
+    assert repository.git("check-attr", "text", "filter", "--", f"{COPY}/idyll.tar.gz").count(": unset") == 2
+
+
+def test_the_workflows_pass_actionlint_with_the_exemption_that_init_gives(repository):
+    need(shutil.which("actionlint"), "needs actionlint on PATH; .ci/run installs it from conda-forge")
+    printed = repository.idyll("init", "--agent", "codex").out
+    exemption = printed.partition("`.github/actionlint.yaml`:\n\n")[2].partition("\n\n")[0]
+    repository.write({".github/actionlint.yaml": textwrap.dedent(exemption)})
+
+    linted = subprocess.run(["actionlint"], cwd=repository.path, capture_output=True, text=True)
+
+    assert (linted.returncode, linted.stdout) == (0, "")
+
+
+def test_two_agents_that_share_a_folder_of_skills_get_one_file(repository):
+    repository.write({".claude/skills/mine/SKILL.md": "Mine\n"})
+    (repository.path / ".agents").symlink_to(".claude")
+
+    assert repository.json("init", *NAMED)["written"] == ["IDEAL.md", *FLOWS, SKILL]
+    assert repository.read(CODEX_SKILL) == repository.read(SKILL)
 
 
 def test_nothing_is_overwritten_even_if_git_ignores_it(repository):
@@ -99,7 +141,7 @@ def test_a_second_run_changes_nothing(repository):
 def test_a_goal_of_ones_own_gets_only_the_workflows(repository):
     repository.write({"IDEAL.md": ideal("run: true")})
 
-    assert repository.json("init", "--template", "essay", *NAMED)["written"] == [*FLOWS, SKILL]
+    assert repository.json("init", "--template", "essay", *NAMED)["written"] == [*FLOWS, SKILL, CODEX_SKILL]
 
 
 def test_a_second_goal_shares_the_workflows(repository):
@@ -108,8 +150,9 @@ def test_a_second_goal_shares_the_workflows(repository):
     assert repository.json("init", "work", cwd="goals")["written"] == ["goals/work/IDEAL.md"]
 
 
-def test_a_deleted_copy_is_made_again(repository):
+def test_a_deleted_copy_is_made_again_with_the_same_bytes_at_any_time(repository, monkeypatch):
     repository.idyll("init")
+    monkeypatch.setattr(time, "time", lambda: 2_000_000_000.0)
     before = contents(repository)
     shutil.rmtree(repository.path / COPY)
     repository.idyll("init")
@@ -154,7 +197,7 @@ def test_the_default_branch_is_the_remotes_and_not_the_one_checked_out(repositor
         ({}, ["--action", "acme/idyll"], "OWNER/REPO@REF"),
         ({}, ["--action", "acme/idyll@v1\n  run: x"], "OWNER/REPO@REF"),
         ({}, ["README.md/goal"], "README.md: This isn't a folder"),
-        ({f"{COPY}/LICENSE": "Mine\n"}, [], "Only part of the action is here"),
+        ({f"{COPY}/idyll.tar.gz": "Mine\n"}, [], "Only part of the action is here"),
     ],
 )
 def test_a_mistake_gets_advice_and_writes_nothing(repository, files, arguments, advice):

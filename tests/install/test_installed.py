@@ -65,7 +65,8 @@ def test_init_and_verify_work(kind, source, run, goal, tmp_path):
 
 def test_a_copied_action_finds_its_starter_goals(run, goal, tmp_path):
     goal.idyll("init")
-    copy, other = goal.path / ".github/actions/idyll", Folder(tmp_path / "other")
+    copy, other = Folder(tmp_path / "unpacked").path, Folder(tmp_path / "other")
+    succeed(run("tar", "-xzf", goal.path / ".github/actions/idyll/idyll.tar.gz", cwd=copy))
     program = "import bot.cli, sys; print(bot.__file__, file=sys.stderr); bot.cli.main()"
 
     done = run(sys.executable, "-c", program, "init", other.path, "--template", "weight", cwd=copy)

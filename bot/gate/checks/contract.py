@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Idyll, Measure
-from bot.core.install import SKILL
+from bot.core.install import SKILLS
 from bot.core.secrets import forms_of, redacted
 from bot.core.snapshot import EXECUTABLE, FILE, Blob, Snapshot
 from bot.core.text import listing, one_line
@@ -86,7 +86,7 @@ def _why_reserved(path: str, home: str, folders: Iterable[str]) -> str:
     lower = path.lower()
     if lower.rpartition("/")[2] == paths.IDEAL.lower():
         return "is the goal"
-    if paths.inside(lower, ".github") or lower == SKILL.lower():
+    if paths.inside(lower, ".github") or lower in map(str.lower, SKILLS):
         return "sets how the repository's automation runs"
     for folder in folders:
         for name, why in RESERVED_PLACES.items():
