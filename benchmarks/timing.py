@@ -4,12 +4,19 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 IDYLL = str(Path(sys.executable).with_name("idyll"))
+LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.spawnvp(os.P_NOWAIT, sys.argv[2], sys.argv[2:]), 0)
+seconds, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+print(seconds, usage.ru_maxrss, os.waitstatus_to_exitcode(status), cpu, file=open(sys.argv[1], "w"))
+"""
+"""A process's peak memory starts at its parent's, so a small one stands between the benchmark and the command."""
 
 
 @dataclass(frozen=True)
@@ -27,13 +34,13 @@ def run(argv: Sequence[str], cwd: Path | str | None = None, env: dict[str, str] 
     """The command gets no credential and no cache of an earlier run, only what `env` adds."""
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile("w+") as out:
         clean = {"PATH": os.environ["PATH"], "HOME": home, "LANG": "C.UTF-8", **(env or {})}
-        start = time.perf_counter()
-        process = subprocess.Popen(argv, cwd=cwd, env=clean, stdout=out, stdin=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
+        figures = Path(home, "figures")
+        launch = [sys.executable, "-I", "-S", "-c", LAUNCHER, str(figures), *argv]
+        subprocess.run(launch, cwd=cwd, env=clean, stdout=out, stdin=subprocess.DEVNULL, check=True)
+        seconds, peak, exit_code, cpu = map(float, figures.read_text().split())
         out.seek(0)
-        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        return Timing(seconds, megabytes, process.returncode, out.read(), usage.ru_utime + usage.ru_stime)
+        megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+        return Timing(seconds, megabytes, int(exit_code), out.read(), cpu)
 
 
 def best(argv: Sequence[str], cwd: Path | str | None = None, times: int = 3) -> Timing:
