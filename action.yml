@@ -19,6 +19,8 @@ inputs:
     default: ${{ github.token }}
   anthropic-api-key:
     description: The key for judging prose. By default, ANTHROPIC_API_KEY from the job's environment.
+  assign-token:
+    description: A person's token, which a round uses only to assign a task to a hosted agent. Copilot needs one.
   order:
     description: One entry of a round's `measure` or `work` output, as JSON.
   results:
@@ -52,4 +54,5 @@ runs:
         IDYLL_ORDER: ${{ inputs.order }}
         IDYLL_RESULTS: ${{ inputs.results }}
         IDYLL_API_KEY: ${{ inputs.anthropic-api-key }}
+        IDYLL_ASSIGN_TOKEN: ${{ inputs.mode == 'round' && inputs.assign-token || '' }}
         GITHUB_TOKEN: ${{ (inputs.mode == 'round' || inputs.mode == 'prepare') && inputs.github-token || '' }}

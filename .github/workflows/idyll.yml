@@ -75,6 +75,7 @@ jobs:
         uses: ./
         with:
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
+          assign-token: ${{ secrets.IDYLL_ASSIGN_TOKEN }} # only Copilot needs this
 
   # Runs the `run:` commands, also a pull request's. Give this job no secrets.
   measure:
@@ -189,4 +190,5 @@ jobs:
       - uses: ./
         with:
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
+          assign-token: ${{ secrets.IDYLL_ASSIGN_TOKEN }} # only Copilot needs this
           results: ${{ runner.temp }}/idyll-results

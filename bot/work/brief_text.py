@@ -43,11 +43,14 @@ def worker_text(brief: Brief, worker: Worker) -> str:
 
 
 def hosted_text(job: Job) -> str:
-    """Return the text for a hosted agent, which has the repository itself and opens its own pull request."""
+    """Return the text for a hosted agent, which has the repository itself and opens its own pull request.
+
+    The last line names the criterion, if there is one, so that a workflow can copy it into the description.
+    """
     brief = job.brief
     body = _body(brief, job.worker.instructions)
     if brief.gap:
-        return _plain_text([*body, *_how_to_check(brief.folder, brief.gap)])
+        return _plain_text([*body, *_how_to_check(brief.folder, brief.gap), job.aim.line])
     return _plain_text([*body, OFF_LIMITS])
 
 

@@ -6,7 +6,7 @@
     run.jobs, run.artifacts, run.log
     act.started(event)                                the jobs that the event starts, with their steps left out
 
-act ignores `types:` and `concurrency:`. It gives every job one token, which here may do what the first job may.
+act ignores `types:` and `concurrency:`. It gives every job one token, which here may do what the writing job may.
 It refuses `cache-mode:`, so that line alone is left out of the workflow that it reads.
 """
 
@@ -58,8 +58,8 @@ class Act:
             job["steps"] = [{"id": "idyll", "run": "exit 0"}]
         return [job for job, _ in self._run(event, name, yaml.safe_dump(workflow)).jobs]
 
-    def run(self, event):
-        name = _listener(event)
+    def run(self, event, name=None):
+        name = name or _listener(event)
         return self._run(event, name, self._workflow(event, name))
 
     def _workflow(self, event, name):
@@ -91,11 +91,12 @@ class Act:
     def _token(self, name, workflow):
         if name == "idyll-pr.yml":
             return self.github.token({"contents": "read"})
-        return self.github.token(yaml.safe_load(workflow)["jobs"]["round"]["permissions"])
+        jobs = yaml.safe_load(workflow)["jobs"]
+        return self.github.token((jobs.get("round") or jobs["propose"])["permissions"])
 
     def _actions(self, workflow):
         found = {
-            reference: STAND_INS / name for reference, name in re.findall(r"uses: (actions/([\w-]+)@\w+)", workflow)
+            reference: STAND_INS / name for reference, name in re.findall(r"uses: ((?:actions|anthropics|openai)/([\w-]+)@\w+)", workflow)
         }
         if PUBLISHED in workflow:
             found[PUBLISHED] = published = self.directory / "published"
