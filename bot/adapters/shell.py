@@ -14,7 +14,7 @@ from pathlib import Path
 
 from bot.adapters.file_names import real_path
 from bot.core.errors import IdyllError
-from bot.core.process import Order, Outcome
+from bot.core.process import Outcome
 from bot.core.snapshot import EXECUTABLE, SUBMODULE, SYMLINK, Snapshot
 
 MAX_OUTPUT_BYTES = 64 * 1024
@@ -29,16 +29,11 @@ _SECRET_NAME = re.compile(
 _SECRET_VALUE = re.compile(r"\bgh[pousr]_\w{20}|\bgithub_pat_|\bsk-[\w-]{20}|PRIVATE KEY-----|://[^/\s:@]*:[^/\s@]+@")
 
 
-def run(order: Order) -> Outcome:
-    """Run a command: in a working tree where that lies, and for any other snapshot in a scratch copy."""
-    command = order.command
-    if re.search(r"(?<!\\)\n", command):  # a script, whose last line must not hide an earlier one that failed
-        command = f"set -e; {command}"
-    if order.snapshot.directory:
-        return execute(command, Path(order.snapshot.directory, order.folder), order.timeout)
-    with tempfile.TemporaryDirectory(prefix="idyll-", ignore_cleanup_errors=True) as scratch:
-        export(order.snapshot, Path(scratch))
-        return execute(command, Path(scratch, order.folder), order.timeout)
+def run_script(script: str, cwd: Path, timeout: float, env: Mapping[str, str] | None = None) -> Outcome:
+    """Run a `run:` or `setup:` line. If it has several lines, the last must not hide an earlier one that failed."""
+    if re.search(r"(?<!\\)\n", script):
+        script = f"set -e; {script}"
+    return execute(script, cwd, timeout, env=env)
 
 
 def secrets(environ: Mapping[str, str]) -> dict[str, str]:
@@ -111,7 +106,7 @@ def _collect(process: "subprocess.Popen[bytes]", deadline: float) -> Outcome:
         code = process.wait(max(0, deadline - time.monotonic()))
     if code and code < 0:  # a signal ended it, which a shell reports as 128 and the signal's number
         code = 128 - code
-    return Outcome(code, *map(_text, outputs))
+    return Outcome(code, _text(outputs[0]), _text(outputs[1]))
 
 
 def _text(output: bytearray) -> str:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
+from functools import lru_cache, partial
 
-from bot.adapters import shell
+from bot.adapters.runner import LocalRunner
 from bot.cli import workflow
 from bot.cli.jobs import lay_out
 from bot.cli.output import show
@@ -34,10 +34,17 @@ def pr() -> None:
     if not (base and head and start):
         raise IdyllError("The pull request's commits aren't here. Check it out with `fetch-depth: 0`.")
 
+    runner = LocalRunner(root, disposable=True)
+
+    @lru_cache(maxsize=1)
+    def workspace_with(commits: tuple[str, ...], protect: tuple[str, ...]) -> Snapshot:
+        """Lay the files out, unless the last order had the same. The runner sets up each new snapshot once."""
+        lay_out(repository, commits, protect)
+        return Snapshot(directory=str(root))
+
     def run(order: Order) -> Outcome:
         """Run an order in the workspace, where the set-up steps have left what the commands need."""
-        lay_out(repository, order.snapshot.commits, order.protect)
-        outcome = shell.run(replace(order, snapshot=Snapshot(directory=str(root))))
+        outcome = runner(replace(order, snapshot=workspace_with(order.snapshot.commits, order.protect)))
         side = "the base"
         if len(order.snapshot.commits) > 1:
             side = "the pull request"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from bot.adapters import shell
 from bot.adapters.git import LocalRepository
+from bot.adapters.runner import LocalRunner
 from bot.cli import workflow
 from bot.cli.output import show
 from bot.cli.rounds import origin
@@ -49,7 +49,8 @@ def measure() -> None:
     """Run one order's command, and leave its outcome for the `publish` job."""
     order = workflow.order(MeasureOrder)
     here = Snapshot(directory=str(workflow.workspace()))
-    outcome = shell.run(Order(order.command, order.folder, order.timeout, here))
+    with LocalRunner(workflow.workspace(), disposable=True) as runner:
+        outcome = runner(Order(order.command, order.folder, order.timeout, here, setup=order.setup))
     workflow.leave_result(f"measure-{order.key}.json", trimmed_outcome(outcome))
     if outcome.exit_code is None:
         ending = "It ran out of time."

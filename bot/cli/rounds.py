@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from bot.adapters import shell
 from bot.adapters.cache import user_cache
 from bot.adapters.git import LocalRepository
 from bot.adapters.install import Installation
 from bot.adapters.model import connect
 from bot.adapters.origin import OriginRepository
+from bot.adapters.runner import LocalRunner
 from bot.adapters.worktree import find_root, read_worktree
 from bot.cli.output import as_json, say, show
 from bot.core.errors import IdyllError
@@ -63,6 +63,11 @@ def origin(root: Path) -> OriginRepository:
     repository = OriginRepository(root, _server(), os.environ.get("GITHUB_TOKEN", ""))
     click.get_current_context().call_on_close(repository.close)
     return repository
+
+
+def local_runner(root: Path) -> LocalRunner:
+    """Return a runner whose copies are removed when the command ends."""
+    return click.get_current_context().with_resource(LocalRunner(root))
 
 
 def connect_github(root: Path) -> "GitHubClient":
@@ -142,7 +147,7 @@ def command(dry_run: bool, json_: bool, today_: datetime | None) -> None:
     """
     connected = bool(os.environ.get("GITHUB_TOKEN"))
     root = find_root(Path.cwd())
-    live: Runner | None = shell.run
+    live: Runner | None = local_runner(root)
     if connected and os.environ.get("GITHUB_ACTIONS"):
         live = None  # a job that can write runs no code
     setup = Setup(RoundOptions(dry_run=dry_run), day_of(today_), live=live)

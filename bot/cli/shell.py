@@ -11,10 +11,11 @@ from pathlib import Path
 
 import click
 
-from bot.adapters import checkout, shell
+from bot.adapters import checkout
 from bot.adapters.cache import user_cache
 from bot.adapters.install import Installation
 from bot.adapters.model import connect
+from bot.adapters.runner import LocalRunner
 from bot.adapters.worker_sandbox import SandboxRunner
 from bot.adapters.worktree import find_root, read_worktree
 from bot.cli.output import as_json, progress, say, show
@@ -104,11 +105,12 @@ def session_at(root: Path, start: Path, today: date | None) -> Session:
         else:
             progress("")
 
+    runner = click.get_current_context().with_resource(LocalRunner(root))
     clock = Clock(datetime.now().astimezone(), today)
     return Session(
         read_worktree(root),
         start.relative_to(root).as_posix(),
-        Verifier.build(clock, shell.run, connect(), user_cache(), progress=show_judging),
+        Verifier.build(clock, runner, connect(), user_cache(), progress=show_judging),
         who=lambda: checkout.user_name(root) or getpass.getuser(),
         read_file=_read_file,
         install=Installation(root),

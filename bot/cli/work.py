@@ -2,12 +2,11 @@
 
 from datetime import UTC, datetime
 
-from bot.adapters import shell
 from bot.adapters.model import connect
 from bot.adapters.worker_sandbox import SandboxRunner
 from bot.cli import workflow
 from bot.cli.output import show
-from bot.cli.rounds import origin
+from bot.cli.rounds import local_runner, origin
 from bot.core.doc import Pre
 from bot.core.errors import IdyllError
 from bot.core.scope import Clock
@@ -23,7 +22,8 @@ def work() -> None:
     order = workflow.order(WorkOrder)
     job = order.job
     snapshot = origin(workflow.workspace()).snapshot(order.commits[0])
-    verifier = Verifier.build(Clock(datetime.now(UTC), job.brief.day), shell.run, connect(), {})
+    runner = local_runner(workflow.workspace())
+    verifier = Verifier.build(Clock(datetime.now(UTC), job.brief.day), runner, connect(), {})
     try:
         scope = verifier.scope(read_idyll(snapshot, job.brief.folder), snapshot)
         result = run_job(job, scope, verifier, SandboxRunner(lambda progress: show([progress])))

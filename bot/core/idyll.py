@@ -137,6 +137,8 @@ class Settings:
     second_model: str = ""
     budget: int = 500_000
     """Model tokens: a day's on GitHub, one command's in a shell."""
+    setup: str = ""
+    """The command that prepares each copy in which commands run."""
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 
 from bot.core.snapshot import Snapshot
+
+SETUP_SECONDS = 20 * 60
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,16 @@ class Order:
     """Patterns whose files in `snapshot` are the base's, not the candidate's."""
     rerun: bool = False
     """Whether this asks for a second opinion, for which the first outcome must not be reused."""
+    setup: str = ""
+    """The base's `setup:` setting. It runs in `folder`, once in each copy, before the first command."""
+    setup_timeout: float = SETUP_SECONDS
+
+
+class Fault(StrEnum):
+    """Why an outcome says nothing about the files that were to be measured. The values are stored."""
+
+    SETUP = "setup"
+    """The set-up failed. The outcome is the set-up's, and the command didn't run."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +37,7 @@ class Outcome:
     """None if it ran out of time."""
     stdout: str = ""
     stderr: str = ""
+    fault: Fault | None = None
 
 
 Runner = Callable[[Order], Outcome | None]

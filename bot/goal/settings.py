@@ -12,7 +12,7 @@ from bot.goal.values import read_date
 
 # Keys that are spelled much like a setting, but are no typo.
 _KEYS_OF_OTHER_TOOLS = {"mode", "modes", "module", "models", "modal", "medal", "headline", "dateline", "timeline"}
-_KEYS_OF_OTHER_TOOLS |= {"budgeted", "checked", "checksum"}
+_KEYS_OF_OTHER_TOOLS |= {"budgeted", "checked", "checksum", "setups", "step", "steps"}
 # "$500", "500 euros" or "USD 500", but not "500 tokens".
 _MONEY = re.compile(r"[$€£¥₹]|\d ?(?!tokens?\b)[^\W\d]{3}|^[A-Z]{3} ?\d")
 # "500,000", "500k" or "1.5m tokens".
@@ -105,4 +105,5 @@ _READERS: dict[str, Callable[[str], object]] = {
     "model": str,
     "second_model": str,
     "budget": _read_budget,
+    "setup": str,
 }

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import msgspec
@@ -32,6 +32,7 @@ class MeasureOrder:
     folder: str = "."
     command: str = ""
     timeout: float = 0
+    setup: str = ""
 
 
 def read_outcomes(files: Mapping[str, bytes]) -> dict[str, Outcome]:
@@ -45,7 +46,7 @@ def read_outcomes(files: Mapping[str, bytes]) -> dict[str, Outcome]:
 
 def trimmed_outcome(outcome: Outcome) -> Outcome:
     """Return the outcome with only the end of its output, and no secrets."""
-    return Outcome(outcome.exit_code, _last_lines(outcome.stdout), _last_lines(outcome.stderr))
+    return replace(outcome, stdout=_last_lines(outcome.stdout), stderr=_last_lines(outcome.stderr))
 
 
 def _last_lines(output: str) -> str:
@@ -108,6 +109,8 @@ class Measurements:
         if not commits:  # it exists only in memory, so no job could rebuild it
             return None
         key = digest(self._tree_digest(order.snapshot), order.folder, order.command, float(order.timeout), order.rerun)
+        if order.setup:
+            key = digest(key, order.setup)
         if self._live and len(commits) == 1 and key not in self._returned:
             outcome = self._live(order)
             if outcome:
@@ -115,7 +118,9 @@ class Measurements:
         if key in self._returned:
             return self._used.setdefault(key, self._returned[key])
         name = one_line(order.command, 60)
-        measurement = MeasureOrder(key, name, commits, order.protect, order.folder, order.command, order.timeout)
+        measurement = MeasureOrder(
+            key, name, commits, order.protect, order.folder, order.command, order.timeout, order.setup
+        )
         if key in known:
             self._replayed.setdefault(key, measurement)
             return known[key]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Run, Target
-from bot.core.process import Order, Outcome, Runner
+from bot.core.process import SETUP_SECONDS, Fault, Order, Outcome, Runner
 from bot.core.quantity import parse_quantity, show_against_target
 from bot.core.result import Citation, Reason, Result
 from bot.core.scope import Scope
@@ -31,7 +31,9 @@ def check_command(
     """Give the criterion's command to the runner, and return the result of its outcome."""
     run = criterion.procedure
     assert isinstance(run, Run)
-    outcome = runner(Order(run.command, scope.idyll.folder, run.timeout, scope.snapshot, tuple(protect), rerun))
+    idyll = scope.idyll
+    order = Order(run.command, idyll.folder, run.timeout, scope.snapshot, tuple(protect), rerun, idyll.settings.setup)
+    outcome = runner(order)
     citations = (_cite_run_line(criterion, scope),)
     if outcome is None:
         return Result(Reason.PENDING, f"{_name(run)} hasn't been run yet.", citations=citations)
@@ -51,6 +53,8 @@ def _name(run: Run) -> str:
 
 def _outcome_result(run: Run, outcome: Outcome, target: Target | None) -> Result:
     name = _name(run)
+    if outcome.fault is Fault.SETUP:
+        return _failed_setup(run, outcome)
     if outcome.exit_code is None:
         explanation = f"{name} didn't finish in {_show_duration(run.timeout)}."
         return Result(Reason.TIMEOUT, explanation, "Make it quicker, or give it longer with a `timeout:` line.")
@@ -64,6 +68,14 @@ def _outcome_result(run: Run, outcome: Outcome, target: Target | None) -> Result
     if outcome.exit_code == 0:
         return Result(Reason.MET, f"{name} succeeded.")
     return Result(Reason.GAP, f"{name} failed with exit code {outcome.exit_code}.")
+
+
+def _failed_setup(run: Run, outcome: Outcome) -> Result:
+    ending = f"failed with exit code {outcome.exit_code}"
+    if outcome.exit_code is None:
+        ending = f"didn't finish in {_show_duration(SETUP_SECONDS)}"
+    explanation = f"{_name(run)} can't run, because `setup:` {ending}."
+    return Result(Reason.CANT_RUN, explanation, "Make `setup:` in IDEAL.md work in a fresh clone.")
 
 
 def _false_success(run: Run, outcome: Outcome) -> Result | None:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.adapters.shell import MAX_OUTPUT_BYTES, execute, export, run, secrets
+from bot.adapters.runner import LocalRunner
+from bot.adapters.shell import MAX_OUTPUT_BYTES, execute, export, secrets
 from bot.core.errors import IdyllError
 from bot.core.process import Order, Outcome
 from bot.core.snapshot import EXECUTABLE, SYMLINK, Blob, Snapshot
@@ -86,6 +87,11 @@ def test_a_command_gets_only_the_secrets_that_are_kept_for_it(tmp_path, monkeypa
     for name in ("A_TOKEN", "B_TOKEN", "COLOUR"):
         monkeypatch.setenv(name, name)
     assert execute("echo $A_TOKEN $B_TOKEN $COLOUR", tmp_path, 20, keep=["B_TOKEN"]).stdout == "B_TOKEN COLOUR\n"
+
+
+def run(order):
+    with LocalRunner(Path()) as runner:
+        return runner(order)
 
 
 def test_a_working_tree_is_measured_in_place(tmp_path):

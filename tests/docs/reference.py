@@ -21,6 +21,7 @@ SETTINGS = {
     "model": "The judge.",
     "second_model": "A second judge, which must agree.",
     "budget": "Model tokens, such as `500k` or `2M`: a day's on GitHub, one command's in a shell.",
+    "setup": "A command, such as `npm ci`, that runs once in each copy in which commands are measured.",
 }
 
 
