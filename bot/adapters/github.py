@@ -1,16 +1,30 @@
 """GitHub's REST API as plain values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from itertools import takewhile
 from urllib.parse import quote
 
+from bot.adapters import github_posts
 from bot.adapters.github_json import read_comment, read_issue, read_pull, read_review, read_time, write_time
 from bot.adapters.rest import Json, Missing, Rest
 from bot.core.effects import Check, Dispatch, GateStatus
-from bot.core.github import GATE, LABEL, Comment, GitHub, Issue, Pull, RepositorySettings, Review, Site, User
+from bot.core.github import (
+    GATE,
+    LABEL,
+    Comment,
+    Conversation,
+    GitHub,
+    Issue,
+    PostEdit,
+    Pull,
+    RepositorySettings,
+    Review,
+    Site,
+    User,
+)
 from bot.core.repository import Refused
 
 MAX_ANNOTATIONS = 50
@@ -82,6 +96,17 @@ class GitHubClient(GitHub):
             path = f"/issues/{number}/comments"
         items = self.rest.pages(path, since=write_time(since))
         return sorted(map(read_comment, items), key=lambda comment: comment.id)
+
+    def conversations(self, since: datetime) -> list[Conversation]:
+        return list(
+            map(github_posts.read_conversation, self.rest.pages("/issues", state="all", since=write_time(since)))
+        )
+
+    def review_posts(self, pulls: Sequence[Conversation]) -> list[Comment]:
+        return list(github_posts.review_posts(self.rest, pulls))
+
+    def edits(self, post: Comment) -> list[PostEdit]:
+        return github_posts.edits(self.rest, post)
 
     def open_pulls(self) -> list[Pull]:
         return list(map(read_pull, self.rest.pages("/pulls", state="open")))

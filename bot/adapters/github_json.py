@@ -36,7 +36,8 @@ def read_issue(item: Json) -> Issue:
 def read_comment(item: Json) -> Comment:
     number = int(item["issue_url"].rsplit("/", 1)[1])
     created = read_time(item["created_at"])
-    return Comment(item["id"], number, read_user(item), read_body(item), created, read_time(item["updated_at"]))
+    updated = read_time(item["updated_at"])
+    return Comment(item["id"], number, read_user(item), read_body(item), created, updated, item["node_id"])
 
 
 def read_review(item: Json, line_comments: list[Json]) -> Review:

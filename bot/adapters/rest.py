@@ -63,6 +63,16 @@ class Rest:
             if not more:
                 return
 
+    def query(self, query: str, **variables: object) -> Any:
+        """Read from the GraphQL API."""
+        try:
+            _, answer = self.requester.graphql_query(query, variables)
+        except github.GithubException as error:
+            raise _advice(error, "POST", "/graphql") from error
+        except (requests.RequestException, ValueError) as error:
+            raise Interrupted(f"GitHub didn't answer ({type(error).__name__}).") from error
+        return answer["data"]
+
     def download(self, path: str, limit: int) -> bytes | None:
         """Fetch what a path redirects to, without the token. Return None if it is gone or over the limit."""
         try:

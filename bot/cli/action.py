@@ -2,15 +2,14 @@
 
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
 from datetime import datetime
 
 import click
 
 from bot.adapters import shell
 from bot.cli import fork, jobs, work, workflow
-from bot.cli.output import as_json, show
+from bot.cli.output import as_json, fail, show
 from bot.cli.rounds import Setup, day_of, on_github, report_data, require_an_idyll
 from bot.core.effects import Dispatch
 from bot.core.errors import IdyllError
@@ -33,25 +32,27 @@ JOBS = {"prepare": jobs.prepare, "measure": jobs.measure, "work": work.work, "pr
 @click.argument("mode", type=click.Choice(["round", *JOBS]), default="round")
 def command(mode: str, today_: datetime | None) -> None:
     """Do one job of the GitHub workflows. The default is a round."""
+    resume = _stop_commands()
     try:
-        with _text_only():
-            warnings = _run_mode(mode, today_)
+        warnings = _run_mode(mode, today_)
     except IdyllError as error:
+        fail(str(error), json_too=False)
+        click.echo(resume)
         workflow.annotate("error", error.message, error.path, error.line)
-        raise
+        sys.exit(2)
+    click.echo(resume)
     for warning in warnings:
         workflow.annotate("warning", warning)
 
 
-@contextmanager
-def _text_only() -> Iterator[None]:
-    """Stop the runner from obeying `::commands` in the log, because what we print there holds people's text."""
+def _stop_commands() -> str:
+    """Stop the runner from obeying `::commands` in the log, because what we print there holds people's text.
+
+    Return the line that lets it obey them again. After a crash they stay stopped, since the traceback follows.
+    """
     token = secrets.token_hex(16)
     click.echo(f"::stop-commands::{token}")
-    try:
-        yield
-    finally:
-        click.echo(f"::{token}::")
+    return f"::{token}::"
 
 
 def _run_mode(mode: str, today: datetime | None) -> list[str]:
@@ -88,7 +89,9 @@ def _round_options(publishing: bool) -> RoundOptions:
     path, exclude = workflow.scope()
     if not publishing:
         # In idyll.yml, the job `round` is followed by those that measure. A workflow of one job has none to wait for.
-        return RoundOptions(path, exclude, last=os.environ.get("GITHUB_JOB") != "round")
+        return RoundOptions(
+            path, exclude, last=os.environ.get("GITHUB_JOB") != "round", woken_by=workflow.post_of_event()
+        )
     return RoundOptions(
         path,
         exclude,

@@ -39,6 +39,13 @@ def event() -> dict[str, Any]:
     return {}
 
 
+def post_of_event() -> str:
+    """Return the GraphQL id of the comment or the review that started this run, or ''."""
+    payload = event()
+    post = payload.get("comment") or payload.get("review") or {}
+    return str(post.get("node_id", ""))
+
+
 def depth() -> int:
     """Return how many runs in a row the bot has started by itself."""
     given = str((event().get("inputs") or {}).get("depth"))

@@ -1,5 +1,6 @@
 """What the bot reads from GitHub and writes to it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -51,12 +52,35 @@ class Issue:
 
 @dataclass(frozen=True)
 class Comment:
+    """A comment, or another post that can hold commands: a description, a review or a comment on a line."""
+
     id: int
     number: int
     author: User
     body: str
     created: datetime
     updated: datetime
+    node: str = ""
+    """Its id in the GraphQL API."""
+    requests_changes: bool = False
+    """Whether it is a review that does so."""
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """Anyone's issue or pull request."""
+
+    description: Comment
+    is_pull: bool
+    locked: bool
+
+
+@dataclass(frozen=True)
+class PostEdit:
+    """One change to a post's text."""
+
+    by: User
+    when: datetime
 
 
 @dataclass(frozen=True)
@@ -115,6 +139,17 @@ class GitHub:
 
     def comments(self, since: datetime | None = None, number: int | None = None) -> list[Comment]:
         """Return the comments of the whole repository, or of one issue, oldest first."""
+        return []
+
+    def conversations(self, since: datetime) -> list[Conversation]:
+        """Return the issues and pull requests that changed since then."""
+        return []
+
+    def review_posts(self, pulls: Sequence[Conversation]) -> list[Comment]:
+        """Return the latest submitted reviews of these pull requests, each followed by its comments on lines."""
+        return []
+
+    def edits(self, post: Comment) -> list[PostEdit]:
         return []
 
     def open_pulls(self) -> list[Pull]:

@@ -33,6 +33,8 @@ class RoundOptions:
     dry_run: bool = False
     last: bool = True
     """No job will bring more measurements, so what isn't back must be shown as it is."""
+    woken_by: str = ""
+    """The GraphQL id of the post whose event started this run, if one did."""
     job_results: Mapping[str, bytes] | None = None
     """The files that the `work` jobs of this run uploaded, by key. Only the `publish` job has them."""
     secrets: Mapping[str, str] = field(default_factory=dict)

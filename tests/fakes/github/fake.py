@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from tests.fakes.github import rest, smart_http
+from tests.fakes.github import graphql, rest, smart_http
 from tests.fakes.github.access import Allowance, Token, granted, secret_in
 from tests.fakes.github.events import Events
 from tests.fakes.github.people import People
@@ -40,6 +40,8 @@ class FakeGitHub(People, Traffic):
         path = unquote(path)
         if path.startswith("/api/v3/"):
             return rest.serve(self, method, path.removeprefix("/api/v3"), query, headers, body)
+        if path == "/api/graphql":
+            return graphql.serve(self, headers, body)
         if path.startswith("/blobs/"):
             return rest.actions.serve_archive(self, path)
         if git := re.fullmatch(rf"/{re.escape(self.full_name)}(?:\.git)?(/info/refs|/git-\w+-pack)", path):

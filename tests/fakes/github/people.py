@@ -85,10 +85,12 @@ class People(Site):
                     self.move_branch(branch, sha, by)
             return self.add_pull(title, body, by, branch=branch, sha=sha, base=base, fork=fork, draft=draft)
 
-    def edit(self, target, **fields):
+    def edit(self, target, by=None, **fields):
         """Change a comment, an issue or a pull request: `edit(comment, body="...")`."""
         target = target if isinstance(target, Comment) else self.item(target)
         assert fields.keys() <= vars(target).keys(), f"{type(target).__name__} lacks one of {list(fields)}"
+        if fields.get("body", target.body) != target.body:
+            target.edits.append((by or target.user, self.now))
         vars(target).update(fields, updated_at=self.now)
 
     def review(self, number, state="APPROVED", body="", by="owner", comments=()):

@@ -15,6 +15,8 @@ class Comment:
     body: str
     created_at: datetime
     updated_at: datetime
+    edits: list[tuple[str, datetime]] = field(default_factory=list, repr=False)
+    """Who changed its text, and when."""
 
 
 @dataclass
@@ -33,6 +35,8 @@ class Issue:
     closed_at: datetime | None = None
     closed_by: str | None = None
     locked: bool = False
+    edits: list[tuple[str, datetime]] = field(default_factory=list, repr=False)
+    """Who changed its text, and when."""
 
 
 @dataclass

@@ -86,7 +86,9 @@ def update(call, item):
         call.hub.close(item, call.token.user, call.body.get("state_reason") or "completed")
     elif call.body.get("state") == "open":
         call.hub.reopen(item)
-    call.hub.edit(item, **{name: call.body[name] or "" for name in ("title", "body") if name in call.body})
+    call.hub.edit(
+        item, call.token.user, **{name: call.body[name] or "" for name in ("title", "body") if name in call.body}
+    )
 
 
 @route("POST ~/issues/{issue_number}/assignees", None, status=201)
@@ -134,5 +136,5 @@ def update_comment(call, hub, comment_id):
     if not comment:
         raise Refusal(404, "Not Found")
     _admit(call, type(hub.item(comment.number)), comment.user)
-    hub.edit(comment, body=_comment_body(call))
+    hub.edit(comment, call.token.user, body=_comment_body(call))
     return shapes.comment(hub, comment)

@@ -35,7 +35,7 @@ def _item(hub, item):
         "assignee": assignees[0] if assignees else None,
         "assignees": assignees,
         "milestone": None,
-        "locked": False,
+        "locked": item.locked,
         "html_url": web(hub, f"/{'pull' if isinstance(item, Pull) else 'issues'}/{item.number}"),
     }
 
