@@ -117,6 +117,25 @@ class Repository:
         self._known.add(sha)
         return sha
 
+    def sign(self, sha):
+        """Store a copy of a commit with a made-up signature."""
+        headers, _, message = self.run("cat-file", "commit", sha).partition(b"\n\n")
+        signed = b"%b\ngpgsig made up\n\n%b" % (headers, message)
+        return self.run("hash-object", "-t", "commit", "-w", "--stdin", stdin=signed).decode().strip()
+
+    def is_signed(self, sha):
+        return b"\ngpgsig " in self.run("cat-file", "commit", sha).partition(b"\n\n")[0]
+
+    def store_blob(self, content):
+        return self.run("hash-object", "-w", "--stdin", stdin=as_bytes(content)).decode().strip()
+
+    def store_tree(self, base, entries):
+        """Store the tree `base` with (mode, SHA, path) entries put in. A SHA of None deletes the path."""
+        lines = [f"{mode} {sha}\t{path}\0" if sha else f"0 {'0' * 40}\t{path}\0" for mode, sha, path in entries]
+        self.run("read-tree", base or "--empty")
+        self.run("update-index", "-z", "--index-info", stdin="".join(lines).encode())
+        return self.git("write-tree")
+
     def log(self, *args):
         output = self.run("log", "-z", "--format=%H%n%T%n%P%n%an <%ae>%n%cn <%ce>%n%B", *args, "--").decode()
         rows = (entry.split("\n", 5) for entry in output.split("\0") if entry)

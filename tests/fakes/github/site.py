@@ -3,6 +3,7 @@
 import itertools
 import threading
 from datetime import UTC, datetime, timedelta
+from fnmatch import fnmatchcase
 
 from tests.fakes.github.repository import Repository
 from tests.fakes.github.state import Comment, Issue, Pull, Refusal, Run, invalid
@@ -24,9 +25,10 @@ class Site:
         self.now = datetime(2027, 1, 10, 12, tzinfo=UTC)
         self.users = {"owner": "admin", self.owner: "admin", "stranger": "read"}
         self.private = self.protected = False
-        self.has_issues = self.actions_may_open_pulls = True
+        self.has_issues = self.has_pull_requests = self.actions_may_open_pulls = True
         self.required_checks, self.ruleset_checks = [], []
-        self.push_rule = ""
+        self.push_rule = self.signed_branches = ""
+        self.guards_workflow_moves = False
         self.issues, self.pulls, self.comments, self.checks, self.statuses = [], [], [], [], []
         self.dispatches, self.runs, self.artifacts = [], [], []
         self.items, self.gone = {}, {}
@@ -47,6 +49,9 @@ class Site:
 
     def permission(self, login):
         return self.users.get(login, "none" if self.private or login.endswith("[bot]") else "read")
+
+    def requires_signatures(self, branch):
+        return fnmatchcase(branch, self.signed_branches)
 
     def item(self, number):
         """The issue or pull request with this number. Given one of those, itself."""

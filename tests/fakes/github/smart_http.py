@@ -46,6 +46,8 @@ def _push(hub, token, request, env, body):
         env["PROTECTED_REF"] = f"refs/heads/{hub.default_branch}" if hub.protected else ""
         env["GUARD_WORKFLOWS"] = "" if token.may(hub, "workflows", "write") else "1"
         env["PUSH_RULE"] = hub.push_rule
+        env["SIGNED_BRANCHES"] = hub.signed_branches
+        env["GUARD_MOVES"] = "1" if hub.guards_workflow_moves else ""
         env["DEFAULT_TIP"] = hub.branch_tip(hub.default_branch) or ""
         before = {ref: hub.repository.ref(ref) for ref in request.path.split()}
         response = _answer(hub, "receive-pack", env, body)

@@ -5,7 +5,7 @@ from email.utils import format_datetime
 from urllib.parse import parse_qsl
 
 from tests.fakes.github import validation
-from tests.fakes.github.rest import actions, checks, issues, pulls, repos  # noqa: F401 (they fill ROUTES)
+from tests.fakes.github.rest import actions, checks, git, issues, pulls, repos  # noqa: F401 (they fill ROUTES)
 from tests.fakes.github.rest.routing import ROUTES, Call
 from tests.fakes.github.state import Refusal
 from tests.fakes.github.traffic import Request, Response
@@ -47,6 +47,8 @@ def _dispatch(hub, token, request):
     parts = match.groupdict()
     asked = f"{parts.pop('owner', hub.owner)}/{parts.pop('repo', hub.name)}"
     if asked.lower() != hub.full_name.lower():
+        raise Refusal(404, "Not Found")
+    if "/pulls" in route.template and not hub.has_pull_requests:
         raise Refusal(404, "Not Found")
     call = Call(hub, token, request, route.status)
     if route.scope:

@@ -41,8 +41,12 @@ def get_branch(call, hub, branch):
 def list_branch_rules(call, hub, branch):
     checks = [{"context": context} for context in hub.ruleset_checks]
     parameters = {"required_status_checks": checks, "strict_required_status_checks_policy": False}
-    rules = [{"type": "deletion"}, {"type": "required_status_checks", "parameters": parameters}]
-    return rules if checks and branch == hub.default_branch else []
+    rules = []
+    if checks and branch == hub.default_branch:
+        rules += [{"type": "deletion"}, {"type": "required_status_checks", "parameters": parameters}]
+    if hub.requires_signatures(branch):
+        rules.append({"type": "required_signatures"})
+    return rules
 
 
 @route("GET ~/git/matching-refs/{ref}", "contents")

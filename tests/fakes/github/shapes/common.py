@@ -97,4 +97,5 @@ def repository(hub, fork_owner=None):
         "visibility": "private" if hub.private else "public",
         "default_branch": hub.default_branch,
         "has_issues": hub.has_issues,
+        "has_pull_requests": hub.has_pull_requests,
     }
