@@ -28,6 +28,10 @@ MAX_ROWS = {
     "writes": 2,
 }
 """These tables forget their oldest rows beyond these."""
+PORTABLE_TABLES = ("judge", "commands")
+"""These tables hold in a copy of the repository too. The rest name its issues, pull requests, comments or jobs."""
+HOME = "REPOSITORY"
+"""The file with GitHub's id of the repository that the ledger was written in. Version 0.1.0 wrote none."""
 README = "Idyll keeps its history of verdicts, its caches and its charts on this branch. Don't merge it.\n"
 _MONTH_FILE = re.compile(r"verdicts/\d{4}-\d\d\.jsonl")  # such as verdicts/2026-01.jsonl
 _UNREADABLE = (KeyError, msgspec.DecodeError, RecursionError, UnicodeError)
@@ -36,8 +40,10 @@ _UNREADABLE = (KeyError, msgspec.DecodeError, RecursionError, UnicodeError)
 class Ledger:
     """What is stored, seen through what this round has noted. `save` writes the notes as one commit."""
 
-    def __init__(self, repository: Repository | None) -> None:
+    def __init__(self, repository: Repository | None, home: int = 0) -> None:
+        """Open the ledger. `home` is GitHub's id of the repository, where that is known."""
         self._repository = repository
+        self._home = home
         self._notes: list[SetRow | StoreFile] = []
         self._news: list[PastVerdict] = []
         self._spend: dict[date, int] = {}
@@ -55,8 +61,19 @@ class Ledger:
             if self._parent:
                 files = repository.snapshot(self._parent).files
                 self._stored = Snapshot({path: blob for path, blob in files.items() if blob.regular})
+        self._foreign: dict[str, bytes | None] = dict.fromkeys(self._foreign_tables())
+        self._stored = self._stored.with_changes(self._foreign)
         self._months = [path for path in self._stored.paths if _MONTH_FILE.fullmatch(path)]
         self._check_format()
+
+    def _foreign_tables(self) -> set[str]:
+        """Return the paths of the tables that came along with a fork or a template, and don't hold here."""
+        if not self._home or HOME not in self:
+            return set()
+        stored_home = self._stored.read(HOME).strip()
+        if not stored_home.isdigit() or stored_home == b"%d" % self._home:
+            return set()
+        return set(self._stored.under("tables")) - set(map(_table_path, PORTABLE_TABLES))
 
     def _check_format(self) -> None:
         if "FORMAT" not in self:
@@ -124,16 +141,19 @@ class Ledger:
         if not changes:
             return
         changes |= {"FORMAT": f"{FORMAT}\n".encode(), "README.md": README.encode()}
+        if self._home:
+            changes[HOME] = b"%d\n" % self._home
         parents = []
         if self._parent:
             parents.append(self._parent)
-        sha = self._repository.commit(parents, changes, "Update the ledger [skip ci]", now)
+        sha = self._repository.commit(parents, {**self._foreign, **changes}, "Update the ledger [skip ci]", now)
         try:
             self._repository.move(LEDGER_BRANCH, sha, self._tip)
         except Interrupted:
             self._repository.fetch(["idyll/*"])
             tip = self._repository.tip(LEDGER_BRANCH)
-            if tip != sha:  # otherwise the push worked, and only its answer was lost
+            # The push may have worked, with only its answer lost. Compare files, since a signed commit has a new id.
+            if not tip or self._repository.snapshot(tip).changes_to(self._repository.snapshot(sha)):
                 if tip == self._tip or tries == 1:
                     raise
                 self._load()
