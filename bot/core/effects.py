@@ -36,6 +36,8 @@ class Proposal:
     body: Doc = ()
     basis: str = ""
     """A name for the content. Once a person has closed it unmerged, the same basis isn't proposed again."""
+    fails_gate: bool = False
+    """Whether it is known to fail the gate. Then nobody is invited to merge it."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Offer:
     sha: str
     title: str
     body: Doc = ()
+    fails_gate: bool = False
+    """Whether it is known to fail the gate. Then nobody is invited to merge it."""
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ class FindingKind(StrEnum):
     UNJUDGED = "unjudged"
     """There is no key for the model."""
     UNREAD = "unread"
-    """A change is too large for the judge."""
+    """A change is too large for the judge, or isn't text."""
     UNSTABLE = "unstable"
     """A second opinion disagreed."""
     SELF_REPORTED = "self-reported"
@@ -83,6 +83,11 @@ class Finding:
     criterion: str = ""
     judge_said: str = ""
     """The judge's explanation. A person reads it after the message, and no worker is told it."""
+    unchecked: str = ""
+    """A name for what the gate couldn't check, such as "`c1`" or "the lock `storage`".
+
+    Any kind of finding may have one. The headline then names it, and under `checks: strict` the gate waits.
+    """
 
     @property
     def text(self) -> str:
@@ -107,6 +112,8 @@ class Gate:
     """The comparisons by idyll folder. A criterion whose evidence the candidate leaves alone has none."""
     rewordings: Mapping[str, tuple[Rewording, ...]] = field(default_factory=dict)
     overridden: bool = False
+    strict: frozenset[str] = frozenset()
+    """The folders of the idylls in which nothing may pass unchecked."""
 
     @property
     def state(self) -> GateState:
@@ -114,13 +121,25 @@ class Gate:
             return GateState.FAIL
         if self.overridden:
             return GateState.PASS
-        if self.has(FindingKind.CONFLICT) or self.has(FindingKind.PENDING):
+        if self.has(FindingKind.CONFLICT) or self.has(FindingKind.PENDING) or self.held_unchecked:
             return GateState.PENDING
         return GateState.PASS
 
     @property
     def blocking(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.blocking]
+
+    @property
+    def unchecked(self) -> list[str]:
+        """The names of all that the gate couldn't check."""
+        return list(dict.fromkeys(finding.unchecked for finding in self.findings if finding.unchecked))
+
+    @property
+    def held_unchecked(self) -> bool:
+        """Whether something is unchecked where `checks: strict` doesn't let that pass."""
+        return not self.overridden and any(
+            finding.unchecked and finding.idyll in self.strict for finding in self.findings
+        )
 
     @property
     def waiting(self) -> bool:
@@ -149,8 +168,11 @@ class Gate:
 
     def moves(self) -> Iterator[tuple[str, Comparison]]:
         """Yield each comparison whose verdict or gap really changed, with its idyll's folder."""
-        doubts = (FindingKind.UNSTABLE, FindingKind.PENDING, FindingKind.OUTAGE)
-        doubted = {(finding.idyll, finding.criterion) for finding in self.findings if finding.kind in doubts}
+        doubted = {
+            (finding.idyll, finding.criterion)
+            for finding in self.findings
+            if finding.unchecked or finding.kind in (FindingKind.UNSTABLE, FindingKind.PENDING)
+        }
         for folder, comparisons in self.comparisons.items():
             for comparison in comparisons:
                 if comparison.before.transient or comparison.after.transient:

@@ -1,25 +1,22 @@
 """Shows what the gate found: as a comment, as one line for a commit status, and as JSON."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from bot.core.doc import Block, Doc, Group, Items, Line, Mark, Pre, Span, Strong, Table
 from bot.core.idyll import Criterion
 from bot.core.result import Result
-from bot.core.text import one_line, plural
+from bot.core.text import listing, one_line
 from bot.gate.findings import Finding, FindingKind, Gate, GateState
-from bot.progress.comparison import Comparison, Move
+from bot.gate.headline import answer, what_moved
+from bot.progress.comparison import Comparison
 from bot.render.report import evidence, headline, json_number
 
 MAX_FINDINGS = 20
 MAX_STATUS_CHARS = 140
-ANSWERS = {
-    GateState.PASS: "The gate passes.",
-    GateState.FAIL: "The gate fails.",
-    GateState.PENDING: "The gate can't tell yet.",
-}
-MOVES = {Move.BETTER: "better", Move.UNCLEAR: "newly verifiable", Move.WORSE: "worse"}
+STRICT_ADVICE = (
+    "Under `checks: strict`, nothing passes unchecked. Mend the cause, or pass this commit with `idyll override`."
+)
 
 
 def gate_doc(gate: Gate, aimed: Sequence[tuple[str, Comparison]] = ()) -> Doc:
@@ -27,11 +24,15 @@ def gate_doc(gate: Gate, aimed: Sequence[tuple[str, Comparison]] = ()) -> Doc:
 
     The comparisons in `aimed` are shown even if they didn't move.
     """
-    doc: list[Block] = [(Strong(ANSWERS[gate.state]), " ", _count_moves(gate))]
+    doc: list[Block] = [(Strong(answer(gate)), " ", what_moved(gate))]
     for finding in gate.blocking[:MAX_FINDINGS]:
         label = Strong(f"{finding.kind.capitalize()}.")
         doc.append((label, " ", _idyll_prefix(finding), finding.text))
         doc.append(Group(_evidence_and_advice(gate, finding)))
+    unchecked = [_note(finding) for finding in gate.findings if finding.unchecked]
+    doc.append(Items(unchecked[:MAX_FINDINGS]))
+    if gate.held_unchecked:
+        doc.append((Strong("Next:"), " ", STRICT_ADVICE))
 
     moved = {
         (folder, comparison.criterion.id): _table_row(folder, comparison.criterion, comparison.before, comparison.after)
@@ -44,7 +45,7 @@ def gate_doc(gate: Gate, aimed: Sequence[tuple[str, Comparison]] = ()) -> Doc:
     doc.append(Table(["Criterion", "Before", "After"], list(moved.values())))
     doc.append(Table(["Criterion", "Old wording", "New wording"], reworded))
 
-    notes = [_note(finding) for finding in gate.findings if not finding.blocking]
+    notes = [_note(finding) for finding in gate.findings if not (finding.blocking or finding.unchecked)]
     heading: Block = ""
     if notes:
         heading = Strong("Worth knowing")
@@ -52,18 +53,20 @@ def gate_doc(gate: Gate, aimed: Sequence[tuple[str, Comparison]] = ()) -> Doc:
 
 
 def status_line(gate: Gate) -> str:
-    """Return the description of the commit status."""
+    """Return the description of the commit status. It opens with what is unchecked, which is then never cut off."""
     findings: Sequence[Finding] = gate.blocking or _explaining_state(gate)[:1]
-    line = ""
+    parts = []
+    if gate.unchecked:
+        parts.append(one_line(f"Unchecked: {listing(gate.unchecked, most=3)}.", MAX_STATUS_CHARS // 2))
     if not findings:
-        line = _count_moves(gate)
-        findings = gate.findings
+        parts.append(what_moved(gate))
+        findings = sorted(gate.findings, key=lambda finding: not finding.unchecked)
     if findings:
-        line += " " + findings[0].message.replace("`", "")
+        parts.append(findings[0].message)
     more = ""
     if len(findings) > 1:
         more = f" (and {len(findings) - 1} more)"
-    return one_line(line, MAX_STATUS_CHARS - len(more)) + more
+    return one_line(" ".join(parts).replace("`", ""), MAX_STATUS_CHARS - len(more)) + more
 
 
 def gate_data(gate: Gate) -> dict[str, Any]:
@@ -71,6 +74,7 @@ def gate_data(gate: Gate) -> dict[str, Any]:
     return {
         "pass": gate.state is GateState.PASS,
         "state": gate.state,
+        "unchecked": [name.replace("`", "") for name in gate.unchecked],
         "findings": [_finding_data(finding) for finding in gate.findings],
         "changes": [
             _results_data(folder, comparison.criterion, comparison.before, comparison.after, move=comparison.move)
@@ -114,19 +118,6 @@ def _explaining_state(gate: Gate) -> list[Finding]:
     if gate.state is GateState.PENDING:
         kinds += [FindingKind.UNREPORTED, FindingKind.FORK, FindingKind.PENDING]
     return [finding for kind in kinds for finding in gate.findings if finding.kind == kind]
-
-
-def _count_moves(gate: Gate) -> str:
-    """Return a sentence such as '2 criteria are better, 1 worse.'"""
-    counts = Counter(comparison.move for _, comparison in gate.moves())
-    if not counts:
-        if gate.state is GateState.PASS:
-            return "No verdict moves."
-        return ""
-    first, *others = sorted(counts)
-    parts = [f"{plural(counts[first], 'criterion is', 'criteria are')} {MOVES[first]}"]
-    parts += [f"{counts[move]} {MOVES[move]}" for move in others]
-    return ", ".join(parts) + "."
 
 
 def _evidence_and_advice(gate: Gate, finding: Finding) -> Doc:

@@ -57,7 +57,14 @@ def _updated_row(context: Context, subject: GateSubject, gate: Gate, previous: G
     outages = 0
     if gate.has(FindingKind.OUTAGE) or gate.has(FindingKind.UNREPORTED):
         outages = row.outages + 1
-    return replace(row, base=subject.base, waiting=gate.waiting, outages=outages)
+    return replace(
+        row,
+        base=subject.base,
+        waiting=gate.waiting,
+        outages=outages,
+        unchecked=tuple(gate.unchecked),
+        needs_key=gate.has(FindingKind.UNJUDGED),
+    )
 
 
 def _plan_posts(context: Context, subject: GateSubject, gate: Gate, row: GateRow) -> tuple[list[Effect], GateRow]:
@@ -74,7 +81,7 @@ def _plan_comment_and_checks(
     context: Context, subject: GateSubject, pull: Pull, gate: Gate, row: GateRow
 ) -> tuple[list[Effect], GateRow]:
     aimed = list(_aimed_comparisons(context, subject, gate))
-    has_news = bool(aimed or gate.rewordings or any(gate.moves()))
+    has_news = bool(aimed or gate.rewordings or any(gate.moves()) or gate.held_unchecked)
     wants_comment = bool(gate.blocking) or (has_news and not gate.waiting)
     checks: list[Check] = []
     if not gate.waiting and not gate.has(FindingKind.CONFLICT):

@@ -83,7 +83,7 @@ def gate_snapshots(
     for change in changes:
         if reworded := rewordings(change):
             rewordings_by_folder[change.folder] = reworded
-    return Gate(findings, comparisons, rewordings_by_folder)
+    return Gate(findings, comparisons, rewordings_by_folder, strict=_strict_folders(changes))
 
 
 def read_overrides(base: Snapshot) -> list[Decision]:
@@ -123,12 +123,26 @@ def _changes_in_scope(candidate: Candidate, find: Finder) -> list[Change]:
     if not candidate.changed:
         return []
     idylls = [*find(candidate.base), *find(candidate.merged)]
-    folders = list(dict.fromkeys(idyll.folder for idyll in idylls))
-    for folder in folders:  # The list grows as it is read.
-        for criterion in candidate.change_to(folder).idyll.criteria:
+    folders = dict.fromkeys(idyll.folder for idyll in idylls)
+    return _with_nested([candidate.change_to(folder) for folder in folders])
+
+
+def _strict_folders(changes: Sequence[Change]) -> frozenset[str]:
+    """Return the folders of the idylls that have `checks: strict` on the base, and of those that they depend on."""
+    strict = [change for change in changes if change.idyll.settings.checks == "strict"]
+    return frozenset(change.folder for change in _with_nested(strict))
+
+
+def _with_nested(changes: Sequence[Change]) -> list[Change]:
+    """Return the changes, followed by a change for each idyll that one of theirs depends on."""
+    gathered = list(changes)
+    folders = {change.folder for change in changes}
+    for change in gathered:  # The list grows as it is read.
+        for criterion in change.idyll.criteria:
             if isinstance(criterion.procedure, Nested) and criterion.procedure.folder not in folders:
-                folders.append(criterion.procedure.folder)
-    return [candidate.change_to(folder) for folder in folders]
+                folders.add(criterion.procedure.folder)
+                gathered.append(change.candidate.change_to(criterion.procedure.folder))
+    return gathered
 
 
 def _who_merged_file(repository: Repository, base: str, merger: Callable[[Revision], str], path: str) -> str:

@@ -32,6 +32,10 @@ class GateRow:
     """Whether a measurement is still to come."""
     outages: int = 0
     """How many times in a row the model was out of reach, or a fork's job left a command out."""
+    unchecked: tuple[str, ...] = ()
+    """The names of what the gate couldn't check."""
+    needs_key: bool = False
+    """Whether something is unchecked because the model had no key."""
     commented: bool = False
     checked: bool = False
     """Whether check runs were posted."""
@@ -83,20 +87,30 @@ def awaited(
     return sorted(due, key=lambda subject: rows[subject.key].when, reverse=True)
 
 
-def stale(subjects: Iterable[GateSubject], rows: Mapping[str, GateRow], now: datetime) -> list[GateSubject]:
+def stale(
+    subjects: Iterable[GateSubject], rows: Mapping[str, GateRow], now: datetime, has_key: bool
+) -> list[GateSubject]:
     """Return some subjects whose answer may be out of date, the oldest answers first.
 
     A few that pass are taken and a few that don't, so that neither kind starves the other.
     """
     due = []
     for subject, row in _already_gated(subjects, rows):
-        worth_retrying = 0 < row.outages <= MAX_RETRIES
-        if row.base != subject.base or worth_retrying or (row.waiting and row.when < now - DAY):
+        if row.base != subject.base or _worth_retrying(row, now, has_key):
             due.append(subject)
     due.sort(key=lambda subject: rows[subject.key].when)
     held_up = [subject for subject in due if rows[subject.key].state != "pass"]
     passing = [subject for subject in due if rows[subject.key].state == "pass"]
     return held_up[:MAX_REFRESHED_PER_ROUND] + passing[:MAX_REFRESHED_PER_ROUND]
+
+
+def _worth_retrying(row: GateRow, now: datetime, has_key: bool) -> bool:
+    """Return whether the gate may now check what it couldn't before. Each day brings a new budget."""
+    if row.outages and (row.outages <= MAX_RETRIES or row.when.date() < now.date()):
+        return True
+    if row.needs_key and has_key:
+        return True
+    return row.waiting and row.when < now - DAY
 
 
 def _already_gated(

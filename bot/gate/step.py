@@ -33,7 +33,7 @@ def gate_peoples_pulls(context: Context) -> None:
         if len(new) > MAX_NEW_PER_ROUND:
             context.left_work = True
         elif not context.measurements.only_publishing:
-            due += stale(subjects, rows, context.now)
+            due += _stale(context, subjects, rows)
         _gate_all(context, due)
 
 
@@ -43,12 +43,16 @@ def gate_own_pulls(context: Context) -> None:
         rows = _rows(context)
         ours = [subject for subject in _open_pulls(context) if subject.branch.startswith("idyll/")]
         standing = [subject for subject in ours if subject.branch == STATE_BRANCH]
-        again = [*awaited(standing, rows, artifact_names=set), *stale(standing, rows, context.now)]
+        again = [*awaited(standing, rows, artifact_names=set), *_stale(context, standing, rows)]
         _gate_all(context, [*unseen(ours, rows)[:MAX_NEW_PER_ROUND], *again])
 
 
 def _rows(context: Context) -> dict[str, GateRow]:
     return context.ledger.table(GATES_TABLE, GateRow)
+
+
+def _stale(context: Context, subjects: Sequence[GateSubject], rows: dict[str, GateRow]) -> list[GateSubject]:
+    return stale(subjects, rows, context.now, has_key=context.verifier.judge.model_client.available)
 
 
 def _forget_closed(context: Context, rows: dict[str, GateRow], subjects: Sequence[GateSubject]) -> None:

@@ -96,11 +96,12 @@ class Branches:
             if not state.has_peoples_commits:
                 by = CommitSignature(trailer=started_on(self.base))
             self._push(branch, state.parents, state.tip, proposal.changes, proposal.title, by)
-        return messages.proposed(self._ensure_pull(proposal))
+        return messages.proposed(self._ensure_pull(proposal), proposal.fails_gate)
 
     def offer(self, offer: Offer) -> Line:
         self.put(offer.branch, offer.sha)
-        return messages.proposed(self._ensure_pull(Proposal(offer.branch, offer.title, {}, offer.body)))
+        opened = self._ensure_pull(Proposal(offer.branch, offer.title, {}, offer.body))
+        return messages.proposed(opened, offer.fails_gate)
 
     def put(self, branch: str, sha: str) -> None:
         """Point a branch at a commit."""

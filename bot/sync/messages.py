@@ -48,7 +48,11 @@ def inboxed(opened: Opened) -> Line:
     return "The default branch is protected, so the record waits ", *where
 
 
-def proposed(opened: Opened) -> Line:
+def proposed(opened: Opened, fails_gate: bool) -> Line:
+    if fails_gate and opened.number:
+        return "Proposed in ", Ref(opened.number), ". Mend it before you merge it."
+    if fails_gate:
+        return "It is kept on the branch ", Code(opened.branch), ", where you can mend it."
     return "Proposed ", *_where_it_waits(opened, "Merge it to accept.")
 
 

@@ -70,11 +70,12 @@ def command(session: Session, parts: tuple[str, ...], criterion_id: str | None, 
 
     gate = gate_snapshots(session.verifier, base, base.with_changes(changes), lambda snapshot: [idyll])
     branch = paths.proposal_branch("select", digest(*parts)[:8], idyll.folder)
+    fails_gate = gate.state is GateState.FAIL
     return Reply(
         _gate_summary(gate),
         {"branch": branch, "lock": lock and lock.path, **gate_data(gate)},
-        [Proposal(branch, title, changes, messages.selection(heads, lock, aims))],
-        exit_code=int(gate.state is GateState.FAIL),
+        [Proposal(branch, title, changes, messages.selection(heads, lock, aims), fails_gate=fails_gate)],
+        exit_code=int(fails_gate),
     )
 
 
@@ -97,7 +98,7 @@ def _lock_on_kept_parts(
 
 
 def _gate_summary(gate: Gate) -> Doc:
-    if gate.state is GateState.PENDING:
+    if gate.state is GateState.PENDING and gate.waiting:
         return messages.MEASURED_LATER
     return gate_doc(gate)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.core.doc import Block, Code, Command, Doc, Group, Line, Link, Pre, Ref, Span, Strong, Table
 from bot.core.text import listing, plural
+from bot.gate.headline import state_sentence
 from bot.progress.attempts import Grade
 from bot.work.job import Job, JobResult, Try
 from bot.work.job_messages import NO_CHANGE
@@ -25,6 +26,8 @@ class JobReport:
     pull: int = 0
     state: str = ""
     """The gate's state, once the candidate is verified."""
+    unchecked: Sequence[str] = ()
+    """The names of what the gate couldn't check."""
     grade: tuple[Grade, str] | None = None
     """The candidate's grade, and the reason for it."""
     waiting: bool = False
@@ -98,7 +101,14 @@ def _batch_doc(reports: Sequence[JobReport]) -> Doc:
 
 
 def _table_row(report: JobReport) -> list[Line]:
-    return [report.job.title, _candidate_link(report), _assessment(report), GATE_WORDS.get(report.state, "")]
+    return [report.job.title, _candidate_link(report), _assessment(report), _gate_cell(report)]
+
+
+def _gate_cell(report: JobReport) -> str:
+    words = GATE_WORDS.get(report.state, "")
+    if report.unchecked:
+        return f"{words}, with {listing(report.unchecked, most=3)} unchecked"
+    return words
 
 
 def _summary(report: JobReport) -> Doc:
@@ -107,7 +117,7 @@ def _summary(report: JobReport) -> Doc:
     if report.pushed:
         gate = ""
         if report.state in GATE_WORDS:
-            gate = f" The gate {GATE_WORDS[report.state].lower()}."
+            gate = f" {state_sentence(report.state, report.unchecked)}"
         if job.revises:
             return [(f"{worker} revised this", ". ", *_assessment(report), gate)]
         lead = f"{worker} made a candidate{_for_criterion(job)}: "

@@ -54,7 +54,7 @@ def _job_report(context: Context, row: JobRow) -> JobReport:
     gate = context.ledger.table(gate_schedule.GATES_TABLE, gate_schedule.GateRow).get(str(pull.number))
     if not gate or gate.head != pull.head or gate.waiting:
         return replace(report, waiting=True)
-    return replace(report, state=gate.state, grade=gate.grades.get(job.aim.task_key))
+    return replace(report, state=gate.state, unchecked=gate.unchecked, grade=gate.grades.get(job.aim.task_key))
 
 
 def _file_findings(context: Context, batch: str, reports: list[JobReport]) -> Doc:

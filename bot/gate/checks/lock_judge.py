@@ -59,19 +59,19 @@ class Diff:
 def contradictions(
     judge: Judge, decisions: Mapping[str, str], base: Snapshot, after: Scope, files: Iterable[str]
 ) -> tuple[dict[str, Contradiction], list[str]]:
-    """Return the contradictions that two opinions agree on, by lock name, and the files that are too large to read.
+    """Return the contradictions that two opinions agree on, by lock name, and the files that the judge couldn't read.
 
     Raises ModelError.
     """
-    diffs, too_large = _diffs_that_fit(base, after, files)
+    diffs, unread = _diffs_that_fit(base, after, files)
     if not diffs:
-        return {}, too_large
+        return {}, unread
     stated = "\n".join(f"<decision name={json.dumps(name)}>\n{text}\n</decision>" for name, text in decisions.items())
     blocks = [stated, "\n\n".join(as_data(path, diff.shown) for path, diff in diffs.items())]
     key = digest(SYSTEM, after.idyll.settings.model, *blocks)
     with suppress(KeyError, ValueError, AttributeError):
         cached = json.loads(judge.cache[key])
-        return {name: Contradiction(path, quote, why) for name, (path, quote, why) in cached.items()}, too_large
+        return {name: Contradiction(path, quote, why) for name, (path, quote, why) in cached.items()}, unread
 
     def ask() -> dict[str, Contradiction]:
         opinion = {}
@@ -88,19 +88,19 @@ def contradictions(
         second = ask()
         agreed = {name: contradiction for name, contradiction in first.items() if name in second}
     judge.cache[key] = json.dumps({name: astuple(contradiction) for name, contradiction in agreed.items()})
-    return agreed, too_large
+    return agreed, unread
 
 
 def _diffs_that_fit(base: Snapshot, after: Scope, files: Iterable[str]) -> tuple[dict[str, Diff], list[str]]:
-    """Return the diffs that fit in one prompt, the smallest first, and the paths of those that don't."""
+    """Return the diffs that fit in one prompt, the smallest first, and the paths of the other changed files."""
     diffs = {}
-    too_large = []
+    unread = []
     for path in files:
-        if NOT_TEXT.search(path) or is_excluded(path, after):
+        if is_excluded(path, after):
             continue
         diff = _diff(base, after.snapshot, path)
         if not diff:
-            too_large.append(path)
+            unread.append(path)
         elif diff.runs:
             diffs[path] = diff
     fitting = {}
@@ -110,17 +110,22 @@ def _diffs_that_fit(base: Snapshot, after: Scope, files: Iterable[str]) -> tuple
         if room >= 0:
             fitting[path] = diffs[path]
         else:
-            too_large.append(path)
-    return fitting, too_large
+            unread.append(path)
+    return fitting, unread
 
 
 def _diff(base: Snapshot, merged: Snapshot, path: str) -> Diff | None:
-    """Return a file's diff, or None if it is too long. With no line numbers, an answer outlasts edits elsewhere."""
+    """Return a file's diff, or None if the file is too long or can't be read as text.
+
+    It has no line numbers, so that an answer outlasts edits elsewhere.
+    """
+    if NOT_TEXT.search(path):
+        return None
     try:
         old = _lines(base, path)
         new = _lines(merged, path)
     except IdyllError:
-        return Diff("", ())
+        return None
     if max(len(old), len(new)) > MAX_LINES:
         return None
     shown: list[str] = []

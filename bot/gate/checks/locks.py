@@ -25,7 +25,8 @@ def locks(change: Change) -> Iterator[Finding]:
         lock = _try_read_lock(candidate.base, change.folder, path)
         if isinstance(lock, IdyllError):
             if path not in candidate.changed:
-                yield Finding(FindingKind.UNREADABLE, f"A lock can't be read, so it holds nothing. {lock}", path)
+                message = f"A lock can't be read, so it holds nothing. {lock}"
+                yield Finding(FindingKind.UNREADABLE, message, path, unchecked=f"the lock `{path}`")
         elif finding := _lock_file_changed(change, lock):
             yield finding
         elif broken := list(pins.broken_pins(lock, candidate.base, candidate.merged, candidate.changed)):
@@ -85,7 +86,7 @@ def _judge_prose_locks(change: Change, locks: list[Lock]) -> Iterator[Finding]:
             groups.setdefault(files, []).append(lock)
     scope = candidate.verifier.scope(change.idyll, candidate.merged)
     for files, group in groups.items():
-        names = listing([f"`{lock.name}`" for lock in group])
+        names = _name_locks(group)
         try:
             decisions = {lock.name: lock.decision for lock in group}
             broken, unread = contradictions(candidate.verifier.judge, decisions, candidate.base, scope, sorted(files))
@@ -93,7 +94,7 @@ def _judge_prose_locks(change: Change, locks: list[Lock]) -> Iterator[Finding]:
             kind = FindingKind.OUTAGE
             if error.reason is Reason.NO_KEY:
                 kind = FindingKind.UNJUDGED
-            yield Finding(kind, f"This wasn't checked against {names}, which holds nothing up. {error.message}")
+            yield Finding(kind, f"This wasn't checked against {names}. {error.message}", unchecked=names)
             continue
         for lock in group:
             if contradiction := broken.get(lock.name):
@@ -101,8 +102,16 @@ def _judge_prose_locks(change: Change, locks: list[Lock]) -> Iterator[Finding]:
                 yield _broken_lock(change, lock, contradiction.path, deed, contradiction.explanation)
         if unread:
             skipped = listing([f"`{path}`" for path in unread])
-            message = f"The change to {skipped} is too large to be checked against {names}."
-            yield Finding(FindingKind.UNREAD, message, unread[0])
+            message = f"The change to {skipped} is too large or isn't text, so it wasn't checked against {names}."
+            advice = "A lock's `about:` line limits the files that are checked against it."
+            yield Finding(FindingKind.UNREAD, message, unread[0], advice=advice, unchecked=names)
+
+
+def _name_locks(locks: list[Lock]) -> str:
+    names = listing([f"`{lock.name}`" for lock in locks])
+    if len(locks) == 1:
+        return f"the lock {names}"
+    return f"the locks {names}"
 
 
 def _files_to_judge(change: Change, lock: Lock) -> frozenset[str]:

@@ -42,7 +42,9 @@ def _finding_for(change: Change, comparison: Comparison) -> Finding | None:
     if _only_records_news(change, comparison):
         return Finding(FindingKind.NEWS, f"Bad news, which never blocks: {message}")
     judge_is_unsure = criterion.procedure.method == "judge" and unverifiable and before.inputs <= after.inputs
-    if judge_is_unsure and (after.reason in JUDGE_FAILURES or not before.satisfied):
+    if judge_is_unsure and after.reason in JUDGE_FAILURES:
+        return Finding(FindingKind.UNSTABLE, message, unchecked=f"`{criterion.id}`")
+    if judge_is_unsure and not before.satisfied:
         return Finding(FindingKind.UNSTABLE, message)
     if finding := _check_again(change, comparison):
         return finding
@@ -56,11 +58,11 @@ def _missing_result(criterion_id: str, *results: Result) -> Finding | None:
     if any(result.reason is Reason.PENDING for result in results):
         return Finding(FindingKind.PENDING, f"`{criterion_id}` is still being measured.")
     for result in results:
-        message = f"`{criterion_id}` wasn't judged, which holds nothing up. {result.explanation}"
+        message = f"`{criterion_id}` wasn't judged. {result.explanation}"
         if result.transient:
-            return Finding(FindingKind.OUTAGE, message)
+            return Finding(FindingKind.OUTAGE, message, unchecked=f"`{criterion_id}`")
         if result.reason is Reason.NO_KEY:
-            return Finding(FindingKind.UNJUDGED, message)
+            return Finding(FindingKind.UNJUDGED, message, unchecked=f"`{criterion_id}`")
     return None
 
 

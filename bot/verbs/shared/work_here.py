@@ -43,7 +43,8 @@ def run_jobs_here(session: Session, worker_runner: WorkerRunner, jobs: Sequence[
         report = _verify_candidate(session, job, result)
         reports.append(report)
         commit = _commit(session, job, result, _attempt(report))
-        offers.append(Offer(job.branch, commit, messages.candidate_title(job, result)))
+        title = messages.candidate_title(job, result)
+        offers.append(Offer(job.branch, commit, title, fails_gate=report.state == GateState.FAIL))
     return _reply(session, reports, offers)
 
 
@@ -75,7 +76,9 @@ def _verify_candidate(session: Session, job: Job, result: JobResult) -> JobRepor
         session.repository.close()
         return JobReport(job, result, pushed=True, state=GateState.PENDING)
 
-    report = JobReport(job, result, pushed=True, state=gate.state, remark=_first_blocker(gate))
+    report = JobReport(
+        job, result, pushed=True, state=gate.state, unchecked=gate.unchecked, remark=_first_blocker(gate)
+    )
     criterion = session.idyll.get(job.criterion)
     if not criterion:
         return report
