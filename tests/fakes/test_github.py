@@ -75,7 +75,7 @@ def test_pushes_are_refused_in_githubs_words(hub):
     assert "remote: error: GH006: Protected branch update failed for refs/heads/main." in said
     assert "(protected branch hook declined)" in said
     assert (
-        f"update workflow `{WORKFLOW}` without `workflows` permission)" in Clone(hub).push(WORKFLOW, b"", "side").stderr
+        f"update workflow `{WORKFLOW}` without `workflows` permission" in Clone(hub).push(WORKFLOW, b"", "side").stderr
     )
     assert (hub.branches, [write.status for write in hub.writes]) == (["main"], [403] * 3)
     assert Clone(hub, hub.personal_token()).push(WORKFLOW, b"", "side").returncode == 0
