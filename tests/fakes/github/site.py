@@ -24,7 +24,7 @@ class Site:
         self.repository = Repository(directory / "repository.git", default_branch)
         self.now = datetime(2027, 1, 10, 12, tzinfo=UTC)
         self.users = {"owner": "admin", self.owner: "admin", "stranger": "read"}
-        self.private = self.protected = False
+        self.private = self.protected = self.free_plan = self.organisation = False
         self.has_issues = self.has_pull_requests = self.actions_may_open_pulls = True
         self.required_checks, self.ruleset_checks = [], []
         self.push_rule = self.signed_branches = ""

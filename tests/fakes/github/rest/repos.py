@@ -39,6 +39,8 @@ def get_branch(call, hub, branch):
 
 @route("GET ~/rules/branches/{branch}", "metadata", "per_page page")
 def list_branch_rules(call, hub, branch):
+    if hub.free_plan and hub.private:
+        raise Refusal(403, "Upgrade to GitHub Pro or make this repository public to enable this feature.")
     checks = [{"context": context} for context in hub.ruleset_checks]
     parameters = {"required_status_checks": checks, "strict_required_status_checks_policy": False}
     rules = []

@@ -37,6 +37,14 @@ def web(hub, path=""):
     return f"{hub.server_url}/{hub.full_name}{path}"
 
 
+def _account_type(hub, login):
+    if login.endswith("[bot]"):
+        return "Bot"
+    if hub.organisation and login == hub.owner:
+        return "Organization"
+    return "User"
+
+
 def user(hub, login):
     if login is None:
         return None
@@ -44,7 +52,7 @@ def user(hub, login):
         **identity(41898282 if login == ACTIONS else login),
         **links(f"{hub.api_url}/users/{login}", USER_LINKS),
         "login": "Copilot" if login == COPILOT else login,
-        "type": "Bot" if login.endswith("[bot]") else "User",
+        "type": _account_type(hub, login),
         "html_url": f"{hub.server_url}/{login}",
         "gravatar_id": "",
         "site_admin": False,
