@@ -30,7 +30,7 @@ class Commands(click.Group):
         from bot.cli.shell import in_shell, session_here
 
         session = None
-        if name not in registry.VERBS:  # only an action needs the files to be found
+        if name not in registry.RESERVED_NAMES:  # only an action needs the files to be found
             session = session_here()
         return in_shell(registry.verb(name, True, session, ctx.meta.get("words", ())))
 

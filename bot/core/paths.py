@@ -42,6 +42,11 @@ def proposal_branch(verb: str, name: str, folder: str = ".") -> str:
     return f"idyll/{verb}/{'-'.join(filter(None, parts))}"
 
 
+def tries_branch(folder: str) -> str:
+    """Return the local branch on which the loops that kept nothing wait to reach ATTEMPTS.md. Briefs read it."""
+    return proposal_branch("attempts", "dropped", folder)
+
+
 def resolve(folder: str, path: str) -> str:
     """Return a path that the idyll in `folder` wrote, from the repository's root. A leading slash means that root."""
     written = path.replace("\\", "/")

@@ -53,7 +53,6 @@ class Gap:
     output: str
     rung: QuestionLevel
     """The level of its next question. Queued jobs store it under this name."""
-    """The level of the next question."""
     next: str
     """What the result says to do next."""
 
@@ -119,6 +118,15 @@ class Brief:
     """The key of the issue that the brief is drawn from, if that is no criterion's task. Results go back there."""
     neighbours: tuple[str, ...] = ()
     """The idylls to which a finding may be sent, as paths from the repository's root."""
+    protected: tuple[str, ...] = ()
+    """The `protect:` lines of the criteria that aren't hidden."""
+    output: tuple[Part, ...] = ()
+    """What commands printed: the lines behind a count, and why the last change wasn't accepted."""
+    broke: tuple[str, ...] = ()
+    """The criteria that the worker's earlier change, which is in its copy, made worse."""
+
+    def with_output(self, *parts: Part) -> "Brief":
+        return replace(self, output=(*self.output, *parts))
 
     def with_part(self, title: str, text: str) -> "Brief":
         """Return the brief with one more part in `asked`, unless the text is blank."""
@@ -143,7 +151,13 @@ def brief_of(scope: Scope, gap: Gap | None = None, attempts: Iterable[Attempt] =
         rules=tuple(without_hidden_ids(idyll, rule) for rule in rule_texts),
         opening=_opening_parts(scope),
         neighbours=_neighbours(scope),
+        protected=_protected_patterns(idyll),
     )
+
+
+def _protected_patterns(idyll: Idyll) -> tuple[str, ...]:
+    patterns = [pattern for criterion in idyll.criteria if not criterion.hidden for pattern in criterion.protect]
+    return tuple(dict.fromkeys(patterns))
 
 
 def _goal_prose(idyll: Idyll) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from bot.core.doc import Block, Code, Command, Doc, Heading, Line, Pre, Strong, titled
 from bot.core.result import Verdict
 from bot.core.text import day_name, listing
+from bot.gate.checks.contract import places_for_new_files
 from bot.goal.worker import Worker
 from bot.progress.aim import Aim
 from bot.progress.page import attempt_data, attempt_line, stall_notice
@@ -71,6 +72,7 @@ def task_data(task: Task) -> dict[str, Any]:
         "attempts": [attempt_data(attempt) for attempt in brief.attempts],
         "locks": brief.locks,
         "rules": brief.rules,
+        "protected": brief.protected,
         "brief": terminal(task_doc(task)),
     }
     if task.personal:
@@ -105,8 +107,10 @@ def _body(brief: Brief, instructions: str = "") -> list[Block]:
     return [
         *blocks,
         *_sections(brief.asked),
+        *_sections(brief.output),
         *_sections([Part("The goal", brief.prose or brief.goal)]),
         *titled("What was tried", [attempt_line(attempt, date.min) for attempt in brief.attempts]),
+        *titled("Protected: these measure the work", [Code(pattern) for pattern in brief.protected]),
         *titled("Settled: don't undo these", brief.locks),
         *titled("Rules", brief.rules),
     ]
@@ -177,6 +181,8 @@ def _worker_terms(brief: Brief, worker: Worker) -> list[str]:
     terms.append(
         f"{OFF_LIMITS} Add no link, and write no key anywhere. A patch that does any of this is thrown away whole."
     )
+    if brief.protected and (places := listing([f"`{place}`" for place in places_for_new_files(worker)], most=50)):
+        terms.append(f"You may add new files in {places}, even where those are protected.")
     if brief.folder != ".":
         terms.append(f"Cited paths start at the repository's root. This folder is `{brief.folder}`.")
     terms += [

@@ -46,6 +46,7 @@ class Job:
     """The most that the job may take of the idyll's budget."""
     revises: str = ""
     """The branch to start from and add to, instead of making a candidate."""
+    scheduled: bool = False
 
     @property
     def criterion(self) -> str:

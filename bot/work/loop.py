@@ -10,13 +10,16 @@ from time import monotonic
 from bot.core.process import Order, Outcome
 from bot.core.result import Reason, Result, Verdict
 from bot.core.scope import Scope
+from bot.core.snapshot import Snapshot
+from bot.gate.feedback import worker_feedback, worse_criteria
 from bot.gate.findings import FindingKind, Gate
 from bot.gate.run import gate_snapshots
 from bot.progress.aim import Aim
 from bot.progress.attempts import STALL_LENGTH, Attempt, Grade
 from bot.progress.comparison import Comparison, Move
 from bot.verify.verifier import Verifier
-from bot.work.brief import MOST_ATTEMPTS, Gap, without_hidden_ids
+from bot.work.brief import MOST_ATTEMPTS, Gap, Part, without_hidden_ids
+from bot.work.counted import counted_lines
 from bot.work.job import Job, JobResult, LoopLimits, Try, patch_of
 from bot.work.job_messages import NO_CHANGE
 
@@ -57,6 +60,7 @@ class Loop:
         self._deadline = monotonic() + self.limits.seconds
         self._runner = self.verifier.runner
         self._best = self.scope.snapshot
+        self._feedback: tuple[Part, ...] = ()
         # Keep the verdicts on tries out of the real cache, so that the candidate is judged afresh.
         judge = copy(self.verifier.judge)
         judge.cache = ChainMap({}, judge.cache)
@@ -120,8 +124,18 @@ class Loop:
         keep, why = _decide_to_keep(gate, self.job.aim)
         if keep:
             self._best = candidate
+        self._feedback = self._feedback_on(number, gate, candidate)
         self.tries.append(Try(number, keep, what, why))
         return ""
+
+    def _feedback_on(self, number: int, gate: Gate, candidate: Snapshot) -> tuple[Part, ...]:
+        """Return what the next brief says of the commands that a try broke."""
+        feedback = worker_feedback(gate)
+        if not feedback:
+            return ()
+        broken = [name for name in worse_criteria(gate, self.scope.idyll.folder) if name != self.job.criterion]
+        counted = counted_lines(broken, replace(self.scope, snapshot=candidate), self.verifier)
+        return Part(f"Why try {number} was undone", without_hidden_ids(self.scope.idyll, feedback)), *counted
 
     def _announce(self, number: int) -> None:
         kept = sum(try_.kept for try_ in self.tries)
@@ -135,7 +149,7 @@ class Loop:
         job = self.job
         gap = Gap.of(self.scope.idyll.find(job.criterion), result)
         attempts = (*job.brief.attempts, *map(self._as_attempt, self.tries))
-        brief = replace(job.brief, gap=gap, attempts=attempts[-2 * MOST_ATTEMPTS :])
+        brief = replace(job.brief, gap=gap, attempts=attempts[-2 * MOST_ATTEMPTS :]).with_output(*self._feedback)
         timeout = max(0, min(job.worker.timeout, self._deadline - monotonic()))
         return replace(job, worker=replace(job.worker, timeout=timeout), brief=brief, number=number, loop=None)
 

@@ -19,6 +19,7 @@ from bot.verify.verifier import Verifier
 from bot.work import job_messages
 from bot.work.brief_text import worker_text
 from bot.work.builtin_worker import BuiltInWorker
+from bot.work.counted import counted_lines
 from bot.work.job import LONGEST_MESSAGE, Job, JobResult, patch_of
 from bot.work.loop import Loop
 from bot.work.worker_copy import brief_for_copy, copy_for
@@ -48,7 +49,8 @@ def _run_worker(job: Job, scope: Scope, verifier: Verifier, worker_runner: Worke
     worker = job.worker
     secrets = worker_runner.secrets
     copy = copy_for(worker, scope, verifier.library)
-    brief = worker_text(brief_for_copy(job.brief, scope.snapshot, copy), worker)
+    full_brief = job.brief.with_output(*counted_lines([job.criterion, *job.brief.broke], scope, verifier))
+    brief = redacted(worker_text(brief_for_copy(full_brief, scope.snapshot, copy), worker), secrets)
     try:
         if worker.run:
             outcome, edited = _run_command(job, brief, copy, worker_runner)

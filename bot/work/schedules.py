@@ -46,7 +46,7 @@ def _queue_if_due(context: Context, progress: Progress, worker: Worker) -> None:
     limits = None
     if task.brief.gap and not worker.hosted and not why_no_loop(task.brief.gap):
         limits = LoopLimits(worker.budget)
-    job = Job(digest(SCHEDULED_TABLE, worker.path, today), worker, task.brief, loop=limits)
+    job = Job(digest(SCHEDULED_TABLE, worker.path, today), worker, task.brief, loop=limits, scheduled=True)
     context.ledger.stage(*queue_jobs(context.ledger, [job], context.verified.sha, context.now))
     context.ledger.stage(SetRow(SCHEDULED_TABLE, worker.path, today))
 

@@ -35,12 +35,15 @@ def copy_for(worker: Worker, scope: Scope, library: Library) -> Snapshot:
 
 def brief_for_copy(brief: Brief, whole: Snapshot, copy: Snapshot) -> Brief:
     """Return the brief without what it quotes or works out from files that the copy leaves out."""
+    left_out = whole.changes_to(copy)
+    holds_records_back = any(_holds_records(path, brief.folder) for path in left_out)
+    if holds_records_back:
+        brief = replace(brief, output=())
     if not brief.gap:
         return brief
-    left_out = whole.changes_to(copy)
     evidence = tuple(citation for citation in brief.gap.evidence if citation.path not in left_out)
     gap = replace(brief.gap, evidence=evidence)
-    if any(_holds_records(path, brief.folder) for path in left_out):
+    if holds_records_back:
         gap = replace(gap, output="")
         if gap.method == "measure":
             gap = replace(gap, figures="")

@@ -96,7 +96,8 @@ class Act:
 
     def _actions(self, workflow):
         found = {
-            reference: STAND_INS / name for reference, name in re.findall(r"uses: ((?:actions|anthropics|openai)/([\w-]+)@\w+)", workflow)
+            reference: STAND_INS / name
+            for reference, name in re.findall(r"uses: ((?:actions|anthropics|openai)/([\w-]+)@\w+)", workflow)
         }
         if PUBLISHED in workflow:
             found[PUBLISHED] = published = self.directory / "published"

@@ -53,19 +53,36 @@ def contract_breaches(
         return [Breach("", f"it is over the limit of {MAX_FILES:,} files or {MAX_BYTES >> 20} MB")]
     secrets = secrets or {}
     reasons: dict[str, str] = {}
-    for path, why in (*_unsafe_changes(base, changes, secrets), *off_limits(worker.folder, base, changes)):
+    new_files = [path for path in changes if path not in base]
+    may_add = files_matching(new_files, worker.folder, places_for_new_files(worker))
+    forbidden = off_limits(worker.folder, base, changes, may_add)
+    for path, why in (*_unsafe_changes(base, changes, secrets), *forbidden):
         reasons.setdefault(path, why)
     for path in changes.keys() - files_matching(changes, worker.folder, worker.may_edit):
         reasons.setdefault(path, "is outside the worker's `may_edit`")
     return [Breach(redacted(path, secrets), why) for path, why in sorted(reasons.items())]
 
 
+def places_for_new_files(worker: Worker) -> list[str]:
+    """Return the places in a worker's `may_edit` where it may add files, also protected ones.
+
+    `tests/` and `**/*_test.go` say so. A pattern that takes in everything, such as `.` or `**`, doesn't.
+    """
+    any_file = [paths.resolve(worker.folder, "any file")]
+    return [place for place in worker.may_edit if not files_matching(any_file, worker.folder, [place])]
+
+
 def rejection_message(found: Iterable[Breach]) -> str:
     return f"Its patch was rejected: {listing(list(map(str, found)), most=4)}."
 
 
-def off_limits(home: str, base: Snapshot, changed: Collection[str]) -> Iterator[tuple[str, str]]:
-    """Yield each changed path that no worker of the idyll in `home` may change, with the reason."""
+def off_limits(
+    home: str, base: Snapshot, changed: Collection[str], may_add: Collection[str] = ()
+) -> Iterator[tuple[str, str]]:
+    """Yield each changed path that no worker of the idyll in `home` may change, with the reason.
+
+    `may_add` are new files, which `protect:` doesn't forbid: the criteria that protect them are measured without them.
+    """
     folders = idyll_folders(base)
     for path in changed:
         if why := _why_reserved(path, home, folders):
@@ -75,7 +92,8 @@ def off_limits(home: str, base: Snapshot, changed: Collection[str]) -> Iterator[
             continue
         for criterion in idyll.criteria:
             for path in files_matching(changed, idyll.folder, criterion.protect):
-                yield path, "is protected: it measures the work"
+                if path not in may_add:
+                    yield path, "is protected: it measures the work"
             if isinstance(criterion.procedure, Measure):
                 for path in files_matching(changed, idyll.folder, criterion.sources):
                     yield path, "is the source of a `measure:`"

@@ -17,7 +17,7 @@ _ENTRY_VERBS = ("open", "set")
 
 def action_problems(session: Session, overview: Overview) -> Iterator[IdyllError]:
     for action in overview.actions.values():
-        if action.name in (*registry.VERBS, *registry.BOT_COMMANDS):
+        if action.name in registry.RESERVED_NAMES:
             yield IdyllError(f"`{action.name}` is a verb already, so this never runs. Rename it.", action.path)
     for action in overview.actions.values():
         for line in action.lines:

@@ -18,7 +18,7 @@ GROUPS = {
     "Day to day": ("status", "log", "try", "attest", "why", "verify", "help"),
     "Setting up": ("init", "add", "sharpen", "records", "doctor"),
     "Getting work done": ("next", "work", "diverge", "loop", "distill"),
-    "Settling changes": ("gate", "select", "lock", "reopen", "override"),
+    "Settling changes": ("gate", "select", "lock", "reopen", "approve", "override"),
     "Correcting the judge": ("dispute", "calibrate"),
     "Threads": ("open", "set", "resume", "consult"),
     "The inbox, and the end": ("send", "triage", "audit", "done"),
@@ -27,6 +27,10 @@ GROUPS = {
 VERBS = tuple(name for names in GROUPS.values() for name in names)
 BOT_COMMANDS = ("round", "action")
 """Commands that aren't verbs: they run the bot, and can't be given in a comment."""
+NEWER_VERBS = ("approve",)
+"""Version 0.1.0 didn't have these, so a goal may have an action of the same name. That action keeps it."""
+RESERVED_NAMES = tuple(name for name in (*VERBS, *BOT_COMMANDS) if name not in NEWER_VERBS)
+"""No action can have one of these names."""
 
 _DATE = click.DateTime(["%Y-%m-%d"])
 _IN = click.Option(["--in", "folder_"], metavar="FOLDER", help="Act on the idyll in this folder.")
@@ -99,22 +103,22 @@ def actions(session: Session, words: Sequence[str] = ()) -> dict[str, str]:
 
     from bot.threads.actions import action_paths  # `verify` starts faster without it
 
-    return {
-        name: path for name, path in action_paths(session.snapshot, home).items() if name not in (*VERBS, *BOT_COMMANDS)
-    }
+    files = action_paths(session.snapshot, home)
+    return {name: path for name, path in files.items() if name not in RESERVED_NAMES}
 
 
 def _find(name: str, shell: bool, session: Session | None, words: Sequence[str]) -> Verb:
-    if name in VERBS:
-        return copy(built_in(name))
-
-    known = list(VERBS)
-    if session:
+    action_files = {}
+    if session and name not in RESERVED_NAMES:
         action_files = actions(session, words)
         if name in action_files:
             return _action(session, name, action_files)
+    if name in VERBS:
+        return copy(built_in(name))
+
+    if session:
         _refuse_action_of_another_idyll(session, name)
-        known += action_files
+    known = [*VERBS, *action_files]
     if shell:
         known += BOT_COMMANDS
     advice = did_you_mean(name, known) or " `idyll help` lists them."
@@ -140,7 +144,7 @@ def _action(session: Session, name: str, action_files: Mapping[str, str]) -> Ver
 
     command = action_command(session, name, action_files[name])
     names = verbs_run_by(command.action, session.snapshot, action_files)
-    verbs = [built_in(each) for each in names if each in VERBS]
+    verbs = [built_in(each) for each in names if each in VERBS and each not in action_files]
     command.sees_inbox = any(each.sees_inbox for each in verbs)
     command.starts_from_head = any(each.starts_from_head for each in verbs)
     return command

@@ -193,7 +193,17 @@ class Session:
 
         library = self.verifier.library
         on_github = bool(self.request)
-        return progress_of([report], self.snapshot, library, self.ledger, self.git(), on_github=on_github)[0]
+        return progress_of([report], self.snapshot, library, self.ledger, self.git(), self.dropped_tries, on_github)[0]
+
+    @property
+    def dropped_tries(self) -> Snapshot | None:
+        """The files of the local branch that holds the attempts of loops which kept nothing, if there is one."""
+        repository = self.git()
+        if self.request or not repository:
+            return None
+        if tip := repository.tip(paths.tries_branch(self.idyll.folder)):
+            return repository.snapshot(tip)
+        return None
 
     def new_record(self, folder: str, name: str = "", day: date | None = None) -> str:
         """Return a free path for one record in a folder of the idyll. The names sort by day and time."""
