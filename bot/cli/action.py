@@ -19,7 +19,7 @@ from bot.render.report import report_doc, usage_sentence
 from bot.rounds.round import run_round
 from bot.rounds.summary import round_summary, writes_doc
 from bot.sync.context import Context, RoundOptions
-from bot.sync.measurements import read_outcomes
+from bot.sync.orders import read_outcomes
 from bot.verbs.shared.registry import TODAY
 from bot.work.queue import JobQueue
 

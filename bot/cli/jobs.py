@@ -1,19 +1,24 @@
 """The jobs that run the repository's code. They hold no token that can write."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bot.adapters.git import LocalRepository
 from bot.adapters.runner import LocalRunner
+from bot.adapters.saved_files import SavedFiles
 from bot.cli import workflow
 from bot.cli.output import show
 from bot.cli.rounds import origin
 from bot.core.doc import Pre
 from bot.core.errors import IdyllError
-from bot.core.process import Order
+from bot.core.process import Order, Outcome
 from bot.core.protect import restore_protected
 from bot.core.snapshot import Snapshot
-from bot.sync.measurements import MeasureOrder, trimmed_outcome
+from bot.sync.measurements import trimmed_outcome
+from bot.sync.orders import JOB_SECONDS, JobOutcomes, MeasureOrder, OrderedCommand
 
 LOCAL_ACTIONS = "/.github/actions"
 """The later steps of the job are loaded from here, so a candidate's copy must not take its place."""
@@ -46,14 +51,48 @@ def lay_out(repository: LocalRepository, commits: Sequence[str], protect: Sequen
 
 
 def measure() -> None:
-    """Run one order's command, and leave its outcome for the `publish` job."""
+    """Run one order's commands, and leave their outcomes for the `publish` job. That orders any others again."""
     order = workflow.order(MeasureOrder)
-    here = Snapshot(directory=str(workflow.workspace()))
-    with LocalRunner(workflow.workspace(), disposable=True) as runner:
-        outcome = runner(Order(order.command, order.folder, order.timeout, here, setup=order.setup))
-    workflow.leave_result(f"measure-{order.key}.json", trimmed_outcome(outcome))
+    deadline = time.monotonic() + JOB_SECONDS
+    outcomes: JobOutcomes = dict.fromkeys(command.key for command in order.commands)
+    root = workflow.workspace()
+    here = Snapshot(directory=str(root))
+    with LocalRunner(root, disposable=True) as runner:
+        if order.setup:  # An empty command has the set-up run now, so that what it makes is saved.
+            runner(Order(":", order.folder, order.timeout, here, setup=order.setup))
+        for command in _in_turn(order.commands, root, deadline):
+            outcome = runner(Order(command.command, command.folder, command.timeout, here, setup=order.setup))
+            outcomes[command.key] = trimmed_outcome(outcome)
+            _show_outcome(command, outcome)
+    workflow.leave_result(f"measure-{order.key}.json", outcomes)
+
+
+def _in_turn(commands: Sequence[OrderedCommand], root: Path, deadline: float) -> Iterator[OrderedCommand]:
+    """Yield each command once the workspace is as the first one found it.
+
+    A job that GitHub cuts off uploads nothing, so a later command is left out if it might run past the deadline.
+    """
+    if len(commands) < 2:
+        yield from commands
+        return
+    with TemporaryDirectory(prefix="idyll-", ignore_cleanup_errors=True) as store:
+        saved = SavedFiles(root, Path(store))
+        yield commands[0]
+        for command in commands[1:]:
+            if time.monotonic() + command.timeout > deadline:
+                show([Pre(f"$ {command.command}"), "It is left to the next run, as this job may lack the time."])
+                continue
+            try:
+                saved.restore()
+            except OSError as error:
+                show([f"The other commands are left to the next run, as the files can't be put back: {error}."])
+                return
+            yield command
+
+
+def _show_outcome(command: OrderedCommand, outcome: Outcome) -> None:
     if outcome.exit_code is None:
         ending = "It ran out of time."
     else:
         ending = f"It exited with {outcome.exit_code}."
-    show([Pre(f"$ {order.command}"), Pre(outcome.stdout), Pre(outcome.stderr), ending])
+    show([Pre(f"$ {command.command}"), Pre(outcome.stdout), Pre(outcome.stderr), ending])

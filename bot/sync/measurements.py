@@ -2,46 +2,20 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from weakref import WeakKeyDictionary
-
-import msgspec
 
 from bot.core import paths
 from bot.core.effects import SetRow
 from bot.core.process import Order, Outcome, Runner
 from bot.core.secrets import redacted
 from bot.core.snapshot import Snapshot
-from bot.core.text import digest, one_line
+from bot.core.text import digest
+from bot.sync.orders import MeasureOrder, OrderedCommand, WantedCommand, pack_orders
 
-MAX_ORDERS = 60
 KEPT_OUTPUT = 2000
 _PROPOSED = (paths.STATE, paths.ATTEMPTS)
-
-
-@dataclass(frozen=True)
-class MeasureOrder:
-    """An order as an entry of the `measure` job's matrix."""
-
-    key: str
-    name: str
-    commits: tuple[str, ...]
-    protect: tuple[str, ...] = ()
-    folder: str = "."
-    command: str = ""
-    timeout: float = 0
-    setup: str = ""
-
-
-def read_outcomes(files: Mapping[str, bytes]) -> dict[str, Outcome]:
-    """Decode the jobs' files. Skip any that is malformed, since each job ran the repository's code first."""
-    outcomes = {}
-    for key, data in files.items():
-        with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
-            outcomes[key] = trimmed_outcome(msgspec.json.decode(data, type=Outcome))
-    return outcomes
 
 
 def trimmed_outcome(outcome: Outcome) -> Outcome:
@@ -67,12 +41,11 @@ class Measurements:
         self, known: Mapping[str, Outcome], returned: Mapping[str, Outcome], live: Runner | None = None
     ) -> None:
         self._known = known
-        self._returned = dict(returned)
+        self._returned = {key: trimmed_outcome(outcome) for key, outcome in returned.items()}
         self._live = live
         self._trees: WeakKeyDictionary[Snapshot, str] = WeakKeyDictionary()
-        self._used: dict[str, Outcome] = {}
-        self._wanted: dict[str, MeasureOrder] = {}
-        self._replayed: dict[str, MeasureOrder] = {}
+        self._wanted: dict[str, WantedCommand] = {}
+        self._replayed: list[WantedCommand] = []
         self.only_publishing = bool(returned)
         """Whether this round only publishes what an earlier one ordered."""
         self.missed = 0
@@ -87,51 +60,64 @@ class Measurements:
 
     def renew(self, base: str) -> None:
         """Order the base's commands again, since the world that they look at may have moved."""
-        self._wanted |= {
-            key: measurement for key, measurement in self._replayed.items() if measurement.commits == (base,)
-        }
+        for wanted in self._replayed:
+            if wanted.commits == (base,):
+                self._want(wanted)
 
     @property
     def orders(self) -> list[MeasureOrder]:
         """The orders for the `measure` job, the base's first."""
-        return sorted(self._wanted.values(), key=lambda measurement: len(measurement.commits))[:MAX_ORDERS]
+        return pack_orders(self._wanted.values())
 
     def ledger_rows(self) -> Iterator[SetRow]:
-        """Yield the outcomes that this round used, as rows of the ledger.
+        """Yield the outcomes that this run measured, as rows of the ledger.
 
         A command that only ran again isn't worth a commit. If its verdict changed, that brings one.
         """
-        for key, outcome in self._used.items():
+        for key, outcome in self._returned.items():
             yield SetRow("commands", key, outcome, lazy=key in self._known or self._live is not None)
 
     def _outcome(self, order: Order, known: Mapping[str, Outcome]) -> Outcome | None:
         commits = order.snapshot.commits
         if not commits:  # it exists only in memory, so no job could rebuild it
             return None
-        key = digest(self._tree_digest(order.snapshot), order.folder, order.command, float(order.timeout), order.rerun)
-        if order.setup:
-            key = digest(key, order.setup)
+        key = self._key(order)
         if self._live and len(commits) == 1 and key not in self._returned:
             outcome = self._live(order)
             if outcome:
                 self._returned[key] = trimmed_outcome(outcome)
         if key in self._returned:
-            return self._used.setdefault(key, self._returned[key])
-        name = one_line(order.command, 60)
-        measurement = MeasureOrder(
-            key, name, commits, order.protect, order.folder, order.command, order.timeout, order.setup
-        )
+            return self._returned[key]
+        command = OrderedCommand(key, order.folder, order.command, order.timeout)
+        wanted = WantedCommand(command, commits, order.protect, self._tree_digest(order.snapshot), order.setup)
         if key in known:
-            self._replayed.setdefault(key, measurement)
+            self._replayed.append(wanted)
             return known[key]
-        self._wanted.setdefault(key, measurement)
+        self._want(wanted)
         self.missed += 1
         return None
 
+    def _want(self, wanted: WantedCommand) -> None:
+        """Note a command for a job. Where the base and a candidate share an outcome, it is measured on the base."""
+        key = wanted.command.key
+        if key not in self._wanted or len(wanted.commits) < len(self._wanted[key].commits):
+            self._wanted[key] = wanted
+
+    def _key(self, order: Order) -> str:
+        """Name an outcome after all that it depends on."""
+        key = digest(self._tree_digest(order.snapshot), order.folder, order.command, float(order.timeout), order.rerun)
+        if order.setup:
+            key = digest(key, order.setup)
+        return key
+
     def _tree_digest(self, snapshot: Snapshot) -> str:
-        """Hash the files, without those that the bot proposes, so that merging those reruns nothing."""
         if snapshot not in self._trees:
-            own = (path for path in snapshot.paths if path.rpartition("/")[2] not in _PROPOSED)
-            listing = "\0".join(f"{path} {snapshot.files[path].mode} {snapshot.files[path].digest}" for path in own)
-            self._trees[snapshot] = hashlib.sha256(os.fsencode(listing)).hexdigest()
+            self._trees[snapshot] = _files_digest(snapshot, snapshot.paths)
         return self._trees[snapshot]
+
+
+def _files_digest(snapshot: Snapshot, files: Iterable[str]) -> str:
+    """Hash the files, without those that the bot proposes, so that merging those reruns nothing."""
+    own = (path for path in files if path.rpartition("/")[2] not in _PROPOSED)
+    listing = "\0".join(f"{path} {snapshot.files[path].mode} {snapshot.files[path].digest}" for path in own)
+    return hashlib.sha256(os.fsencode(listing)).hexdigest()

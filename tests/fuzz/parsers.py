@@ -13,7 +13,7 @@ from bot.goal.parse import parse_idyll
 from bot.records.library import Library
 from bot.records.summary import summarize
 from bot.sync.comments import commands_in
-from bot.sync.measurements import read_outcomes
+from bot.sync.orders import job_key, read_outcomes
 from bot.verify.command import check_command
 from bot.verify.measure import figures, measure
 from bot.work.collect import read_job_results
@@ -102,7 +102,8 @@ def comment(data):
 def outcome(data):
     idyll = parse_idyll(text := ideal("run: x; target: < 2 s"), ".")
     scope = Scope(idyll, Snapshot({"IDEAL.md": Blob.of(text)}), TODAY)
-    check_command(idyll.criteria[0], scope, lambda order: read_outcomes({"key": data}).get("key"))
+    files = {job_key(["key"]): b'{"key": %b}' % data}
+    check_command(idyll.criteria[0], scope, lambda order: read_outcomes(files).get("key"))
 
 
 def zipped(data):
