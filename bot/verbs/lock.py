@@ -6,9 +6,11 @@ import click
 
 from bot.core.effects import Amend, Proposal
 from bot.core.errors import IdyllError
+from bot.core.repository import Repository
+from bot.core.snapshot import Snapshot
 from bot.core.text import listing, one_line
 from bot.locks import messages
-from bot.locks.lock import Lock, free_lock_path
+from bot.locks.lock import Lock, free_lock_path, read_locks
 from bot.locks.pins import missing_pins
 from bot.locks.selection import read_place, with_pins
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
@@ -45,6 +47,9 @@ def command(session: Session, decision: tuple[str, ...], pin: tuple[str, ...], a
     if lock.path in files and files.text(lock.path) != lock.text:  # the pull request has another lock of that name
         lock = replace(lock, path=free_lock_path([base, files], folder, text))
 
+    if not pull:
+        lock = _apart_from_proposed_locks(lock, base, session.repository)
+
     title = f"Lock: {one_line(text, 80)}"
     changes = {lock.path: lock.text}
     effect: Amend | Proposal
@@ -53,3 +58,16 @@ def command(session: Session, decision: tuple[str, ...], pin: tuple[str, ...], a
     else:
         effect = Proposal(lock.branch("lock"), title, changes, messages.lock_pull_body(lock))
     return Reply(messages.lock_reply(lock), {"lock": lock.name, "path": lock.path, "branch": effect.branch}, [effect])
+
+
+def _apart_from_proposed_locks(lock: Lock, base: Snapshot, repository: Repository) -> Lock:
+    """Return the lock under a name whose branch holds no other decision. Names are cut short, so two can collide."""
+    taken = [base]
+    while tip := repository.tip(lock.branch("lock")):
+        files = repository.snapshot(tip)
+        decisions = {other.path: other.decision for other in read_locks(files, lock.folder)}
+        if decisions.get(lock.path, lock.decision) == lock.decision:
+            break
+        taken.append(files)
+        lock = replace(lock, path=free_lock_path(taken, lock.folder, lock.decision))
+    return lock

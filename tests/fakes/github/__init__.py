@@ -14,7 +14,9 @@ Where      api_url, server_url, clone_url, remote(token), full_name, default_bra
 Clock      now (2027-01-10 12:00 UTC; it stands still until you set it or call advance(days=...))
 Tokens     token({"contents": "read"}) as in a workflow (default: write-all), token(app="name"), personal_token(user)
 Settings   protected, required_checks, private, has_issues, actions_may_open_pulls, requests_remaining,
-           ruleset_checks, push_rule (the words of a ruleset that refuses every push),
+           ruleset_checks, push_rule (the words of a ruleset that refuses every push), has_pull_requests,
+           signed_branches (the pattern of a ruleset that requires signed commits, such as "main" or "*"),
+           guards_workflow_moves (a branch may not even be moved across a workflow change; reports differ on this),
            users (login -> "admin", "write", "read" or "none"; `owner` is admin, `stranger` and others read)
 People     push, push_to(pull), delete_branch, open_issue, open_pull, comment, edit, review, close, reopen, merge,
            enqueue, add_run, add_artifact, add_old_issues, remove_issue, remove_comment. They act directly: no limit,

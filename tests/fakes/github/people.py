@@ -106,6 +106,8 @@ class People(Site):
         """Press the button, whatever the checks say. Returns the base's new tip."""
         pull = self.item(number)
         assert pull.state == "open", f"#{pull.number} is closed"
+        if self.requires_signatures(pull.base):
+            assert not self._unsigned_commits(pull), f"#{pull.number} has unsigned commits"
         with self.lock:
             sha = {"merge": self._merge, "squash": self._squash, "rebase": self._rebase}[how](pull, by)
             assert sha, f"#{pull.number} conflicts with {pull.base}"
@@ -118,6 +120,12 @@ class People(Site):
             if delete_branch and not pull.fork:
                 self.delete_branch(pull.branch, by)
         return sha
+
+    def _unsigned_commits(self, pull):
+        """The commits that GitHub didn't sign. The fake's people count as signing their own."""
+        people = [signature(login) for login in self.users]
+        commits = [commit for commit in self.commits(f"{pull.base}..{pull.sha}") if commit.committer not in people]
+        return [commit for commit in commits if not self.repository.is_signed(commit.sha)]
 
     def _merge(self, pull, by):
         source = f"{pull.user if pull.fork else self.owner}/{pull.branch}"
