@@ -21,6 +21,8 @@ inputs:
     description: The key for judging prose. By default, ANTHROPIC_API_KEY from the job's environment.
   assign-token:
     description: A person's token, which a round uses only to assign a task to a hosted agent. Copilot needs one.
+  anthropic-workspace-id:
+    description: The workspace for a key that isn't tied to one. By default, ANTHROPIC_WORKSPACE_ID from the job's environment.
   order:
     description: One entry of a round's `measure` or `work` output, as JSON.
   results:
@@ -55,4 +57,5 @@ runs:
         IDYLL_RESULTS: ${{ inputs.results }}
         IDYLL_API_KEY: ${{ inputs.anthropic-api-key }}
         IDYLL_ASSIGN_TOKEN: ${{ inputs.mode == 'round' && inputs.assign-token || '' }}
+        IDYLL_WORKSPACE_ID: ${{ inputs.anthropic-workspace-id }}
         GITHUB_TOKEN: ${{ (inputs.mode == 'round' || inputs.mode == 'prepare') && inputs.github-token || '' }}

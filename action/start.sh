@@ -40,6 +40,7 @@ install() (
 [ -e "$home/ready" ] || install
 [ -z "${IDYLL_RESULTS:-}" ] || mkdir -p "$IDYLL_RESULTS"
 [ -z "${IDYLL_API_KEY:-}" ] || export ANTHROPIC_API_KEY="$IDYLL_API_KEY"
+[ -z "${IDYLL_WORKSPACE_ID:-}" ] || export ANTHROPIC_WORKSPACE_ID="$IDYLL_WORKSPACE_ID"
 [ -n "${GITHUB_TOKEN:-}" ] || unset GITHUB_TOKEN
 unset IDYLL_API_KEY
 

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 
 from tests.folder import run_idyll
 
@@ -74,7 +75,15 @@ class Bot:
                     mode, event, workspace, IDYLL_ORDER=json.dumps(order), IDYLL_RESULTS=results, GITHUB_TOKEN=None
                 )
             shutil.rmtree(workspace)
+            if mode == "work":
+                self.upload(Path(results, f"work-{order['key']}.json"), event)
         return self.job("round", event, IDYLL_RESULTS=results)
+
+    def upload(self, result, event):
+        """What a `work` job's last step does with its result."""
+        if result.exists():
+            run = self.github.add_run("idyll.yml", sha=(event and event.sha) or self.github.tip())
+            self.github.add_artifact(f"idyll-{result.stem}", {result.name: result.read_bytes()}, run=run)
 
     def run(self, event=None):
         """A minute passes, an event wakes the workflow, and so does each dispatch that it makes."""

@@ -28,7 +28,6 @@ from bot.core.github import (
 from bot.core.repository import Refused
 
 MAX_ANNOTATIONS = 50
-MAX_ARTIFACT_BYTES = 2**20
 
 
 class GitHubClient(GitHub):
@@ -142,7 +141,7 @@ class GitHubClient(GitHub):
                 return GateStatus(sha, status["state"], status["description"] or "")
         return None
 
-    def artifact(self, name: str, sha: str) -> bytes | None:
+    def artifact(self, name: str, sha: str, limit: int) -> bytes | None:
         ids = []
         for artifact in self.rest.get("/actions/artifacts", name=name)["artifacts"]:
             run = artifact.get("workflow_run") or {}
@@ -150,7 +149,7 @@ class GitHubClient(GitHub):
                 ids.append(artifact["id"])
         if not ids:
             return None
-        return self.rest.download(f"/actions/artifacts/{max(ids)}/zip", MAX_ARTIFACT_BYTES)
+        return self.rest.download(f"/actions/artifacts/{max(ids)}/zip", limit)
 
     def artifact_names(self) -> set[str]:
         return {item["name"] for item in self.rest.get("/actions/artifacts", per_page=100)["artifacts"]}

@@ -7,6 +7,7 @@ from time import sleep
 from typing import TYPE_CHECKING
 
 from bot.adapters.model_json import read_reply, write_request
+from bot.adapters.model_pace import STEADY_PAUSE, Pace
 from bot.core.result import Reason
 from bot.core.text import one_line
 from bot.llm.messages import Model, ModelError, ModelReply, ModelRequest
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
 SECRETS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_IDENTITY_TOKEN")
 PAUSES = (0.5, 1.5)
 """Seconds before each further try, unless the server names its own."""
-LONGEST_PAUSE = 30
+LONGEST_PAUSE = 60
+OWN_CAP = "You have reached your specified"
+"""How the API's refusal begins when a spending limit that the key's owner set is reached."""
 
 
 def connect() -> Model | None:
@@ -34,15 +37,23 @@ class Claude:
     def __init__(self) -> None:
         self._lock = Lock()
         self._client: anthropic.Anthropic | None = None
+        self._pace = Pace(sleep)
 
     def send(self, request: ModelRequest) -> ModelReply:
         import anthropic
 
         pauses = iter(PAUSES)
         while True:
+            self._pace.wait_for_turn()
             try:
-                return read_reply(self._post(request))
+                reply = read_reply(self._post(request))
+                self._pace.note_reply()
+                return reply
             except (anthropic.AnthropicError, ValueError, TypeError) as error:
+                if seconds := _rate_limit_pause(error):
+                    if seconds <= LONGEST_PAUSE and self._pace.slow_down(seconds):
+                        continue
+                    raise _failure(error, request.model) from None
                 pause = _pause(error, next(pauses, None))
                 if pause is None:
                     raise _failure(error, request.model) from None  # the cause may quote a header, and so the key
@@ -62,25 +73,57 @@ class Claude:
                 self._client = anthropic.Anthropic(api_key=key or None, base_url=base_url, max_retries=0)
             messages = self._client.messages.with_raw_response
         timeout = anthropic.Timeout(max(120, request.max_tokens / 50), connect=5)
-        return bytes(messages.create(**write_request(request), timeout=timeout).http_response.content)
+        workspace = os.environ.get("ANTHROPIC_WORKSPACE_ID", "").strip() or anthropic.omit
+        response = messages.create(**write_request(request), workspace_id=workspace, timeout=timeout)
+        return bytes(response.http_response.content)
 
 
 def _pause(error: Exception, usual: float | None) -> float | None:
     """Return how long to wait before another try, if one is worth making."""
     import anthropic
 
-    if usual is None or isinstance(error, anthropic.APITimeoutError):
+    if usual is None or isinstance(error, anthropic.APITimeoutError) or _is_spending_cap(error):
         return None
     if isinstance(error, anthropic.APIConnectionError):
         return usual
     if not isinstance(error, anthropic.APIStatusError) or not _is_temporary(error.status_code):
         return None
+    asked = _retry_after(error, usual)
+    if asked > LONGEST_PAUSE:
+        return None
+    return asked
+
+
+def _rate_limit_pause(error: Exception) -> float:
+    """Return how long a rate limit asks all calls to wait, or 0 for any other error."""
+    import anthropic
+
+    if not isinstance(error, anthropic.RateLimitError) or _is_spending_cap(error):
+        return 0
+    return _retry_after(error, STEADY_PAUSE)
+
+
+def _retry_after(error: "anthropic.APIStatusError", default: float) -> float:
     asked = error.response.headers.get("retry-after", "")
     if not asked.replace(".", "", 1).isdecimal():
-        return usual
-    if float(asked) > LONGEST_PAUSE:
-        return None
+        return default
     return float(asked)
+
+
+def _is_spending_cap(error: Exception) -> bool:
+    """Return whether a spending limit is reached. The monthly one looks like a rate limit with no `Retry-After`."""
+    import anthropic
+
+    if not isinstance(error, anthropic.APIStatusError):
+        return False
+    match error.body:
+        case {"error": {"details": {"error_code": "enforced_spend_limit_reached"}}}:
+            return True
+        case {"error": {"message": str(words)}} if words.startswith(OWN_CAP):
+            return True
+        case {"error": {"type": "rate_limit_error"}}:
+            return "retry-after" not in error.response.headers
+    return False
 
 
 def _is_temporary(status: int) -> bool:
@@ -103,6 +146,12 @@ def _failure(error: Exception, model: str) -> ModelError:
         advice = "The model's client couldn't use its settings. Check ANTHROPIC_API_KEY and other ANTHROPIC_ variables."
         return lasting("The model couldn't be called.", advice)
     status = error.status_code
+    if _is_spending_cap(error):
+        advice = "Wait for the limit to reset, or raise it in the Claude Console."
+        return lasting(f"A spending limit is reached. {_said(error.body)}".strip(), advice)
+    if status == 400 and "anthropic-workspace-id" in _said(error.body):
+        advice = f"{_said(error.body)} Set ANTHROPIC_WORKSPACE_ID to the id of a workspace that the key may use."
+        return lasting("The key needs a workspace.", advice)
     if status in (401, 403):
         advice = f"The model's API refused the key (HTTP {status}). Set ANTHROPIC_API_KEY to a key that works."
         return lasting("The key was refused.", advice)

@@ -173,8 +173,8 @@ class GitHub:
     def gate_status(self, sha: str) -> GateStatus | None:
         return None
 
-    def artifact(self, name: str, sha: str) -> bytes | None:
-        """Return the newest zip of this name that a run for this commit uploaded."""
+    def artifact(self, name: str, sha: str, limit: int) -> bytes | None:
+        """Return the newest zip of this name that a run for this commit uploaded, unless it is over `limit` bytes."""
         return None
 
     def artifact_names(self) -> set[str]:

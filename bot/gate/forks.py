@@ -1,14 +1,12 @@
 """A fork's commands run only in its own workflow. What they found comes back in an artifact, as untrusted data."""
 
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
-from io import BytesIO
 
 import msgspec
 
+from bot.core.archives import unzipped
 from bot.core.effects import SetRow
 from bot.core.github import GitHub
 from bot.core.process import Order, Outcome
@@ -22,7 +20,6 @@ MAX_BYTES = 2**20
 BUDGET_DIVISOR = 10
 """All forks together may spend a day's tokens divided by this."""
 SPEND_TABLE = "fork-spend"
-_UNZIP_ERRORS = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError)
 
 
 def artifact_name(head: str) -> str:
@@ -55,7 +52,7 @@ class ReportedRunner:
 
     def __call__(self, order: Order) -> Outcome | None:
         if not self.was_called:
-            archive = self._github.artifact(artifact_name(self._head), self._head)
+            archive = self._github.artifact(artifact_name(self._head), self._head, MAX_BYTES)
             self._outcomes = read_artifact(archive or b"")
             self.artifact_found = archive is not None
             self.was_called = True
@@ -63,12 +60,10 @@ class ReportedRunner:
 
 
 def read_artifact(archive: bytes) -> dict[str, Outcome]:
-    """Return the outcomes in a zip archive, or none if it is too large or malformed. Nothing is unpacked to disk."""
-    with suppress(*_UNZIP_ERRORS, ValueError, msgspec.DecodeError), zipfile.ZipFile(BytesIO(archive)) as packed:
-        # Other kinds of compression ignore the limit on how much is read.
-        if packed.getinfo(OUTCOMES_FILE).compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            outcomes = msgspec.json.decode(packed.open(OUTCOMES_FILE).read(MAX_BYTES), type=dict[str, Outcome])
-            return {key: trimmed_outcome(outcome) for key, outcome in outcomes.items()}
+    """Return the outcomes in a zip archive, or none if it is too large or malformed."""
+    with suppress(ValueError, RecursionError, msgspec.DecodeError):
+        outcomes = msgspec.json.decode(unzipped(archive, OUTCOMES_FILE, MAX_BYTES), type=dict[str, Outcome])
+        return {key: trimmed_outcome(outcome) for key, outcome in outcomes.items()}
     return {}
 
 
@@ -76,12 +71,12 @@ def read_artifact(archive: bytes) -> dict[str, Outcome]:
 def limited_spending(budget: int, model_client: ModelClient, ledger: Ledger, day: date) -> Iterator[None]:
     """Hold the model to what is left of the forks' share of the day's budget, and note what it spends."""
     spent_earlier = ledger.table(SPEND_TABLE, int).get(str(day), 0)
-    total_at_start = model_client.usage.total
+    billed_at_start = model_client.usage.billed
     try:
         with model_client.allowance(budget // BUDGET_DIVISOR - spent_earlier):
             yield
     finally:
-        if spent_now := model_client.usage.total - total_at_start:
+        if spent_now := model_client.usage.billed - billed_at_start:
             ledger.stage(SetRow(SPEND_TABLE, str(day), spent_earlier + spent_now))
 
 

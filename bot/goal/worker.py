@@ -131,7 +131,7 @@ def read_worker(snapshot: Snapshot, folder: str, name: str) -> Worker:
 
 def _has_stray_settings(page: Page) -> bool:
     """Return whether a page has no front matter, but a line that starts like a setting, as `run: make` does."""
-    keys = "|".join([*_READERS, "may_edit"])
+    keys = "|".join([*_READERS, *LIST_SETTINGS])
     return not page.head and bool(re.search(rf"(?mi)^(?:{keys}):", page.body))
 
 

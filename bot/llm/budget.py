@@ -7,16 +7,17 @@ from dataclasses import replace
 from threading import Condition
 
 from bot.core.result import Reason
+from bot.core.text import digest
 from bot.llm.messages import Cached, ModelError, ModelReply, ModelRequest, Usage
 
-BYTES_PER_TOKEN = 3
-"""It is nearer 4 in English prose. Guessing high errs toward sending less."""
+BYTES_PER_TOKEN = 2.5
+"""The newest models' tokens are about this long in English. Other scripts take more bytes, and more tokens."""
 SHORTEST_REPLY = 1000
 
 
 def tokens_in(*texts: str) -> int:
     """Estimate how many tokens some texts take."""
-    return sum(len(text.encode(errors="replace")) for text in texts) // BYTES_PER_TOKEN
+    return int(sum(len(text.encode(errors="replace")) for text in texts) / BYTES_PER_TOKEN)
 
 
 def _input_tokens(request: ModelRequest) -> int:
@@ -33,8 +34,16 @@ def _block_text(block: str | Cached) -> str:
     return block
 
 
+def _prefix_key(request: ModelRequest) -> str:
+    return digest(request.model, *request.prefix)
+
+
+def _in_cache(usage: Usage) -> int:
+    return usage.cache_read + usage.cache_write
+
+
 class TokenBudget:
-    """Counts the tokens that are used and reserved. `spent` is what earlier runs took from the same budget."""
+    """Counts the tokens that are billed and reserved. `spent` is what earlier runs took from the same budget."""
 
     def __init__(self, spent: int) -> None:
         self.usage = Usage()
@@ -42,25 +51,27 @@ class TokenBudget:
         self._reserved = 0
         self._ceilings: list[int] = []
         self._changed = Condition()
+        self._cached_prefixes: dict[str, int] = {}
+        """How many tokens the API has cached of each prefix."""
 
     @contextmanager
     def allowance(self, tokens: int) -> Iterator[None]:
         """Limit all calls inside this `with` to so many tokens together."""
-        self._ceilings.append(self.usage.total + tokens)
+        self._ceilings.append(self.usage.billed + tokens)
         try:
             yield
         finally:
             self._ceilings.pop()
 
     def left(self, budget: int) -> int:
-        return min([budget - self._spent_earlier, *self._ceilings]) - self.usage.total
+        return min([budget - self._spent_earlier, *self._ceilings]) - self.usage.billed
 
     def pay(self, budget: int, request: ModelRequest, send: Callable[[ModelRequest], ModelReply]) -> ModelReply:
         """Reserve tokens for a request, send it, and count what it used.
 
         Near the end of the budget, calls go one at a time and the reply gets only the room that is left.
         """
-        needed = _input_tokens(request)
+        needed = self._expected_input(request).billed
         with self._changed:
             self._changed.wait_for(
                 lambda: not self._reserved or self._reserved + needed + request.max_tokens <= self.left(budget)
@@ -73,12 +84,25 @@ class TokenBudget:
         try:
             reply = send(replace(request, max_tokens=room))
             used = reply.usage
+            if not request.turns:
+                self._cached_prefixes[_prefix_key(request)] = _in_cache(used)
             return reply
         finally:
             with self._changed:
                 self._reserved -= needed + room
                 self.usage += used
                 self._changed.notify_all()
+
+    def _expected_input(self, request: ModelRequest) -> Usage:
+        """Estimate how a request's input will be billed. What the API has said it cached is read from there."""
+        tokens = _input_tokens(request)
+        if request.turns:
+            cached = _in_cache(request.turns[-1].answer.usage)
+        elif request.prefix:
+            cached = self._cached_prefixes.get(_prefix_key(request), 0)
+        else:
+            return Usage(input=tokens)
+        return Usage(cache_read=cached, cache_write=max(0, tokens - cached))
 
     def _exhausted_error(self, budget: int) -> ModelError:
         if self._ceilings and min(self._ceilings) < budget - self._spent_earlier:

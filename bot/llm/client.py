@@ -93,11 +93,10 @@ class ModelClient:
     @contextmanager
     def _after_prefix(self, request: ModelRequest) -> Iterator[None]:
         """Wait for the first request with the same prefix. The API caches a prefix only once it has begun a reply."""
-        prefix = [request.system, *(block.text for block in request.blocks if isinstance(block, Cached))]
         finished = Event()
-        if len(prefix) > 1 and tokens_in(*prefix) >= SHORTEST_CACHED_PREFIX:
+        if tokens_in(*request.prefix) >= SHORTEST_CACHED_PREFIX:
             with self._lock:
-                first = self._prefixes.setdefault(digest(request.model, *prefix), finished)
+                first = self._prefixes.setdefault(digest(request.model, *request.prefix), finished)
             if first is not finished:
                 first.wait()
         try:

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import astuple, dataclass
+from math import ceil
 from typing import Any, Protocol
 
 from bot.core.result import Reason
 
 Schema = Mapping[str, Any]
+CACHE_READ_PRICE = 0.1
+CACHE_WRITE_PRICE = 1.25
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,14 @@ class Usage:
 
     @property
     def total(self) -> int:
-        """What counts against the budget: every token, however cheaply it was billed."""
+        """Every token, whatever its price."""
         return self.input + self.output + self.cache_read + self.cache_write
+
+    @property
+    def billed(self) -> int:
+        """What counts against the budget: the tokens, with those of the cache weighted as they are billed."""
+        cached = self.cache_read * CACHE_READ_PRICE + self.cache_write * CACHE_WRITE_PRICE
+        return self.input + self.output + ceil(cached)
 
 
 class ModelError(Exception):
@@ -96,6 +105,14 @@ class ModelRequest:
     turns: tuple[Turn, ...] = ()
     last: bool = False
     """No more tools may be called."""
+
+    @property
+    def prefix(self) -> tuple[str, ...]:
+        """The texts that other requests share through the cache. There are none unless a block is `Cached`."""
+        shared = [block.text for block in self.blocks if isinstance(block, Cached)]
+        if not shared:
+            return ()
+        return (self.system, *shared)
 
 
 class Model(Protocol):

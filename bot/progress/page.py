@@ -27,6 +27,7 @@ def status_issue(
     refusals: Sequence[str],
     standing: int | None,
     register_sections: Doc = (),
+    spend: str = "",
 ) -> Doc:
     """Return the status page and what to do next. `standing` is the number of the standing pull request."""
     footer: list[Span] = []
@@ -34,7 +35,7 @@ def status_issue(
         footer += ["Merge ", Ref(standing), " to record this in STATE.md. "]
     footer += ["Comment here with ", Command("log"), ", ", Command("try"), ", ", Command("why")]
     footer += [" or ", Command("help"), "."]
-    return [*status_page(progress, charts, refusals, register_sections), tuple(footer)]
+    return [*status_page(progress, charts, refusals, register_sections), spend, tuple(footer)]
 
 
 def status_page(

@@ -121,12 +121,12 @@ def usage_sentence(usage: Usage) -> str:
         return ""
     cached = ""
     if usage.cache_read:
-        cached = f", {usage.cache_read:,} of them read from its cache"
+        cached = f", {usage.cache_read:,} of them read from its cache, which counts as {usage.billed:,}"
     return f"The model used {plural(usage.total, 'token')} in {plural(usage.calls, 'call')}{cached}."
 
 
 def tokens_data(usage: Usage) -> dict[str, int]:
-    return {**asdict(usage), "total": usage.total}
+    return {**asdict(usage), "total": usage.total, "billed": usage.billed}
 
 
 def json_number(value: Decimal | None) -> int | float | None:

@@ -1,12 +1,13 @@
 """The status issue of each idyll, and its charts."""
 
 from bot.core.doc import Doc
-from bot.core.effects import Effect, EnsureIssue, StoreFile
+from bot.core.effects import Effect, EnsureIssue, SetRow, StoreFile
 from bot.core.paths import IDEAL, STATE_BRANCH, has_threads_or_inbox, resolve
 from bot.core.result import Report
 from bot.progress import page
 from bot.progress.chart import charts
 from bot.progress.progress import Progress
+from bot.progress.spend import Spend, latest_spend, spend_sentence
 from bot.render.report import report_doc
 from bot.sync.context import Context
 from bot.sync.markers import Marker
@@ -17,11 +18,21 @@ from bot.threads.status_sections import sections
 
 BASIS = "status"
 """It never changes, so a status issue that a person closed stays closed until they reopen it."""
+SHOWN_TABLE = "shown"
 
 
 def update_status_issues(context: Context) -> None:
     """Bring each idyll's status issue and charts up to date."""
+    _note_spend(context)
     context.reconciler.apply_plan(_plan(context))
+
+
+def _note_spend(context: Context) -> None:
+    """Note the spend that the status issues show. Only a round with spending of its own changes it."""
+    billed = context.verifier.judge.model_client.usage.billed
+    if context.github.connected and (billed or context.options.job_results):
+        spend = latest_spend(context.ledger.table("spend", int), context.now.date(), billed)
+        context.ledger.stage(SetRow(SHOWN_TABLE, "spend", spend))
 
 
 def _plan(context: Context) -> Plan:
@@ -43,7 +54,8 @@ def _charts_and_issue(context: Context, progress: Progress) -> list[Effect]:
     if standing := context.branches.pull_of(STATE_BRANCH):
         standing_number = standing.number
     threads = _thread_sections(context, progress.report)
-    body = page.status_issue(progress, drawn, context.writer.refusals, standing_number, threads)
+    spend = spend_sentence(context.ledger.table(SHOWN_TABLE, Spend).get("spend"), progress.idyll.settings.budget)
+    body = page.status_issue(progress, drawn, context.writer.refusals, standing_number, threads, spend)
     files = [
         StoreFile(chart.path, chart.svg, lazy=chart.moves_daily and chart.path in context.ledger) for chart in drawn
     ]

@@ -9,6 +9,7 @@ from bot.core.doc import Doc, Heading
 from bot.core.result import Report
 from bot.progress.chart import charts
 from bot.progress.page import progress_data, status_page
+from bot.progress.spend import Spend, latest_spend, spend_data, spend_sentence
 from bot.threads.issues import thread_numbers
 from bot.threads.overview import read_overview
 from bot.threads.status_sections import sections, sections_data
@@ -24,7 +25,18 @@ def command(session: Session) -> Reply:
     shown_charts = [chart for chart in charts(progress) if not session.request or chart.path in session.ledger]
     overview_doc, overview_data = _threads_and_inbox(session, progress.report)
     doc = [Heading(session.idyll.title), *status_page(progress, shown_charts, register_sections=overview_doc)]
-    return Reply(doc, progress_data(progress) | overview_data)
+    spend = _spend(session)
+    budget = session.idyll.settings.budget
+    data = {**progress_data(progress), **overview_data, "spend": spend_data(spend, budget)}
+    return Reply([*doc, spend_sentence(spend, budget)], data)
+
+
+def _spend(session: Session) -> Spend | None:
+    """Return the last day's spend on GitHub. A command in a shell has a budget of its own, and adds nothing to it."""
+    unsaved = 0
+    if session.request:
+        unsaved = session.verifier.judge.model_client.usage.billed
+    return latest_spend(session.ledger.table("spend", int), session.verifier.clock.now.date(), unsaved)
 
 
 def _threads_and_inbox(session: Session, report: Report) -> tuple[Doc, dict[str, Any]]:

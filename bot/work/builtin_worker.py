@@ -45,7 +45,10 @@ class BuiltInWorker:
         self._visible_paths = [path for path in self.files.paths if not ALWAYS_EXCLUDED.search(path)]
 
     def work(self, brief: str, model_client: ModelClient, settings: Settings) -> str:
-        """Let the model do the task, and return its closing message. This may raise ModelError."""
+        """Let the model do the task, and return its closing message.
+
+        If the model is cut short, the edits so far stand, and the message says so. With none, raise its ModelError.
+        """
         tools = (
             *FileReader(self._visible_paths, self._read).tools,
             Tool(
@@ -59,7 +62,14 @@ class BuiltInWorker:
         )
         schema = object_schema(message=TEXT)
         prompt = [Cached(brief)]
-        reply = model_client.ask(settings, SYSTEM, prompt, schema, tools, self.worker.model, MOST_TURNS, LONGEST_REPLY)
+        model = self.worker.model
+        start = self.files
+        try:
+            reply = model_client.ask(settings, SYSTEM, prompt, schema, tools, model, MOST_TURNS, LONGEST_REPLY)
+        except ModelError as error:
+            if not start.changes_to(self.files):
+                raise
+            return f"Unfinished work\n\n{error.message} These are the edits that it had made by then."
         return str(reply["message"])
 
     def edit(self, path: str, old: str, new: str) -> str:

@@ -21,8 +21,9 @@ from bot.work import job_messages, messages
 from bot.work.commits import already_pushed, commit_candidate
 from bot.work.job import LONGEST_MESSAGE, Job, JobResult
 from bot.work.loop_messages import STOP_REASONS
-from bot.work.queue import JobQueue
+from bot.work.queue import LONGEST_WAIT, JobQueue
 from bot.work.rows import JOBS_TABLE, PULL_REFUSED, JobRow
+from bot.work.uploads import uploaded_file
 
 LONGEST_JOB = timedelta(hours=7)
 """A job that isn't back after this long is lost, because GitHub ends one after six hours."""
@@ -40,14 +41,11 @@ def read_job_results(files: Mapping[str, bytes]) -> dict[str, JobResult]:
 def collect_results(context: Context) -> None:
     """Take back the jobs that are done or lost, and open a pull request for each candidate."""
     queue = JobQueue(context)
-    uploaded = None
-    if context.options.job_results is not None:
-        uploaded = read_job_results(context.options.job_results)
     _report_unreadable_rows(context)
     for row in queue.unhosted_rows():
         with context.writer.recording_failures():
             if row.stage == "ordered":
-                row = _take_back(context, row, uploaded)
+                row = _take_back(context, row)
             if row.pushed and not row.pull and row.result:
                 number = _open_pull(context, row.job, row.result)
                 queue.save(structs.replace(row, pull=number))
@@ -60,27 +58,22 @@ def _report_unreadable_rows(context: Context) -> None:
         context.writer.mistakes.append(job_messages.unreadable_jobs(len(unreadable)))
 
 
-def _take_back(context: Context, row: JobRow, uploaded: Mapping[str, JobResult] | None) -> JobRow:
-    """Push a job's patch, and save and return its new row. Leave the row as it is while the job may still come back.
-
-    Only the `publish` job has `uploaded`. After that job nothing more will come, so a missing result is lost.
-    """
+def _take_back(context: Context, row: JobRow) -> JobRow:
+    """Push a job's patch, and save and return its new row. Leave the row as it is while the job may still come back."""
     job = row.job
     pushed = already_pushed(context.repository, job, context.branches.base)
-    if uploaded and job.key in uploaded:
-        result = _sanitized(uploaded[job.key], context.options.secrets)
-    elif pushed:
-        result = JobResult(job.key)
-    elif uploaded is not None or row.when < context.now - LONGEST_JOB:
-        result = JobResult(job.key, failure=job_messages.LOST)
-    else:
+    result = row.result or _handed_back(context, row, pushed)
+    if not result:
         return row
 
     if result.patch and not pushed:
         try:
             pushed = _push_candidate(context, row, result)
-        except Interrupted:
-            raise
+        except Interrupted as error:
+            if not row.result or row.when >= context.now - LONGEST_WAIT:
+                _keep_patch(context, row, result)
+                raise
+            result = replace(result, failure=str(error))
         except IdyllError as error:
             result = replace(result, failure=str(error))
 
@@ -93,13 +86,32 @@ def _take_back(context: Context, row: JobRow, uploaded: Mapping[str, JobResult] 
     return row
 
 
+def _handed_back(context: Context, row: JobRow, pushed: bool) -> JobResult | None:
+    """Return a job's result, or None if it may still come. After the `publish` job, a missing result is lost."""
+    key = row.job.key
+    if result := read_job_results({key: uploaded_file(context, row)}).get(key):
+        return _sanitized(result, context.options.secrets)
+    if pushed:
+        return JobResult(key)
+    if context.options.job_results is not None or row.when < context.now - LONGEST_JOB:
+        return JobResult(key, failure=job_messages.LOST)
+    return None
+
+
+def _keep_patch(context: Context, row: JobRow, result: JobResult) -> None:
+    """Put a patch that couldn't be pushed into the ledger, from where the next round pushes it."""
+    JobQueue(context).save(structs.replace(row, result=result))
+    with context.writer.recording_failures():
+        context.reconciler.save_ledger()
+
+
 def _push_candidate(context: Context, row: JobRow, result: JobResult) -> bool:
     """Commit a patch to its job's branch. Return False if it changes nothing, and raise IdyllError if it is refused."""
     job = row.job
     repository = context.repository
-    repository.fetch(commits=[row.start])
     if breaches := contract_breaches(job.worker, context.base, result.changes, context.options.secrets):
         raise IdyllError(rejection_message(breaches))
+    repository.fetch(commits=[row.start])
     start = repository.snapshot(row.start)
     if not start.changes_to(start.with_changes(result.changes)):
         return False

@@ -54,8 +54,12 @@ class JobQueue:
         today = self._context.now.date()
         self._context.ledger.stage(SetRow(JOBS_TABLE, job.key, None), SetRow(DONE_TABLE, job.key, today))
 
-    def order_jobs(self) -> list[WorkOrder]:
-        """Return the orders that start the queued jobs. Save the ledger first, so that no job is ordered twice."""
+    def order_jobs(self, run_commit: str = "") -> list[WorkOrder]:
+        """Return the orders that start the queued jobs. Save the ledger first, so that no job is ordered twice.
+
+        `run_commit` is the commit of this workflow run. By default it is the default branch's tip.
+        """
+        run_commit = run_commit or self._context.branches.base
         rows = [row for row in self.unhosted_rows() if row.stage == "asked"][:MOST_ORDERS]
         if not rows:
             return []
@@ -64,10 +68,12 @@ class JobQueue:
         for row in rows:
             # The jobs run at once, so each gets an even share of the tokens that the day has left.
             share = tokens_left.get(row.job.brief.folder, 0) // len(rows)
-            orders.append(self._order(row, share))
+            orders.append(self._order(structs.replace(row, run_commit=run_commit), share))
         with self._context.writer.recording_failures():
             self._context.reconciler.save_ledger()
             return orders
+        for row in rows:  # No job starts, so each is still to be ordered.
+            self.save(row)
         return []
 
     def _tokens_left(self) -> dict[str, int]:
@@ -76,7 +82,9 @@ class JobQueue:
         return {idyll.folder: max(0, idyll.settings.budget - spent) for idyll in self._context.idylls}
 
     def _order(self, row: JobRow, most_tokens: int) -> WorkOrder:
-        job = replace(row.job, tokens=min(most_tokens, row.job.tokens or most_tokens))
+        if row.job.tokens is not None:
+            most_tokens = min(most_tokens, row.job.tokens)
+        job = replace(row.job, tokens=most_tokens)
         start = row.start
         if not job.revises:
             # Start from the tip, because an action's earlier steps were committed after it asked for the job.

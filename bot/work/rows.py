@@ -29,12 +29,14 @@ class JobRow(msgspec.Struct, frozen=True):
     """When the job reached its stage."""
     stage: Literal["asked", "ordered", "back"] = "asked"
     result: JobResult | None = msgspec.field(default=None, name="handed")
-    """What the worker handed back. The patch is left out, as it is on the job's branch by now."""
+    """What the worker handed back. It holds the patch only while that has yet to reach the job's branch."""
     pushed: bool = False
     pull: int = 0
     """The number of the candidate's pull request, or `PULL_REFUSED` if GitHub wouldn't open one."""
     run: int = 0
     """The id of a hosted agent's workflow run."""
+    run_commit: str = ""
+    """The commit of the workflow run that ordered the job. Only that commit's runs are trusted for its result."""
 
 
 @dataclass(frozen=True)

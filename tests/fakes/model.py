@@ -82,6 +82,12 @@ def error(status, message="Scripted failure", retry_after="0"):
     return Http(status, json.dumps(body), {"retry-after": retry_after})
 
 
+def spending_cap(message="You have reached your API usage limits. You will regain access on 2027-02-01."):
+    """The monthly cap: a 429 with no Retry-After."""
+    said = {"type": "rate_limit_error", "message": message, "details": {"error_code": "enforced_spend_limit_reached"}}
+    return Http(429, json.dumps({"type": "error", "error": said}))
+
+
 def verdict(name="satisfied", path=None, quote=None, explanation="The evidence says so.", next="", **more):
     """The judge's reply. With no `quote`, it quotes the longest line of `path`, or of the first file shown."""
 
@@ -127,6 +133,7 @@ BAD = {
     "unknown model": error(404),
     "rate limit": error(429),
     "rate limit for an hour": error(429, retry_after="3600"),
+    "spending cap": spending_cap(),
     "server error": error(500),
     "overloaded": error(529),
 }
@@ -135,6 +142,8 @@ BAD = {
 class FakeModel:
     def __init__(self, latency=0.0):
         self.latency = latency
+        self.workspace = None
+        """With an id here, the key belongs to an organisation, and each request must name that workspace."""
         self.requests = []
         self.most_at_once = 0
         self._script, self._always, self._active = [], verdict(), 0
@@ -154,6 +163,12 @@ class FakeModel:
         """Tokens billed so far: all of them, or kinds such as "cache_read_input_tokens"."""
         return sum(n for r in self.requests for kind, n in (r.usage or {}).items() if not kinds or kind in kinds)
 
+    @property
+    def billed(self):
+        """Tokens so far, with cache reads at a tenth and cache writes at one and a quarter."""
+        cached = self.used("cache_read_input_tokens") / 10 + self.used("cache_creation_input_tokens") * 1.25
+        return self.used("input_tokens", "output_tokens") + cached
+
     def __enter__(self):
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.model = self
@@ -171,6 +186,8 @@ class FakeModel:
             self.requests.append(request)
             if refused := refusal(path, request):
                 return error(*refused)
+            if self.workspace and request.headers.get("anthropic-workspace-id") != self.workspace:
+                return error(400, "anthropic-workspace-id is required")
             reply = self._script.pop(0) if self._script else self._always
             usage, prefixes = self._cache.bill(request)
             self._active += 1

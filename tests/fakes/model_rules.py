@@ -20,8 +20,8 @@ SHORTEST_CACHED, CONTEXT = 1024, 200_000
 
 
 def tokens(blocks):
-    """Four bytes to a token."""
-    return sum(len(_content(block).encode()) // 4 + 1 for block in blocks)
+    """Two and a half bytes to a token."""
+    return sum(len(_content(block).encode()) * 2 // 5 + 1 for block in blocks)
 
 
 def _content(block):
