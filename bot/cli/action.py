@@ -73,7 +73,7 @@ def _round(today: datetime | None) -> list[str]:
 
     work_orders = []
     if not publishing:
-        work_orders = JobQueue(context).order_jobs()
+        work_orders = JobQueue(context).order_jobs(os.environ.get("GITHUB_SHA", ""))
     workflow.outputs(work=work_orders)
     # After a round that gave orders, the `publish` job goes on. Otherwise it takes another run.
     publish_follows = not publishing and bool(context.measurements.orders or work_orders)
@@ -87,17 +87,17 @@ def _round(today: datetime | None) -> list[str]:
 
 def _round_options(publishing: bool) -> RoundOptions:
     path, exclude = workflow.scope()
+    job_secrets = shell.secrets(os.environ)
     if not publishing:
         # In idyll.yml, the job `round` is followed by those that measure. A workflow of one job has none to wait for.
-        return RoundOptions(
-            path, exclude, last=os.environ.get("GITHUB_JOB") != "round", woken_by=workflow.post_of_event()
-        )
+        last = os.environ.get("GITHUB_JOB") != "round"
+        return RoundOptions(path, exclude, last=last, secrets=job_secrets, woken_by=workflow.post_of_event())
     return RoundOptions(
         path,
         exclude,
         last=workflow.depth() >= MAX_DEPTH,
         job_results=workflow.results("work"),
-        secrets=shell.secrets(os.environ),
+        secrets=job_secrets,
     )
 
 

@@ -82,7 +82,8 @@ def _take_back(context: Context, row: JobRow) -> JobRow:
     row = structs.replace(row, stage="back", when=context.now, result=replace(result, patch=()), pushed=pushed)
     JobQueue(context).save(row)
     # Save at once: only this run has the worker's message, and a later write may be cut off.
-    context.reconciler.save_ledger()
+    with context.writer.recording_failures():
+        context.reconciler.save_ledger()
     return row
 
 

@@ -54,12 +54,11 @@ class JobQueue:
         today = self._context.now.date()
         self._context.ledger.stage(SetRow(JOBS_TABLE, job.key, None), SetRow(DONE_TABLE, job.key, today))
 
-    def order_jobs(self, run_commit: str = "") -> list[WorkOrder]:
+    def order_jobs(self, run_commit: str) -> list[WorkOrder]:
         """Return the orders that start the queued jobs. Save the ledger first, so that no job is ordered twice.
 
-        `run_commit` is the commit of this workflow run. By default it is the default branch's tip.
+        `run_commit` is the commit of this workflow run, by which its artifacts are known.
         """
-        run_commit = run_commit or self._context.branches.base
         rows = [row for row in self.unhosted_rows() if row.stage == "asked"][:MOST_ORDERS]
         if not rows:
             return []

@@ -29,7 +29,7 @@ def run_job(job: Job, scope: Scope, verifier: Verifier, worker_runner: WorkerRun
     """Run a job's worker, once or in a loop, within the job's tokens."""
     model_client = verifier.judge.model_client
     run_worker = partial(_run_worker, verifier=verifier, worker_runner=worker_runner)
-    tokens_before = model_client.usage.total
+    tokens_before = model_client.usage.billed
     with ExitStack() as stack:
         if job.tokens is not None:
             stack.enter_context(model_client.allowance(job.tokens))
@@ -38,7 +38,7 @@ def run_job(job: Job, scope: Scope, verifier: Verifier, worker_runner: WorkerRun
         else:
             result = replace(run_worker(job, scope), stopped="")
     tries = tuple(replace(try_, why=redacted(try_.why, worker_runner.secrets)) for try_ in result.tries)
-    return replace(result, tokens=model_client.usage.total - tokens_before, tries=tries)
+    return replace(result, tokens=model_client.usage.billed - tokens_before, tries=tries)
 
 
 def _run_worker(job: Job, scope: Scope, verifier: Verifier, worker_runner: WorkerRunner) -> JobResult:
