@@ -6,15 +6,34 @@ from dataclasses import dataclass
 
 _FIELD_NAME = re.compile(r"\d{0,9}[^\W\d][\w ()/%-]{0,60}")
 """Such as `weight`, `2fa` or `pace (min/km)`, but not the start of a link or a sum."""
-_QUOTED = r"""["“„«](?P<double>[^"“”»]*)["”“»]|['‘](?P<single>.*?)['’](?=\s|$)"""
-"""Text in straight or curly quotes. A single quote closes only at the end of a word, so `'it's late'` is whole."""
-_WORD = re.compile(rf"""(?P<key>[^\s="“]+=)?(?:{_QUOTED})|\S+""")
+_DOUBLE_QUOTED = r"""["“„«](?P<double>[^"“”„«»]*)["”“»]"""
+_SINGLE_QUOTED = r"""['‘](?P<single>(?:(?![\s="“”»]['‘]\S).)*?)['’](?=\s|$)"""
+"""A single quote closes only at the end of a word, so `'it's late'` is whole.
+
+The search for a closing quote of either kind stops where another opens, which keeps the time linear.
+"""
+_WORD = re.compile(rf"""(?P<key>[^\s="“„«]+=)?(?:{_DOUBLE_QUOTED}|{_SINGLE_QUOTED})|\S+""")
 """Quoted text with or without a key, as in `note="ran far"`, or else anything up to the next space."""
+NEW_PARAGRAPH = "\n\n"
+"""The text below a command reaches its verb as a last word that starts with this."""
 
 
 def split_words(text: str) -> list[str]:
     """Split text into words. Quotes of any kind group them, but an apostrophe or an unclosed quote is just text."""
-    return [_word_of(match) for match in _WORD.finditer(text[:10_000])]
+    return [_word_of(match) for match in _WORD.finditer(text)]
+
+
+def split_off_text_below(words: Sequence[str]) -> tuple[Sequence[str], str]:
+    """Return the words of a command's own line, and the text below it."""
+    if words and words[-1].startswith(NEW_PARAGRAPH):
+        return words[:-1], words[-1].removeprefix(NEW_PARAGRAPH)
+    return words, ""
+
+
+def free_text(words: Sequence[str]) -> str:
+    """Join the words that end a command. The text below the command follows as it was typed."""
+    on_the_line, below = split_off_text_below(words)
+    return NEW_PARAGRAPH.join(filter(None, [" ".join(on_the_line).strip(), below]))
 
 
 def _word_of(match: re.Match[str]) -> str:

@@ -10,8 +10,8 @@ from bot.gate.step import gate_own_pulls, gate_peoples_pulls
 from bot.rounds.state_pull import propose_state
 from bot.rounds.status_issue import update_status_issues
 from bot.sync.checks import post_checks
-from bot.sync.commands import answer_commands
 from bot.sync.context import Context
+from bot.sync.step import answer_commands
 from bot.sync.verified import Verified, checked_for_writing, progress_of
 from bot.sync.writer import count_writes
 from bot.threads.step import follow_failed_checks, follow_threads

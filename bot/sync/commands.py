@@ -1,23 +1,27 @@
 """Answers commands: the effect first, then the reply that is its receipt, so a cut-off round repeats nothing."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.core.doc import Block, Doc, Line
 from bot.core.effects import Effect, EnsureComment, SetRow
 from bot.core.errors import IdyllError
-from bot.core.github import Comment, GitHub
+from bot.core.github import Comment
 from bot.core.paths import INBOX_BRANCH
-from bot.core.repository import RECORDER, Interrupted, Person, Refused
+from bot.core.repository import RECORDER, Interrupted, Person, Refused, Revision
 from bot.core.snapshot import Snapshot
+from bot.core.text import digest
+from bot.sync import command_messages
 from bot.sync.branches import CommitSignature
 from bot.sync.comments import MAX_COMMANDS, TypedCommand, commands_in
 from bot.sync.context import Context
-from bot.sync.markers import Marker, marker_of, trusted_marker
+from bot.sync.replay import command_trailer, earlier_commits, files_before, records_the_same
 from bot.sync.request import CommandRequest
 
 ANSWERED = "answered"
-"""The ledger's second receipt, for a reply that a person deleted or that a locked conversation didn't take."""
+"""The ledger's second receipt, for a post that gets no reply, or whose reply a person deleted."""
+BEGUN = "begun"
+"""The ledger's digest of each post that has queued a job and has no reply yet."""
 
 
 @dataclass(frozen=True)
@@ -29,34 +33,12 @@ class TriggeredCommand:
     opening: Line
 
 
-def answer_commands(context: Context) -> None:
-    """Run and answer each new command from someone with write permission."""
-    recent = [comment for comment in context.comments if comment.created >= context.cursor.since]
-    for comment in _unanswered(recent, context.github, context.ledger.table(ANSWERED, bool)):
-        with context.retrying_from(comment.created):
-            if not context.github.can_write(comment.author):
-                context.cursor.count_request()
-            elif not answer_comment(context, comment):
-                context.cursor.hold(comment.created)
-
-
-def _unanswered(comments: Sequence[Comment], github: GitHub, answered: Container[str]) -> list[Comment]:
-    """Return the comments that hold commands and have no receipt, either in the ledger or as a reply."""
-    receipts: dict[Marker | None, list[Comment]] = {}
-    for comment in comments:
-        receipts.setdefault(marker_of(comment.body), []).append(comment)
-    return [
-        comment
-        for comment in comments
-        if _receipt(comment).key not in answered
-        and commands_in(comment.body)
-        and not any(trusted_marker(reply, github) for reply in receipts.get(_receipt(comment), ()))
-    ]
+def receipt_key(comment: Comment) -> str:
+    return f"reply:{comment.id}"
 
 
 def answer_comment(context: Context, comment: Comment, triggered: TriggeredCommand | None = None) -> bool:
     """Run a comment's commands, or the triggered one, and reply. Return False if a measurement must come first."""
-    reconciler = context.reconciler
     reply: list[Block] = []
     if triggered:
         receipt = triggered.receipt
@@ -66,26 +48,57 @@ def answer_comment(context: Context, comment: Comment, triggered: TriggeredComma
         author = RECORDER
         reply.append(triggered.opening)
     else:
-        receipt = _receipt(comment).key
+        receipt = receipt_key(comment)
         commands = commands_in(comment.body)
         user = comment.author
         author = Person(user.login, f"{user.id}+{user.login}@users.noreply.github.com")
 
-    reconciler.writer.check_allowance()
-    missed_before = context.measurements.missed
-    for position, typed in enumerate(commands[:MAX_COMMANDS], 1):
-        by = CommitSignature(author, comment.created, command_trailer(comment.id, position))
-        doc, effects = context.run_verb(_request(context, typed, comment, by.trailer))
-        if not context.options.last and context.measurements.missed > missed_before:
-            return False
-        reply += _carry_out(context, typed, doc, effects, by)
-        if any(isinstance(effect, SetRow) for effect in effects):
-            reconciler.save_ledger()
-    if len(commands) > MAX_COMMANDS:
-        reply.append(f"Only the first {MAX_COMMANDS} commands of a comment are run. Send the rest in another.")
+    context.writer.check_allowance()
+    answers = _run_commands(context, comment, commands, author)
+    if answers is None:
+        return False
+    post_reply(context, comment, receipt, [*reply, *answers])
+    return True
+
+
+def post_reply(context: Context, comment: Comment, receipt: str, reply: Doc) -> None:
+    reconciler = context.reconciler
     reconciler.apply(EnsureComment(comment.number, receipt, reply, after=comment.created))
     reconciler.apply(SetRow(ANSWERED, receipt, True, lazy=comment.number not in reconciler.locked))
-    return True
+    reconciler.apply(SetRow(BEGUN, str(comment.id), None, lazy=True))
+
+
+def _run_commands(context: Context, comment: Comment, commands: Sequence[TypedCommand], author: Person) -> Doc | None:
+    """Run the commands and return their answers, or None if a measurement must come first.
+
+    A typed command must do what it did in a round that was cut off. Otherwise the answer says what that round did.
+    """
+    earlier = earlier_commits(context, comment.id)
+    last_recorded = max(earlier, default=0)
+    changed = command_messages.not_run(command_messages.CHANGED, earlier.values())
+    text = digest(comment.body)
+    if context.ledger.table(BEGUN, str).get(str(comment.id), text) != text:
+        return [command_messages.JOBS_STAND, *changed]
+    if last_recorded > len(commands):
+        return changed
+
+    answers: list[Block] = []
+    missed_before = context.measurements.missed
+    for position, typed in enumerate(commands[:MAX_COMMANDS], 1):
+        doc, effects = context.run_verb(_request(context, typed, comment, earlier.get(position)))
+        if not context.options.last and context.measurements.missed > missed_before:
+            return None
+        is_replay = author != RECORDER and position <= last_recorded
+        if is_replay and not records_the_same(context, effects, earlier.get(position)):
+            return [*answers, *changed]
+        by = CommitSignature(author, comment.created, command_trailer(comment.id, position))
+        answers += _carry_out(context, typed, doc, effects, by)
+        if any(isinstance(effect, SetRow) for effect in effects):
+            context.ledger.stage(SetRow(BEGUN, str(comment.id), text))
+            context.reconciler.save_ledger()
+    if len(commands) > MAX_COMMANDS:
+        answers.append(f"Only the first {MAX_COMMANDS} commands of a comment are run. Send the rest in another.")
+    return answers
 
 
 def _carry_out(context: Context, typed: TypedCommand, doc: Doc, effects: Sequence[Effect], by: CommitSignature) -> Doc:
@@ -101,16 +114,12 @@ def _carry_out(context: Context, typed: TypedCommand, doc: Doc, effects: Sequenc
     return [*doc, *dict.fromkeys(lines)]
 
 
-def command_trailer(comment: int, position: int) -> str:
-    return f"Idyll-Command: {comment} ({position})"
-
-
-def _request(context: Context, typed: TypedCommand, comment: Comment, trailer: str) -> CommandRequest:
+def _request(context: Context, typed: TypedCommand, comment: Comment, commit: Revision | None) -> CommandRequest:
     """Gather what a verb may read.
 
-    If an earlier round made this command's commit and was cut off, the verb sees the files that it saw then.
+    If an earlier round made this command's `commit` and was cut off, the verb sees the files that it saw then.
     """
-    earlier = _files_before(context, trailer)
+    earlier = files_before(context, commit)
 
     def with_inbox() -> Snapshot:
         if earlier:
@@ -122,18 +131,3 @@ def _request(context: Context, typed: TypedCommand, comment: Comment, trailer: s
     return CommandRequest(
         typed, comment, files, with_inbox, context.view, context.repository, context.ledger, base, context.now
     )
-
-
-def _files_before(context: Context, trailer: str) -> Snapshot | None:
-    """Return the files on which the commit with this trailer was made, if there is such a commit."""
-    commit = context.branches.commit_with(trailer) or context.branches.commit_with(trailer, INBOX_BRANCH)
-    if not commit or not commit.parents:
-        return None
-    first, *others = commit.parents
-    if others and (merged := context.repository.merge(first, others[0])):
-        return merged
-    return context.repository.snapshot(first)
-
-
-def _receipt(comment: Comment) -> Marker:
-    return Marker(f"reply:{comment.id}")

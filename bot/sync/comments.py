@@ -1,6 +1,7 @@
-"""Finds the commands in a comment, as people type them on a phone."""
+"""Finds the commands in a comment, as people type them on a phone. Anyone can write one, so it takes linear time."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.core.markdown import blocks
@@ -9,48 +10,75 @@ from bot.sync.markers import marker_of
 
 MAX_COMMANDS = 10
 # For example `/idyll log weight=80`, or `/idyll` alone.
-_COMMAND = re.compile(r"/idyll(?:\s+(.*))?", re.I)
-# A `code span` or an <!-- HTML comment -->, which may run over several lines.
-_SPAN = re.compile(r"(?s)`[^`]*`|<!--.*?-->")
+_COMMAND = re.compile(r"/idyll(?:\s+(.*))?", re.I | re.S)
+# What opens a `code span` or an <!-- HTML comment -->. Either may run over several lines.
+_OPENER = re.compile(r"`|<!--")
+_CLOSERS = {"`": "`", "<!--": "-->"}
+_BREAK_IN_SPAN = "\r"
+"""Stands for a line break inside a span. The body's own carriage returns are gone by then."""
 
 
 @dataclass(frozen=True)
 class TypedCommand:
     verb: str
     arguments: tuple[str, ...]
+    below: str = ""
+    """The text between it and the next command, as typed."""
+
+
+@dataclass(frozen=True)
+class _CommandLine:
+    text: str
+    """What follows `/idyll`."""
+    start: int
+    end: int
+    """The index of the body's first line after it."""
 
 
 def commands_in(body: str) -> list[TypedCommand]:
     """Parse each line that starts with `/idyll`, outside quotes, code and HTML. The bot's own comments have none."""
     if "/idyll" not in body.lower() or marker_of(body):
         return []
+    lines = body.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    command_lines = list(_command_lines(lines))
+    starts = [*(line.start for line in command_lines), len(lines)]
     commands = []
-    for paragraph in _top_level_paragraphs(body):
-        for line in paragraph.split("\n"):
-            if match := _COMMAND.fullmatch(line.strip()):
-                commands.append(_parse_command(match[1] or ""))
+    for line, next_start in zip(command_lines, starts[1:], strict=True):
+        verb, *arguments = split_words(line.text) or ["help"]
+        commands.append(TypedCommand(verb.lower(), tuple(arguments), _without_blank_ends(lines[line.end : next_start])))
     return commands
 
 
-def _top_level_paragraphs(body: str) -> list[str]:
-    tokens = blocks(body)
-    lines = body.split("\n")
-    paragraphs = []
-    for index, token in enumerate(tokens):
-        if token.type == "paragraph_open" and token.level == 0 and token.map:
-            start, end = token.map
-            paragraph = "\n".join(lines[start:end])
-            if "\n" in tokens[index + 1].content:
-                paragraph = _unwrap_spans(paragraph)
-            paragraphs.append(paragraph)
-    return paragraphs
+def _command_lines(lines: Sequence[str]) -> Iterator[_CommandLine]:
+    for token in blocks("\n".join(lines)):
+        if token.type != "paragraph_open" or token.level or not token.map:
+            continue
+        start, paragraph_end = token.map
+        for line in _unwrap_spans("\n".join(lines[start:paragraph_end])).split("\n"):
+            end = start + 1 + line.count(_BREAK_IN_SPAN)
+            if match := _COMMAND.fullmatch(line.replace(_BREAK_IN_SPAN, " ").strip()):
+                yield _CommandLine(match[1] or "", start, end)
+            start = end
 
 
 def _unwrap_spans(paragraph: str) -> str:
-    """Remove the line breaks inside code spans and HTML comments, so that no line can start in one."""
-    return _SPAN.sub(lambda span: span[0].replace("\n", " "), paragraph)
+    """Replace the line breaks inside code spans and HTML comments, so that no line can start in one."""
+    last_closer = {opener: paragraph.rfind(closer) for opener, closer in _CLOSERS.items()}
+    parts = []
+    position = 0
+    while opener := _OPENER.search(paragraph, position):
+        end = opener.end()
+        if end <= last_closer[opener[0]]:  # without this, each unclosed opener would search all the rest
+            closer = _CLOSERS[opener[0]]
+            end = paragraph.index(closer, end) + len(closer)
+        parts.append(paragraph[position : opener.start()])
+        parts.append(paragraph[opener.start() : end].replace("\n", _BREAK_IN_SPAN))
+        position = end
+    return "".join([*parts, paragraph[position:]])
 
 
-def _parse_command(text: str) -> TypedCommand:
-    verb, *arguments = split_words(text) or ["help"]
-    return TypedCommand(verb.lower(), tuple(arguments))
+def _without_blank_ends(lines: Sequence[str]) -> str:
+    for index, line in enumerate(lines):
+        if line.strip():
+            return "\n".join(lines[index:]).rstrip()
+    return ""

@@ -12,10 +12,11 @@ from bot.core.repository import Revision
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest
 from bot.core.words import split_words
-from bot.sync.commands import TriggeredCommand, answer_comment, command_trailer
+from bot.sync.commands import TriggeredCommand, answer_comment
 from bot.sync.comments import TypedCommand, commands_in
 from bot.sync.context import Context
 from bot.sync.markers import marker_of, trusted_marker
+from bot.sync.replay import command_trailer
 from bot.threads import messages
 from bot.threads.entries import Entry, read_entry, thread_key
 from bot.threads.overview import Overview, read_overview

@@ -10,7 +10,7 @@ from bot.core.github import Pull, User
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import BOT
 from bot.progress.aim import issues_named
-from bot.sync.commands import command_trailer
+from bot.sync.replay import command_trailer
 from bot.threads import messages, wait_messages
 from bot.threads.entries import Entry
 from bot.threads.reactions import Event, Reactor

@@ -12,12 +12,13 @@ from bot.core.errors import IdyllError
 from bot.core.idyll import Ask, Criterion
 from bot.core.result import Reason, Result
 from bot.core.text import day_name, listing
+from bot.core.words import free_text
 from bot.render import report
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verify.ask import ANSWERS, answer_fields, check_answer
 
 
-@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
+@click.command(cls=Verb, takes_text_below=True, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("id")
 @click.argument("answer", metavar="yes|no")
 @click.argument("note", nargs=-1)
@@ -36,7 +37,7 @@ def command(session: Session, id: str, answer: str, note: tuple[str, ...]) -> Re
 
     path = session.new_record(paths.DECISIONS, "attest")
     fields = answer_fields(criterion, scope, yes_or_no)
-    changes = {path: decision_text("attest", scope.today, session.who(), fields, " ".join(note))}
+    changes = {path: decision_text("attest", scope.today, session.who(), fields, free_text(note))}
     scope_after = session.verifier.scope(session.idyll, session.snapshot.with_changes(changes))
     result = check_answer(criterion, scope_after)
     if result.reason in (Reason.NO_EVIDENCE, Reason.UNREADABLE):

@@ -11,6 +11,7 @@ from bot.core.effects import Commit
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion
 from bot.core.result import Result, Verdict
+from bot.core.words import free_text
 from bot.render import report
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verify.judge.corrections import MOST_COPIED_BYTES, correction_text
@@ -20,7 +21,7 @@ VERDICT_AND_REASON = re.compile(r"(?is)\s*(satisfied|not[ _-]satisfied|not[ _-]v
 """Splits `Not satisfied: it has no source` into the verdict and the rest."""
 
 
-@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
+@click.command(cls=Verb, takes_text_below=True, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("id")
 @click.argument("verdict")
 @click.argument("why", nargs=-1)
@@ -65,7 +66,7 @@ def _require_judged(criterion: Criterion) -> None:
 
 def _read_verdict_and_reason(first_word: str, rest: tuple[str, ...]) -> tuple[Verdict, str]:
     """Return the verdict, which may be typed as two words, and the reason after it."""
-    match = VERDICT_AND_REASON.fullmatch(" ".join([first_word, *rest]))
+    match = VERDICT_AND_REASON.fullmatch(free_text([first_word, *rest]))
     if not match:
         raise IdyllError(f"`{first_word}` isn't a verdict. Write `satisfied`, `not_satisfied` or `not_verifiable`.")
     verdict = Verdict(re.sub("[ -]", "_", match[1].lower()))

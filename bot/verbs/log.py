@@ -13,7 +13,7 @@ from bot.core.errors import IdyllError, nearest
 from bot.core.idyll import Measure
 from bot.core.markdown import write_page
 from bot.core.text import day_name, slug
-from bot.core.words import split_fields
+from bot.core.words import NEW_PARAGRAPH, split_fields, split_off_text_below
 from bot.progress.comparison import Comparison
 from bot.render.report import result_data, warnings
 from bot.verbs.shared.measures import compare_measures, moved_list, only_moved
@@ -21,7 +21,7 @@ from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_sessi
 from bot.verbs.shared.units import is_unit
 
 
-@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
+@click.command(cls=Verb, takes_text_below=True, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("words", nargs=-1, required=True, metavar="FIELD=VALUE... [NOTE]")
 @click.option("--on", metavar="DATE", help="The day that it is about, such as 2027-01-09 or yesterday.")
 @pass_session
@@ -31,12 +31,13 @@ def command(session: Session, words: tuple[str, ...], on: str | None) -> Reply:
     day = today
     if on:
         day = read_day(on, today)
-    fields, note = _read_fields_and_note(words, session.given)
+    on_the_line, below = split_off_text_below(words)
+    fields, note = _read_fields_and_note(on_the_line, session.given)
     if day > today:
         raise IdyllError(f"{day_name(day)} hasn't come yet. A record is of what happened.")
 
     path = session.new_record(paths.CONTACT, day=day)
-    changes = {path: write_page({"date": day.isoformat(), **fields}, note)}
+    changes = {path: _record_text({"date": day.isoformat(), **fields}, note, below)}
     comparisons = compare_measures(session, changes)
     moved = [result_data(comparison.criterion, comparison.after) for comparison in only_moved(comparisons)]
     return Reply(
@@ -46,7 +47,15 @@ def command(session: Session, words: tuple[str, ...], on: str | None) -> Reply:
     )
 
 
-def _read_fields_and_note(words: tuple[str, ...], given: frozenset[str]) -> tuple[dict[str, str], str]:
+def _record_text(fields: Mapping[str, str], note: str, below: str) -> str:
+    """Return the record's file. The text from below the command stays as typed, down to its indentation."""
+    if not below:
+        return write_page(fields, note)
+    body = NEW_PARAGRAPH.join(filter(None, [note, below]))
+    return f"{write_page(fields)}{body}\n"
+
+
+def _read_fields_and_note(words: Sequence[str], given: frozenset[str]) -> tuple[dict[str, str], str]:
     """Return the fields and the note. A value is one word and its unit, and the other words are the note."""
     note, typed_fields = split_fields(words, given)
     fields: dict[str, str] = {}

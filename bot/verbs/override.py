@@ -6,12 +6,13 @@ from bot.core import paths
 from bot.core.decisions import decision_text
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError
+from bot.core.words import free_text
 from bot.locks.messages import overridden
 from bot.verbs.shared.commits import candidate_commit
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
-@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
+@click.command(cls=Verb, takes_text_below=True, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("sha")
 @click.argument("why", nargs=-1)
 @pass_session
@@ -21,7 +22,7 @@ def command(session: Session, sha: str, why: tuple[str, ...]) -> Reply:
     The record counts once it is on the base, so in a shell give this on the base's branch.
     """
     commit = candidate_commit(session, sha)
-    reason = " ".join(why).strip()
+    reason = free_text(why)
     if not reason:
         raise IdyllError(f"Say why, for the record: `idyll override {commit[:7]} why`.")
 

@@ -4,6 +4,7 @@ import click
 
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError
+from bot.core.words import free_text
 from bot.goal.find import read_idyll
 from bot.threads import inbox_messages
 from bot.threads.inbox import MAX_TEXT
@@ -11,14 +12,14 @@ from bot.threads.routing import deliver, find_idyll_folder, sender
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 
 
-@click.command(cls=Verb, sees_inbox=True, context_settings=FREE_TEXT)
+@click.command(cls=Verb, takes_text_below=True, sees_inbox=True, context_settings=FREE_TEXT)
 @click.argument("to", metavar="PATH")
 @click.argument("text", nargs=-1, required=True)
 @pass_session
 def command(session: Session, to: str, text: tuple[str, ...]) -> Reply:
     """Put a note in the INBOX.md of the idyll at PATH. `.` is this one."""
     snapshot = session.snapshot
-    note = " ".join(text).strip()
+    note = free_text(text)
     if not note or len(note) > MAX_TEXT:
         raise IdyllError(f"Say what to send, in {MAX_TEXT:,} characters at most. For more, name a file that holds it.")
 

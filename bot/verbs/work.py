@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import click
 
+from bot.core.words import free_text
 from bot.verbs.shared.assign import (
     at_last_commit,
     choose_task_and_worker,
@@ -16,7 +17,7 @@ from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.work.job import Job
 
 
-@click.command(cls=Verb, starts_from_head=True)
+@click.command(cls=Verb, takes_text_below=True, starts_from_head=True)
 @click.argument("note", nargs=-1)
 @for_option
 @worker_option
@@ -33,5 +34,5 @@ def command(
         session = replace(session, entry=entry)
     session = at_last_commit(session)
     task, worker = choose_task_and_worker(session, task_id, worker_name)
-    brief = task.brief.with_part("The owner adds", " ".join(note))
+    brief = task.brief.with_part("The owner adds", free_text(note))
     return start_jobs(session, [Job(job_key(session), worker, brief)])

@@ -59,9 +59,11 @@ def run_steps(
     session = _session_after(session, first)
     remaining = list(steps)
     replies = _Replies()
-    for position in range(MAX_STEPS):
+    for position in range(MAX_STEPS + 1):
         if not remaining or remaining[0].line == WAIT:
             return _finish(session, name, replies, first, after_wait=remaining[1:])
+        if position == MAX_STEPS:
+            break
         if _must_commit_before(remaining[0], session, replies.effects):
             go_on = partial(run_steps, name=name, steps=remaining, entry=session.entry, first=first)
             effects = _in_one_commit(replies.effects)

@@ -12,16 +12,19 @@ from bot.core.errors import IdyllError
 from bot.core.install import Install
 from bot.core.process import Runner
 from bot.core.repository import Interrupted
+from bot.core.words import NEW_PARAGRAPH
 from bot.llm.messages import ModelError
+from bot.sync.comments import TypedCommand
 from bot.sync.markers import Marker
 from bot.sync.request import CommandRequest
 from bot.verbs.shared import registry
 from bot.verbs.shared.dispatch import run_call
 from bot.verbs.shared.help_text import signature
-from bot.verbs.shared.session import Reply, Session
+from bot.verbs.shared.session import Reply, Session, Verb
 from bot.verify.verifier import Verifier
 
 BUG = "That ran into a bug in Idyll, and changed nothing. The log of this run has what a report needs."
+TEXT_NOT_KEPT = "The text below the command wasn't used or kept. To keep it, put it below `/idyll log`."
 
 
 def run_from_comment(
@@ -61,7 +64,17 @@ def _run(request: CommandRequest, session: Session) -> Reply:
     if verb.sees_inbox:
         session = replace(session, snapshot=request.with_inbox())
     try:
-        call = registry.call_of(verb.make_context(verb.name, list(arguments)))
-        return run_call(call, session)
+        call = registry.call_of(verb.make_context(verb.name, _words_for(verb, request.typed)))
+        reply = run_call(call, session)
     except click.ClickException as error:
         return Reply([(error.format_message(), " Write it as ", Command(signature(verb)), ".")])
+    if request.typed.below and reply.effects and not verb.takes_text_below:
+        return replace(reply, doc=[*reply.doc, TEXT_NOT_KEPT])
+    return reply
+
+
+def _words_for(verb: Verb, typed: TypedCommand) -> list[str]:
+    words = list(typed.arguments)
+    if typed.below and verb.takes_text_below:
+        words.append(NEW_PARAGRAPH + typed.below)
+    return words

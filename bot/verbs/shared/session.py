@@ -46,6 +46,7 @@ class Verb(click.Command):
         sees_inbox: bool = False,
         starts_from_head: bool = False,
         person_only: bool = False,
+        takes_text_below: bool = False,
         **options: Any,
     ) -> None:
         super().__init__(*arguments, **options)
@@ -57,6 +58,8 @@ class Verb(click.Command):
         """In a shell it starts from the last commit, so an action commits its earlier steps' records first."""
         self.person_only = person_only
         """No action may have it as a step."""
+        self.takes_text_below = takes_text_below
+        """In a comment, the text below it is added to its last argument, which it reads with `free_text`."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,88 @@
+"""The round's step that hears people: it decides which new posts are run, turned down or ignored."""
+
+from datetime import timedelta
+
+from bot.core.effects import SetRow
+from bot.core.github import Comment
+from bot.sync import command_messages
+from bot.sync.commands import ANSWERED, answer_comment, post_reply, receipt_key
+from bot.sync.comments import commands_in
+from bot.sync.context import Context
+from bot.sync.markers import Marker, marker_of, trusted_marker
+from bot.sync.posts import read_new_posts
+from bot.sync.replay import earlier_commits
+
+TIME_TO_CORRECT = timedelta(minutes=15)
+"""How long after it was made a post may be edited, and still be run."""
+OLDEST_WITHOUT_LEDGER = timedelta(days=1)
+"""With no ledger, an older command with no reply is more likely to have been ignored than missed."""
+TIME_TO_GAIN_PERMISSION = timedelta(hours=1)
+"""After this, an ignored command is worth a commit to the ledger, so that it stays ignored."""
+
+
+def answer_commands(context: Context) -> None:
+    """Answer each new command, and each request for changes to a proposal, from someone with write permission."""
+    new = read_new_posts(context)
+    for post in _unanswered(context, new.posts):
+        with context.retrying_from(post.created):
+            if not context.github.can_write(post.author):
+                _ignore(context, post)
+            elif not commands_in(post.body):
+                post_reply(context, post, receipt_key(post), [_advice_on_proposal(context, post)])
+            elif post.number in new.locked and _ledger_may_have_known(context, post):
+                context.writer.refuse(command_messages.locked_and_no_ledger(post.number))
+                context.ledger.stage(SetRow(ANSWERED, receipt_key(post), True))
+            elif reason := _reason_not_to_run(context, post):
+                reply = command_messages.not_run(reason, earlier_commits(context, post.id).values())
+                post_reply(context, post, receipt_key(post), reply)
+            elif not answer_comment(context, post):
+                context.cursor.hold(post.created)
+
+
+def _unanswered(context: Context, posts: list[Comment]) -> list[Comment]:
+    """Return the posts that call for an answer and have no receipt, either in the ledger or as a reply."""
+    answered = context.ledger.table(ANSWERED, bool)
+    replies: dict[Marker | None, list[Comment]] = {}
+    for comment in context.comments:
+        replies.setdefault(marker_of(comment.body), []).append(comment)
+    return [
+        post
+        for post in posts
+        if receipt_key(post) not in answered
+        and (commands_in(post.body) or _advice_on_proposal(context, post))
+        and not any(trusted_marker(reply, context.github) for reply in replies.get(Marker(receipt_key(post)), ()))
+    ]
+
+
+def _advice_on_proposal(context: Context, post: Comment) -> str:
+    """Return the answer to a review that requests changes on an open proposal, or '' for any other post."""
+    if not post.requests_changes:
+        return ""
+    for pull in context.branches.pulls:
+        if pull.number == post.number and not pull.fork:
+            return command_messages.how_to_change(pull.branch)
+    return ""
+
+
+def _ignore(context: Context, post: Comment) -> None:
+    is_new = context.now - post.created < TIME_TO_GAIN_PERMISSION
+    context.ledger.stage(SetRow(ANSWERED, receipt_key(post), True, lazy=is_new))
+    context.cursor.count_request()
+
+
+def _ledger_may_have_known(context: Context, post: Comment) -> bool:
+    """Return whether a deleted ledger may have held this post's receipt. The post that woke this run is new."""
+    return not context.cursor.stored and post.node != context.options.woken_by
+
+
+def _reason_not_to_run(context: Context, post: Comment) -> str:
+    """Return why a writer's post can't be taken as a new command of theirs, or '' if it can."""
+    if post.updated != post.created:
+        for edit in context.github.edits(post):
+            if edit.by.login != post.author.login and (edit.by.bot or not context.github.can_write(edit.by)):
+                return command_messages.edited_by(edit.by)
+            if edit.when - post.created > TIME_TO_CORRECT:
+                return command_messages.EDITED_LATE
+    if _ledger_may_have_known(context, post) and context.now - post.created > OLDEST_WITHOUT_LEDGER:
+        return command_messages.LEDGER_IS_NEW
+    return ""
