@@ -146,9 +146,11 @@ def _check_blanks(text: str, allowed: Sequence[str], path: str, line: int) -> No
 def _read_arguments(written: object, page: Page, path: str) -> dict[str, FieldKind]:
     line = page.line_of("args")
     arguments = read_kinds(written, "args", path, line)
-    malformed = [name for name in arguments if not _ARGUMENT_NAME.fullmatch(name)]
-    if malformed and malformed[0]:
-        raise IdyllError(f"An argument's name is one word, and `{malformed[0]}` isn't. Rename it.", path, line)
+    for name in arguments:
+        if not name:
+            raise IdyllError("An argument has no name. Give it one, as in `kg: number`.", path, line)
+        if not _ARGUMENT_NAME.fullmatch(name):
+            raise IdyllError(f"An argument's name is one word, and `{name}` isn't. Rename it.", path, line)
     optional = [kind.optional for kind in arguments.values()]
     if optional != sorted(optional):
         raise IdyllError("Optional arguments go last. Move them there.", path, line)
