@@ -91,6 +91,8 @@ class Picture:
     alt: str
     path: str
     text: str = ""
+    caption: str = ""
+    """What it shows, in words that stand under it on GitHub, where an image doesn't always load."""
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def status_page(
         *titled("Needs your attention", notes),
         *register_sections,
         *trends_text.section(progress),
-        *(Picture(chart.alt, chart.path, chart.text) for chart in charts),
+        *(Picture(chart.alt, chart.path, chart.text, chart.caption) for chart in charts),
         *open_attempts(progress),
         Group([Items(latest)], "Latest results"),
     ]

@@ -63,13 +63,19 @@ def _block(block: d.Block, links: Links) -> str:
             if not text.strip():
                 return ""
             return escape.code_block(text)
-        case d.Picture(alt, path):
-            # This form of address is served with the reader's own rights, so it works in a private repository.
-            return f"![{_line(alt, links)}]({links.web}/blob/{LEDGER_BRANCH}/{quote(path)}?raw=true)"
+        case d.Picture():
+            return _picture(block, links)
         case d.Group():
             return _group(block, links)
         case _:
             return escape.line_start(_line(block, links))
+
+
+def _picture(picture: d.Picture, links: Links) -> str:
+    # This form of address is served with the reader's own rights, so it works in a private repository.
+    address = f"{links.web}/blob/{LEDGER_BRANCH}/{quote(picture.path)}?raw=true"
+    caption = escape.line_start(_line(picture.caption, links))
+    return f"![{_line(picture.alt, links)}]({address})\n\n{caption}".rstrip()
 
 
 def _table(table: d.Table, links: Links) -> str:

@@ -20,6 +20,8 @@ class Chart:
     alt: str
     text: str
     """The same picture for a terminal."""
+    caption: str
+    """The same in words, which don't change merely because a day passed."""
     moves_daily: bool
     """Whether it can change merely because a day passed."""
     draw: Callable[[], str] = field(repr=False, compare=False)
@@ -36,11 +38,12 @@ def charts(progress: Progress) -> list[Chart]:
         if series := series_of(criterion, result, progress):
             path = f"{folder}/{_file_name(criterion.id)}.svg"
             draw = partial(plot.draw, series)
-            pictures.append(Chart(path, series.description, sparkline.text(series), series.fading, draw))
+            caption = f"{series.description}."
+            pictures.append(Chart(path, series.description, sparkline.text(series), caption, series.fading, draw))
     if verdicts := verdicts_of(progress):
         path = f"{folder}/verdicts.svg"
         draw = partial(strip.draw, verdicts)
-        pictures.append(Chart(path, verdicts.description, verdicts.text, moves_daily=True, draw=draw))
+        pictures.append(Chart(path, verdicts.description, verdicts.text, verdicts.caption, moves_daily=True, draw=draw))
     return pictures
 
 

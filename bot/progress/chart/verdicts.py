@@ -25,6 +25,8 @@ class VerdictRow:
     """One a day. None before the criterion was first checked."""
     changes: frozenset[date]
     """The days on which the criterion itself changed."""
+    latest: PastVerdict
+    """The first of the past verdicts in a row that agree with today's."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ class Verdicts:
     def description(self) -> str:
         """It holds no date, so that a day's passing doesn't edit the status issue."""
         return "Verdicts over time: a row for each criterion, and a mark for each day"
+
+    @property
+    def caption(self) -> str:
+        """Since when each criterion has had its verdict."""
+        return " ".join(map(_since_when, self.rows))
 
     @property
     def text(self) -> str:
@@ -77,7 +84,19 @@ def _row(title: str, history: Sequence[PastVerdict], days: Sequence[date]) -> Ve
             verdict = by_day[day].result.verdict
         verdicts.append(verdict)
     changes = (new.day for old, new in pairwise(history) if old.wording != new.wording and new.day >= days[0])
-    return VerdictRow(title, verdicts, frozenset(changes))
+    return VerdictRow(title, verdicts, frozenset(changes), _start_of_latest_verdict(history))
+
+
+def _start_of_latest_verdict(history: Sequence[PastVerdict]) -> PastVerdict:
+    for old, new in reversed(list(pairwise(history))):
+        if old.result.verdict != new.result.verdict:
+            return new
+    return history[0]
+
+
+def _since_when(row: VerdictRow) -> str:
+    day = period(row.latest.day, row.latest.day)
+    return f"{one_line(row.title, 80)}: {row.latest.result.verdict.words} since {day}."
 
 
 def _marks(verdicts: Sequence[Verdict | None], days_per_mark: int) -> str:
