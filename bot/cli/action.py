@@ -8,10 +8,9 @@ from datetime import datetime
 import click
 
 from bot.adapters import shell
-from bot.cli import fork, jobs, work, workflow
+from bot.cli import fork, jobs, runs, work, workflow
 from bot.cli.output import as_json, fail, show
 from bot.cli.rounds import Setup, day_of, on_github, report_data, require_an_idyll
-from bot.core.effects import Dispatch
 from bot.core.errors import IdyllError
 from bot.core.text import digest
 from bot.render.markdown import Links, markdown
@@ -21,10 +20,7 @@ from bot.rounds.summary import round_summary, writes_doc
 from bot.sync.context import Context, RoundOptions
 from bot.sync.orders import read_outcomes
 from bot.verbs.shared.registry import TODAY
-from bot.work.queue import JobQueue
 
-MAX_DEPTH = 3
-"""How many runs in a row the bot may start by itself."""
 JOBS = {"prepare": jobs.prepare, "measure": jobs.measure, "work": work.work, "pr": fork.pr}
 
 
@@ -71,14 +67,11 @@ def _round(today: datetime | None) -> list[str]:
     if os.environ.get("GITHUB_EVENT_NAME") == "schedule" and not publishing:
         context.measurements.renew(context.verified.sha)
 
-    work_orders = []
-    if not publishing:
-        work_orders = JobQueue(context).order_jobs(os.environ.get("GITHUB_SHA", ""))
-    workflow.outputs(work=work_orders)
-    # After a round that gave orders, the `publish` job goes on. Otherwise it takes another run.
-    publish_follows = not publishing and bool(context.measurements.orders or work_orders)
-    if _has_work_left(context) and not publish_follows:
-        _start_another_run(context)
+    if publishing:
+        orders = runs.after_publishing(context)
+    else:
+        orders = runs.after_round(context)
+    workflow.outputs(work=orders.work, measure=orders.measure)
 
     _publish_results(context)
     require_an_idyll(context)
@@ -87,6 +80,9 @@ def _round(today: datetime | None) -> list[str]:
 
 def _round_options(publishing: bool) -> RoundOptions:
     path, exclude = workflow.scope()
+    job_results = None
+    if runs.has_workers():  # Any other run knows nothing of the workers that are out, so it can't call them lost.
+        job_results = workflow.results("work")
     job_secrets = shell.secrets(os.environ)
     if not publishing:
         # In idyll.yml, the job `round` is followed by those that measure. A workflow of one job has none to wait for.
@@ -95,21 +91,10 @@ def _round_options(publishing: bool) -> RoundOptions:
     return RoundOptions(
         path,
         exclude,
-        last=workflow.depth() >= MAX_DEPTH,
-        job_results=workflow.results("work"),
+        last=workflow.depth() >= runs.MAX_DEPTH,
+        job_results=job_results,
         secrets=job_secrets,
     )
-
-
-def _has_work_left(context: Context) -> bool:
-    return bool(context.measurements.orders or context.unfinished or JobQueue(context).rows("asked"))
-
-
-def _start_another_run(context: Context) -> None:
-    depth = workflow.depth()
-    if depth < MAX_DEPTH:
-        context.writer.budget = 1  # this write is made even if the round has used up its own
-        context.reconciler.apply_plan([[Dispatch(workflow.file_name(), {"depth": str(depth + 1)})]])
 
 
 def _publish_results(context: Context) -> None:
@@ -126,4 +111,4 @@ def _publish_results(context: Context) -> None:
     report.write_text(as_json(report_data(context)), "utf-8")
     all_read = bool(verified.progress) and not verified.broken
     satisfied = all_read and all(progress.checked.satisfied for progress in verified.progress)
-    workflow.outputs(satisfied=satisfied, report=report, measure=context.measurements.orders)
+    workflow.outputs(satisfied=satisfied, report=report)
