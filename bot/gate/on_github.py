@@ -11,6 +11,7 @@ from bot.core.idyll import Settings
 from bot.core.repository import Interrupted, Revision
 from bot.gate import forks
 from bot.gate.checks.records import own_grade
+from bot.gate.decisions import decision_on, read_approvals
 from bot.gate.findings import Finding, FindingKind, Gate
 from bot.gate.pull_messages import fork_finding
 from bot.gate.run import CHECKS, run_gate
@@ -38,6 +39,7 @@ def gate_commits(context: Context, base: str, head: str, pull: Pull | None = Non
         checks=checks,
         merger=partial(_who_merged, context.github),
         known_as=stands_for,
+        reviewer=partial(_approving_writer, context, stands_for or head),
     )
     try:
         if pull and pull.fork:
@@ -58,6 +60,22 @@ def _gate_fork(context: Context, head: str, gate_with: Callable[[Verifier], Gate
     if not runner.was_called:
         return gate
     return replace(gate, findings=(fork_finding(gate, runner.artifact_found), *gate.findings))
+
+
+def _approving_writer(context: Context, commit: str) -> str:
+    """Return a writer whose last review approves exactly this head, or the head that this commit merged."""
+    for pull in [*context.branches.pulls, *context.closed_pulls]:
+        if commit not in (pull.head, pull.merge):
+            continue
+        reviews = context.github.reviews(pull.number)
+        latest = {review.author: review for review in reviews if review.state != "COMMENTED"}
+        for author, review in latest.items():
+            approves = review.state == "APPROVED" and review.sha == pull.head
+            if approves and not author.bot and context.github.can_write(author):
+                return author.login
+        if commit == pull.merge and (approval := decision_on(pull.head, read_approvals(context.base))):
+            return approval.by
+    return ""
 
 
 def _who_merged(github: GitHub, landing: Revision) -> str:

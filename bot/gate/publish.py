@@ -6,8 +6,9 @@ from typing import Literal
 
 from bot.core.effects import Check, Effect, EnsureComment, GateStatus, SetRow
 from bot.core.github import Pull
-from bot.core.paths import STATE_BRANCH
+from bot.core.paths import STATE_BRANCH, WORK_BRANCHES
 from bot.core.text import Plain, digest
+from bot.gate.feedback import worker_feedback, worse_criteria
 from bot.gate.findings import FindingKind, Gate, GateState
 from bot.gate.grading import NEVER_CHECKED, grade_candidate
 from bot.gate.messages import gate_doc, status_line
@@ -57,6 +58,10 @@ def _updated_row(context: Context, subject: GateSubject, gate: Gate, previous: G
     outages = 0
     if gate.has(FindingKind.OUTAGE) or gate.has(FindingKind.UNREPORTED):
         outages = row.outages + 1
+    if subject.pull and gate.has(FindingKind.PROTECTED):
+        row = replace(row, seen=subject.pull.updated)
+    if subject.branch.startswith(WORK_BRANCHES) and not gate.waiting:
+        row = _with_feedback(row, subject, gate)
     return replace(
         row,
         base=subject.base,
@@ -65,6 +70,13 @@ def _updated_row(context: Context, subject: GateSubject, gate: Gate, previous: G
         unchecked=tuple(gate.unchecked),
         needs_key=gate.has(FindingKind.UNJUDGED),
     )
+
+
+def _with_feedback(row: GateRow, subject: GateSubject, gate: Gate) -> GateRow:
+    if gate.state is not GateState.FAIL:
+        return replace(row, feedback="", broke=())
+    broke = [name for aim in subject.aims[:1] for name in worse_criteria(gate, aim.folder)]
+    return replace(row, feedback=worker_feedback(gate), broke=tuple(broke))
 
 
 def _plan_posts(context: Context, subject: GateSubject, gate: Gate, row: GateRow) -> tuple[list[Effect], GateRow]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
-from bot.core.decisions import Decision, read_decisions
+from bot.core.decisions import Decision
 from bot.core.idyll import Broken, Idyll, Nested
 from bot.core.repository import BOT, Repository, Revision
 from bot.core.snapshot import Snapshot
@@ -15,8 +15,9 @@ from bot.gate.checks import locks, records
 from bot.gate.checks.goalposts import goalposts, rewordings
 from bot.gate.checks.regression import regressions
 from bot.gate.checks.worker_commits import broken_contracts, worker_patches
+from bot.gate.decisions import decision_on, read_approvals, read_overrides
 from bot.gate.findings import Finding, FindingKind, Gate
-from bot.goal.find import find_idylls, idyll_folders
+from bot.goal.find import find_idylls
 from bot.verify.verifier import Verifier
 
 GateCheck = Callable[[Change], Iterable[Finding]]
@@ -49,20 +50,23 @@ def run_gate(
     checks: Sequence[GateCheck] = CHECKS,
     merger: Callable[[Revision], str] = lambda landing: "",
     known_as: str = "",
+    reviewer: Callable[[], str] = lambda: "",
 ) -> Gate:
     """Gate the commit `head` against the commit `base`.
 
     `merger` names who merged a commit, where it knows better than Git. An override of `known_as` counts for `head`.
+    `reviewer` names a writer who has approved `head` by review.
     """
     base_files = repository.snapshot(base)
     merged = repository.merge(base, head)
     checks = [*checks, partial(broken_contracts, worker_patches(repository, base, head))]
     if merged:
         merged_by = partial(_who_merged_file, repository, base, merger)
-        gate = gate_snapshots(verifier, base_files, merged, find, checks, merged_by)
+        approver = partial(_approver, base_files, known_as or head, reviewer)
+        gate = gate_snapshots(verifier, base_files, merged, find, checks, merged_by, approver)
     else:
         gate = Gate((CONFLICT,))
-    if override := override_of(known_as or head, read_overrides(base_files)):
+    if override := decision_on(known_as or head, read_overrides(base_files)):
         return _overridden(gate, override)
     return gate
 
@@ -74,6 +78,7 @@ def gate_snapshots(
     find: Finder = find_idylls,
     checks: Sequence[GateCheck] = CHECKS,
     merged_by: Callable[[str], str] = lambda path: "",
+    approver: Callable[[], str] = lambda: "",
 ) -> Gate:
     """Gate one snapshot against another. They may exist only in memory."""
     changes = _changes_in_scope(Candidate(verifier, base, merged, merged_by), find)
@@ -86,16 +91,10 @@ def gate_snapshots(
     return Gate(findings, comparisons, rewordings_by_folder, strict=_strict_folders(changes))
 
 
-def read_overrides(base: Snapshot) -> list[Decision]:
-    """Return the overrides on the base. Only those count, so that no candidate brings its own."""
-    return [decision for folder in idyll_folders(base) for decision in read_decisions(base, folder, "override")]
-
-
-def override_of(head: str, overrides: Iterable[Decision]) -> Decision | None:
-    for override in overrides:
-        if override.fields.get("commit", "").lower() == head:
-            return override
-    return None
+def _approver(base: Snapshot, commit: str, reviewer: Callable[[], str]) -> str:
+    if approval := decision_on(commit, read_approvals(base)):
+        return approval.by or "Someone"
+    return reviewer()
 
 
 def _overridden(gate: Gate, override: Decision) -> Gate:

@@ -41,6 +41,12 @@ class GateRow:
     """Whether check runs were posted."""
     grades: dict[str, tuple[Grade, str]] = field(default_factory=dict)
     """The grades by task key, to record if it is closed unmerged. By then it may conflict with the base."""
+    seen: datetime | None = None
+    """If it changes protected files: when the pull request had last changed. A later change may be an approval."""
+    feedback: str = ""
+    """If a worker made it and it fails: what that worker is told."""
+    broke: tuple[str, ...] = ()
+    """If a worker made it and it fails: the criteria that it makes worse."""
 
 
 @dataclass(frozen=True)
@@ -77,12 +83,14 @@ def unseen(subjects: Iterable[GateSubject], rows: Mapping[str, GateRow]) -> list
 def awaited(
     subjects: Iterable[GateSubject], rows: Mapping[str, GateRow], artifact_names: Callable[[], Collection[str]]
 ) -> list[GateSubject]:
-    """Return the subjects whose measurements may be back, the most recently ordered first."""
+    """Return the subjects whose measurements or approval may have come, the most recently gated first."""
     due = []
     for subject, row in _already_gated(subjects, rows):
-        if not row.waiting:
+        if row.seen and subject.pull and subject.pull.updated != row.seen:
+            due.append(subject)
+        elif not row.waiting:
             continue
-        if not subject.fork or (not row.outages and artifact_name(subject.head) in artifact_names()):
+        elif not subject.fork or (not row.outages and artifact_name(subject.head) in artifact_names()):
             due.append(subject)
     return sorted(due, key=lambda subject: rows[subject.key].when, reverse=True)
 

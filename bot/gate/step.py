@@ -9,9 +9,9 @@ from bot.core.effects import SetRow
 from bot.core.paths import STATE_BRANCH
 from bot.core.repository import Interrupted
 from bot.core.text import digest
+from bot.gate.decisions import decision_on, read_approvals, read_overrides
 from bot.gate.on_github import gate_commits
 from bot.gate.publish import plan_effects
-from bot.gate.run import override_of, read_overrides
 from bot.gate.schedule import GATES_TABLE, MAX_NEW_PER_ROUND, GateRow, GateSubject, awaited, stale, unseen
 from bot.sync.context import Context
 
@@ -80,14 +80,17 @@ def _open_pulls(context: Context) -> Iterator[GateSubject]:
     A status belongs to a commit, so a fork that offers one of our own heads is left out: it has no say in it.
     """
     overrides = read_overrides(context.verified.base)
+    approvals = read_approvals(context.verified.base)
     pulls = [pull for pull in context.branches.pulls if pull.base == context.site.default_branch]
     own_heads = {pull.head for pull in pulls if not pull.fork}
     for pull in sorted(pulls, key=lambda pull: pull.number):
         if pull.fork and pull.head in own_heads:
             continue
         aims = tuple(context.aims(pull))
-        overridden = bool(override_of(pull.head, overrides))
+        overridden = bool(decision_on(pull.head, overrides))
         asked = digest(pull.head, overridden, *(aim.task_key for aim in aims))
+        if decision_on(pull.head, approvals):
+            asked = digest(asked, "approved")
         yield GateSubject(str(pull.number), context.branches.base, pull.head, asked, pull, aims)
 
 

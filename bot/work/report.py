@@ -4,14 +4,17 @@ from collections import defaultdict
 from dataclasses import replace
 
 from bot.core.doc import Doc
-from bot.core.effects import EnsureComment
+from bot.core.effects import EnsureComment, SetRow
 from bot.gate import schedule as gate_schedule
 from bot.sync.context import Context
+from bot.sync.verified import PendingAttempt
 from bot.work import messages
 from bot.work.findings import file_findings
+from bot.work.fruitless import fruitless_attempt
 from bot.work.job import JobResult
 from bot.work.messages import JobReport
 from bot.work.queue import LONGEST_WAIT, REPORT_KEY_PREFIX, JobQueue, issue_to_report_on
+from bot.work.repair import REPAIR_PREFIX
 from bot.work.rows import JobRow
 
 
@@ -36,12 +39,22 @@ def _report_batch(context: Context, batch: str, rows: list[JobRow]) -> None:
     with context.writer.recording_failures():
         about_findings = _file_findings(context, batch, reports)
         issue = issue_to_report_on(context, rows[0].job)
-        if issue and (final or context.options.last):
+        repaired = batch.startswith(REPAIR_PREFIX) and rows[0].pushed  # the gate's own comment shows how that went
+        if issue and (final or context.options.last) and not repaired:
             comment = [*messages.reports_doc(reports), *about_findings]
             context.reconciler.apply(EnsureComment(issue, REPORT_KEY_PREFIX + batch, comment))
         if final:
             for row in rows:
+                _record_if_fruitless(context, row)
                 JobQueue(context).finish(row.job)
+
+
+def _record_if_fruitless(context: Context, row: JobRow) -> None:
+    if row.pushed or row.job.revises or not row.result:
+        return
+    if attempt := fruitless_attempt(row.job, row.result):
+        folder = row.job.brief.folder
+        context.ledger.stage(SetRow("attempts", f"{folder}:{attempt.key}", PendingAttempt(folder, attempt)))
 
 
 def _job_report(context: Context, row: JobRow) -> JobReport:

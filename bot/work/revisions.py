@@ -1,13 +1,16 @@
-"""Send a candidate back to its worker when a review requests changes."""
+"""Send a candidate back to its worker when a review requests changes, or when it fails the gate."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from bot.core.effects import EnsureComment
 from bot.core.errors import IdyllError
 from bot.core.github import Pull, Review
 from bot.core.paths import WORK_BRANCHES, has_threads_or_inbox
+from bot.core.repository import Interrupted
 from bot.core.scope import Scope
 from bot.core.text import digest
+from bot.gate.schedule import GATES_TABLE, GateRow
 from bot.goal.worker import find_worker
 from bot.progress.progress import Progress
 from bot.progress.trailers import author_of
@@ -17,6 +20,7 @@ from bot.work import job_messages
 from bot.work.brief import Brief, brief_of, shortened
 from bot.work.job import Job
 from bot.work.queue import REPORT_KEY_PREFIX, JobQueue
+from bot.work.repair import MOST_REPAIRS, REPAIR_PREFIX, with_failure
 from bot.work.rows import known_job_keys, queue_jobs
 from bot.work.tasks import task_for
 from bot.work.thread_brief import with_source_thread
@@ -49,7 +53,7 @@ def _queue_revision(context: Context, pull: Pull) -> None:
         return
     batch = f"{BATCH_PREFIX}{reviews[-1].id}"
     report_key = REPORT_KEY_PREFIX + batch
-    earlier = _reported_revisions(context, pull)
+    earlier = _reported_revisions(context, pull, BATCH_PREFIX)
     if report_key in earlier:
         return
     if len(earlier) >= MOST_REVISIONS:
@@ -57,20 +61,60 @@ def _queue_revision(context: Context, pull: Pull) -> None:
         context.reconciler.apply(comment)
         return
 
-    author = _find_author(context, pull)
-    if not author:
-        return
-    progress, worker_name = author
     try:
-        worker = find_worker(context.verified.base, progress.idyll.folder, worker_name)
+        job = _revision(context, pull, key, batch, len(earlier) + 2)
+    except Interrupted:
+        raise
     except IdyllError as error:
         context.reconciler.apply(EnsureComment(pull.number, report_key, job_messages.cannot_revise(error)))
         return
+    if job:
+        request = shortened("\n\n".join(review.body for review in reviews)) or job_messages.REVIEW_WITHOUT_DETAILS
+        job = replace(job, brief=job.brief.with_part(job_messages.REVIEW_TITLE, request))
+        context.ledger.stage(*queue_jobs(context.ledger, [job], pull.head, context.now))
 
-    request = shortened("\n\n".join(review.body for review in reviews)) or job_messages.REVIEW_WITHOUT_DETAILS
-    brief = _brief_for(context, progress, pull).with_part(job_messages.REVIEW_TITLE, request)
-    job = Job(key, worker, brief, pull.number, pull.title, batch, number=len(earlier) + 2, revises=pull.branch)
-    context.ledger.stage(*queue_jobs(context.ledger, [job], pull.head, context.now))
+
+def queue_repairs(context: Context) -> None:
+    """Queue a revision of each worker's candidate that fails the gate, with what failed."""
+    gates = context.ledger.table(GATES_TABLE, GateRow)
+    busy_branches = {row.job.branch for row in JobQueue(context).rows() if row.stage != "back"}
+    for pull in context.branches.pulls:
+        row = gates.get(str(pull.number))
+        if row and row.feedback and row.head == pull.head and pull.branch not in busy_branches:
+            with context.writer.recording_failures():
+                _queue_repair(context, pull, row)
+
+
+def _queue_repair(context: Context, pull: Pull, row: GateRow) -> None:
+    """Queue one repair for one head. The branch's commits count the repairs, so deleting the ledger adds none."""
+    key = digest(REPAIR_PREFIX, pull.head)
+    if key in known_job_keys(context.ledger):
+        return
+    context.repository.fetch(commits=[pull.head])
+    commits = context.repository.log(pull.head, exclude=context.verified.sha)
+    made = sum(bool(author_of(commit)) for commit in commits)
+    if made > MOST_REPAIRS or not all(map(context.repository.sealed, commits)):  # a person has taken it over
+        return
+    batch = f"{REPAIR_PREFIX}{pull.head[:12]}"
+    job = _revision(context, pull, key, batch, made + 1)
+    if not job or job.worker.hosted:
+        return
+    job = replace(job, brief=with_failure(job.brief, row.feedback, row.broke))
+    if REPORT_KEY_PREFIX + batch in _reported_revisions(context, pull, REPAIR_PREFIX):
+        JobQueue(context).finish(job)
+    else:
+        context.ledger.stage(*queue_jobs(context.ledger, [job], pull.head, context.now))
+
+
+def _revision(context: Context, pull: Pull, key: str, batch: str, number: int) -> Job | None:
+    """Return a job that adds to a candidate, if a worker made that. Raise if the worker's file can't be read."""
+    author = _find_author(context, pull)
+    if not author:
+        return None
+    progress, worker_name = author
+    worker = find_worker(context.verified.base, progress.idyll.folder, worker_name)
+    brief = _brief_for(context, progress, pull)
+    return Job(key, worker, brief, pull.number, pull.title, batch, number, revises=pull.branch)
 
 
 def _change_requests(context: Context, pull: Pull) -> list[Review]:
@@ -85,7 +129,7 @@ def _change_requests(context: Context, pull: Pull) -> list[Review]:
     return sorted(requests, key=lambda review: review.id)
 
 
-def _reported_revisions(context: Context, pull: Pull) -> set[str]:
+def _reported_revisions(context: Context, pull: Pull, prefix: str) -> set[str]:
     """Return the keys of the bot's comments that report a revision.
 
     Revisions are counted by these comments, so that deleting the ledger sends nothing back again.
@@ -93,7 +137,7 @@ def _reported_revisions(context: Context, pull: Pull) -> set[str]:
     keys = set()
     for comment in context.github.comments(None, pull.number):
         marker = trusted_marker(comment, context.github)
-        if marker and marker.key.startswith(REPORT_KEY_PREFIX + BATCH_PREFIX):
+        if marker and marker.key.startswith(REPORT_KEY_PREFIX + prefix):
             keys.add(marker.key)
     return keys
 

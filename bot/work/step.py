@@ -4,7 +4,7 @@ from bot.sync.context import Context
 from bot.work.collect import collect_results
 from bot.work.hosted_agents import update_hosted_jobs
 from bot.work.report import report_batches
-from bot.work.revisions import queue_revisions
+from bot.work.revisions import queue_repairs, queue_revisions
 from bot.work.schedules import queue_scheduled_jobs
 
 
@@ -22,7 +22,8 @@ def queue_unasked_jobs(context: Context) -> None:
 
 
 def report_jobs(context: Context) -> None:
-    """Hand the queued jobs of hosted agents over, and say what came of each job."""
+    """Hand hosted agents their jobs, say what came of each job, and send back the candidates that fail the gate."""
     if context.github.connected:
         update_hosted_jobs(context)
         report_batches(context)
+        queue_repairs(context)

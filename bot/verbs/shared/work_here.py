@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from bot.core.effects import Effect, Offer
 from bot.core.worker_runner import WorkerRunner
+from bot.gate.feedback import worker_feedback, worse_criteria
 from bot.gate.findings import FindingKind, Gate, GateState
 from bot.gate.grading import grade_candidate
 from bot.gate.run import run_gate
@@ -15,43 +17,34 @@ from bot.verbs.shared.session import Reply, Session
 from bot.work import messages
 from bot.work.commits import commit_candidate
 from bot.work.findings import route_findings
-from bot.work.job import Job, JobResult
+from bot.work.fruitless import fruitless_attempt, propose_attempt
+from bot.work.job import Job, JobResult, patch_of
 from bot.work.messages import JobReport
+from bot.work.repair import MOST_REPAIRS, with_failure
 from bot.work.run import run_job
+from bot.work.side_by_side import run_side_by_side
 
 
 def run_jobs_here(session: Session, worker_runner: WorkerRunner, jobs: Sequence[Job]) -> Reply:
-    """Run the jobs one after another. After Ctrl-C, the candidates that are finished are still offered."""
+    """Run the jobs side by side, then verify each candidate. After Ctrl-C, those that are done are offered."""
+    worker_runner.tell(f"{jobs[0].worker.name} is working")
+    try:
+        results = run_side_by_side(jobs, session.scope, session.verifier, worker_runner)
+    finally:
+        session.repository.close()  # Ctrl-C also ends the process through which Git's files are read
     reports: list[JobReport] = []
     offers: list[Offer] = []
-    for job in jobs:
-        worker_runner.tell(_working_message(job, len(jobs)))
-        try:
-            result = run_job(job, session.scope, session.verifier, worker_runner)
-        except KeyboardInterrupt:
-            if not offers:
-                raise
-            break
-        finally:
-            session.repository.close()  # Ctrl-C also ends the process through which Git's files are read
-
+    for job, result in results:
         result = _without_repeated_patch(result, reports)
         if not result.patch:
             reports.append(JobReport(job, result))
             continue
-        worker_runner.tell("Verifying the candidate")
-        report = _verify_candidate(session, job, result)
+        report = _verify_and_repair(session, worker_runner, job, result)
         reports.append(report)
-        commit = _commit(session, job, result, _attempt(report))
+        commit = _commit(session, job, report.result, _attempt(report))
         title = messages.candidate_title(job, result)
         offers.append(Offer(job.branch, commit, title, fails_gate=report.state == GateState.FAIL))
     return _reply(session, reports, offers)
-
-
-def _working_message(job: Job, job_count: int) -> str:
-    if job_count > 1:
-        return f"{job.worker.name} is working: {job.number} of {job_count}"
-    return f"{job.worker.name} is working"
 
 
 def _without_repeated_patch(result: JobResult, earlier: Sequence[JobReport]) -> JobResult:
@@ -67,15 +60,43 @@ def _commit(session: Session, job: Job, result: JobResult, attempt: Attempt | No
     return commit_candidate(session.repository, base, base, job, result, session.verifier.clock.now, attempt)
 
 
-def _verify_candidate(session: Session, job: Job, result: JobResult) -> JobReport:
-    """Gate a job's candidate, and grade it if the job aims at a criterion."""
+def _verify_and_repair(session: Session, worker_runner: WorkerRunner, job: Job, result: JobResult) -> JobReport:
+    """Gate a job's candidate. While it fails, send it back to its worker, a few times at most."""
+    report = JobReport(job, result, pushed=True, state=GateState.PENDING)
     try:
-        head = _commit(session, job, result)
-        gate = run_gate(session.verifier, session.repository, session.snapshot.commits[0], head)
+        for repairs in count():
+            worker_runner.tell("Verifying the candidate")
+            head = _commit(session, job, result)
+            gate = run_gate(session.verifier, session.repository, session.snapshot.commits[0], head)
+            report = _graded_report(session, job, result, gate)
+            if gate.state is not GateState.FAIL or repairs == MOST_REPAIRS or job.loop:
+                break
+            worker_runner.tell(f"The gate fails, so {job.worker.name} is mending its change")
+            repaired = _repaired(session, worker_runner, replace(job, number=job.number + repairs + 1), result, gate)
+            if not repaired:
+                break
+            result = repaired
     except KeyboardInterrupt:  # the work is done, and is worth more than its grade
         session.repository.close()
-        return JobReport(job, result, pushed=True, state=GateState.PENDING)
+    return report
 
+
+def _repaired(
+    session: Session, worker_runner: WorkerRunner, job: Job, result: JobResult, gate: Gate
+) -> JobResult | None:
+    """Run the worker on its own failing change. Return both changes as one, unless the second adds nothing."""
+    brief = with_failure(job.brief, worker_feedback(gate), worse_criteria(gate, job.brief.folder))
+    failing = session.snapshot.with_changes(result.changes)
+    second = run_job(
+        replace(job, brief=brief), replace(session.scope, snapshot=failing), session.verifier, worker_runner
+    )
+    patch = patch_of(session.snapshot, failing.with_changes(second.changes))
+    if not second.patch or not patch:
+        return None
+    return replace(result, patch=patch, message=f"{result.message}\n\nAfter the gate failed: {second.message}".strip())
+
+
+def _graded_report(session: Session, job: Job, result: JobResult, gate: Gate) -> JobReport:
     report = JobReport(
         job, result, pushed=True, state=gate.state, unchecked=gate.unchecked, remark=_first_blocker(gate)
     )
@@ -114,6 +135,10 @@ def _reply(session: Session, reports: Sequence[JobReport], offers: Sequence[Offe
         findings_doc, commits = route_findings(results, session.worktree or session.snapshot)
         doc += findings_doc
         effects += commits
+    for report in reports:
+        if not report.pushed and (attempt := fruitless_attempt(report.job, report.result)):
+            doc.append("The next brief has these tries. A line for ATTEMPTS.md waits on a branch.")
+            effects.append(propose_attempt(attempt, session.idyll.folder, session.snapshot, session.dropped_tries))
     succeeded = any(report.state == GateState.PASS or report.answered for report in reports)
     return Reply(doc, _data(reports), effects, exit_code=int(not succeeded))
 
