@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
+from bot.core.margin import Margin
 from bot.core.text import digest, listing
 
 
@@ -21,6 +22,8 @@ class Target:
     unit: str = ""
     per: str = ""
     """The period of `3 a week`: day, week, month or year."""
+    direction: Literal["", "minimize", "maximize"] = ""
+    """Set for a target with no end, which any value satisfies."""
 
     def holds(self, value: Decimal) -> bool:
         return self.gap(value) == 0 and not (self.strict and value in (self.low, self.high))
@@ -32,6 +35,26 @@ class Target:
         if self.high is not None and value > self.high:
             return value - self.high
         return Decimal(0)
+
+    def shortfall(self, value: Decimal) -> Decimal:
+        """Return a number that is lower for a better value. Unlike the gap, it goes on falling past a single bound."""
+        if self.direction == "minimize":
+            return value
+        if self.direction == "maximize":
+            return -value
+        if self.low is None and self.high is not None:
+            return value - self.high
+        if self.high is None and self.low is not None:
+            return self.low - value
+        return self.gap(value)
+
+    def is_within(self, distance: Decimal, value: Decimal) -> bool:
+        """Return whether a move of this distance from the value could change its verdict."""
+        lowest = value - distance
+        highest = value + distance
+        if self.holds(value):
+            return not (self.holds(lowest) and self.holds(highest))
+        return bool(distance) and self.gap(value) <= distance
 
 
 @dataclass(frozen=True)
@@ -119,12 +142,21 @@ class Criterion:
     protect: tuple[str, ...] = ()
     by: date | None = None
     hidden: bool = False
+    noise: Margin | None = None
+    """How far its command's number moves by chance, if a `noise:` line says so."""
+    ratchet: Margin | None = None
+    """How much worse a change may make its value, if it has a `ratchet:` line."""
     wording: str = ""
     """What it demands, without layout: ticking its box, renumbering or re-wrapping it leaves this the same."""
 
     @property
     def fingerprint(self) -> str:
         return digest(self.wording)
+
+    @property
+    def open_ended(self) -> bool:
+        """Whether its target is `minimize` or `maximize`, so that it can get better although it is satisfied."""
+        return bool(self.target and self.target.direction)
 
 
 @dataclass(frozen=True)

@@ -208,6 +208,8 @@ def compare_with_target(value: Decimal, unit: str, target: Target, places: int |
 
 
 def _relation_to_target(value: Decimal, symbol: str, target: Target, places: int) -> str:
+    if target.direction:
+        return f"and the aim is to {target.direction} it"
     low = _show_end(target.low, symbol)
     high = _show_end(target.high, symbol)
     if target.holds(value):

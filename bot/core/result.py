@@ -102,6 +102,8 @@ class Result:
     pace: Pace | None = None
     output: str = ""
     """The end of what a command printed."""
+    noise: Decimal | None = None
+    """How far a command's number moves by chance, either way, where that was stated or measured."""
 
     @property
     def verdict(self) -> Verdict:

@@ -13,9 +13,12 @@ from bot.core.snapshot import Snapshot
 from bot.goal.find import idyll_folders, read_idyll
 from bot.progress.comparison import Comparison
 from bot.progress.history import is_record
+from bot.progress.paired import compare_numbers
 from bot.verify import nested
 from bot.verify.ask import asked_about
 from bot.verify.judge.evidence import gather
+from bot.verify.noise import has_number
+from bot.verify.sampler import Side
 from bot.verify.verifier import Verifier
 
 BOOKKEEPING = (paths.IDEAL, paths.STATE, paths.ATTEMPTS, paths.DECISIONS, *paths.RESERVED)
@@ -81,7 +84,18 @@ class Change:
         criteria = [criterion for criterion in self.idyll.criteria if self.changed_evidence(criterion)]
         before = self.results_before(criteria)
         after = self.results_after(criteria)
-        return tuple(Comparison(criterion, before[criterion.id], after[criterion.id]) for criterion in criteria)
+        return tuple(self._compare(criterion, before[criterion.id], after[criterion.id]) for criterion in criteria)
+
+    def _compare(self, criterion: Criterion, before: Result, after: Result) -> Comparison:
+        if not has_number(criterion, before) or not has_number(criterion, after):
+            return Comparison(criterion, before, after)
+        candidate = self.candidate
+        verifier = candidate.verifier
+        patterns = self._protected_patterns(criterion)
+        merged = restore_protected(candidate.base, candidate.merged, patterns)
+        base_side = Side(verifier.scope(self.idyll, candidate.base), before)
+        merged_side = Side(verifier.scope(self.idyll, merged), after, patterns)
+        return compare_numbers(verifier, criterion, base_side, merged_side)
 
     def is_record(self, path: str) -> bool:
         return is_record(self.idyll, path)

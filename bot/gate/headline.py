@@ -74,4 +74,6 @@ def _setback(gate: Gate, folder: str, comparison: Comparison) -> str:
         return "It records bad news for {}."
     if criterion.procedure.method == "idyll":
         return "A nested idyll sets {} back."
+    if criterion.open_ended:
+        return "It sets back {} whose target has no end."
     return "It widens the gap of {} that didn't hold before."

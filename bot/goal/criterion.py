@@ -14,6 +14,7 @@ from bot.core.idyll import Ask, Criterion, Judged, Measure, Nested, Procedure, R
 from bot.core.units import canonical_unit
 from bot.goal.inline import literal, plain
 from bot.goal.lines import METHODS, Line
+from bot.goal.margins import read_noise, read_ratchet
 from bot.goal.measure import read_computation, read_condition, why_not_computed
 from bot.goal.reader import LineReader
 from bot.goal.target import read_target
@@ -33,6 +34,12 @@ def read_criterion(written: WrittenCriterion, source: str, folder: str) -> Crite
         target = reader.value("target", read_target, lenient=written.in_table)
         if target is None and reader.lines("target"):
             procedure = Judged("The table's target isn't a number to compare with, so the judge reads it.")
+    noise = None
+    if isinstance(procedure, Run):
+        noise = read_noise(reader, target)
+    ratchet = None
+    if isinstance(procedure, Measure | Run):
+        ratchet = read_ratchet(reader, target)
     judged = isinstance(procedure, Judged)
     if written.in_table:
         source = "\n".join(f"{line.key}: {line.value}" for line in written.lines)
@@ -48,6 +55,8 @@ def read_criterion(written: WrittenCriterion, source: str, folder: str) -> Crite
         protect=reader.all_paths("protect"),
         by=reader.value("by", read_date, lenient=judged),
         hidden=reader.value("hidden", read_flag) or False,
+        noise=noise,
+        ratchet=ratchet,
         wording=_wording(reader),
     )
 

@@ -11,6 +11,8 @@ METHODS = ("measure", "run", "ask", "idyll")
 RECORD_KEYS = ("where", "unit", "date", "dates", "decimal", "missing", "empty")
 """The keys that say how a `measure:` reads its records."""
 KEYS = (*METHODS, *RECORD_KEYS, "id", "target", "from", "fresh", "by", "timeout", "protect", "hidden")
+MARGIN_KEYS = ("noise", "ratchet")
+"""Keys that are ordinary words too. They aren't in KEYS, so that "Noise: a quiet street" stays a criterion."""
 
 # "target: 3", "**Target:** 3" or "[ ] `target`: 3", but not "https://example.com".
 _KEY_AND_VALUE = re.compile(
@@ -22,6 +24,8 @@ _KEY_AND_VALUE = re.compile(
 _LINE_IN_BACKTICKS = re.compile(r"`(?P<key>[a-z]+): +(?P<value>[^`]+)`")
 # The value in "Run: 5 km" or "Run: 3 times a week", which is exercise and not a command.
 _EXERCISE = re.compile(r"[\d.]+ ?(?:x|k|km|mi|miles?|times|min\w*)\b")
+# The start of "3%", "`0.2`", "±5 ms" or "yes".
+_MARGIN_VALUE = re.compile(r"\W*(?:\d|(?:yes|no|true|false)\W*$)")
 # A backslash that is Markdown's line break, because a procedure line follows it.
 _HARD_BREAK = re.compile(rf"\\(?=\n *[*_]*(?i:{'|'.join(KEYS)})[*_]*:)")
 # The end of a value that must go on: "make &&", "a.csv," or "mean of".
@@ -82,7 +86,11 @@ def opening_line(item: Node) -> Line | None:
 def is_procedure(item: Node) -> bool:
     """Return whether a list item opens with a procedure line."""
     line = opening_line(item)
-    return line is not None and line.key in KEYS
+    return line is not None and (line.key in KEYS or _is_margin(line))
+
+
+def _is_margin(line: Line) -> bool:
+    return line.key in MARGIN_KEYS and line.lower_case and bool(_MARGIN_VALUE.match(line.value))
 
 
 def lines_in(nodes: list[Node]) -> list[Line]:

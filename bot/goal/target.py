@@ -10,7 +10,7 @@ from bot.core.quantity import Quantity, parse_quantity
 from bot.core.units import canonical_unit, convert, dimension
 
 MAX_TARGET_CHARS = 200
-_ADVICE = "Write it like `<= 78 kg`, `at least 3`, `= 0` or `between 7 and 9`."
+_ADVICE = "Write it like `<= 78 kg`, `at least 3`, `= 0`, `between 7 and 9` or `minimize`."
 
 _WORDS_BEFORE_AMOUNT = {
     "<=": "<=|=<|≤|≦|⩽|at most|no more than|not more than|up to|max(?:imum)?(?: of)?|less than or equal to|at or below",
@@ -44,6 +44,10 @@ _SCALED_NUMBER = re.compile(r"\d(?:[kKM]|bn| [mb]illion)\b")
 def read_target(text: str) -> Target:
     if len(text) > MAX_TARGET_CHARS:
         raise IdyllError(f"This target is too long to be a number. {_ADVICE}")
+    if text.lower() in ("minimize", "minimise"):
+        return Target(text, direction="minimize")
+    if text.lower() in ("maximize", "maximise"):
+        return Target(text, direction="maximize")
     target = _read_one_bound(text) or _read_two_bounds(text) or _read_range(text)
     if not target and _read_quantity(text):
         choices = f"`<= {text}`, `>= {text}` or `= {text}`"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from bot.core.errors import IdyllError, nearest
 from bot.goal.inline import plain
-from bot.goal.lines import KEYS, METHODS, RECORD_KEYS, Line
+from bot.goal.lines import KEYS, MARGIN_KEYS, METHODS, RECORD_KEYS, Line
 from bot.goal.target import is_one_sided_target
 from bot.goal.values import plain_value
 from bot.goal.written import WrittenCriterion
@@ -15,6 +15,8 @@ _METHODS_USING: dict[str, tuple[str, ...]] = {
     "unit": ("measure", "run"),
     "fresh": ("measure", "ask"),
     "timeout": ("run",),
+    "noise": ("run",),
+    "ratchet": ("measure", "run"),
 }
 # Ordinary words that happen to be spelled much like a key.
 _NOT_TYPOS = {"rate", "rates", "gate", "task", "ideal", "ideally", "measured"}
@@ -58,6 +60,8 @@ def check_keys(criterion: WrittenCriterion, method: str, path: str) -> Iterator[
                 raise IdyllError(message, path, line.number)
             if surely_typo or line.lower_case or (intended == "target" and method == "run"):
                 yield f"{place}: {message}"
+        elif margin_key := _mistyped_margin_key(line, method):
+            yield f"{place}: `{line.key}:` isn't a procedure line. Did you mean `{margin_key}:`?"
         elif method == "run" and "target" not in keys and _reads_like_target(line):
             yield f"{place}: `{line.key}:` isn't checked, so only the exit code counts. Did you mean `target:`?"
     if criterion.has_method:
@@ -74,6 +78,12 @@ def stray_method_warnings(lines: Iterable[Line], criterion_lines: set[int], path
 
 def _has_no_effect(line: Line, method: str) -> bool:
     return line.key in _METHODS_USING and method != "judge" and method not in _METHODS_USING[line.key]
+
+
+def _mistyped_margin_key(line: Line, method: str) -> str | None:
+    if method not in ("measure", "run") or line.key in (*KEYS, *MARGIN_KEYS):
+        return None
+    return nearest(line.key, MARGIN_KEYS, 0.79)
 
 
 def _reads_like_target(line: Line) -> bool:

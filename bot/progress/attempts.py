@@ -114,7 +114,8 @@ def grade_attempt(aim: Comparison, others: Iterable[Comparison] = (), doubt: str
         return Grade.FAILED, f"{fact}, and `{broken[0]}` regressed."
     if aim.after.verdict is Verdict.NOT_VERIFIABLE or aim.move is Move.UNCLEAR:
         return Grade.UNCLEAR, f"{fact}."
-    if doubt or (aim.before.satisfied and aim.after.satisfied):
+    had_no_gap = aim.before.satisfied and aim.after.satisfied and not aim.criterion.open_ended
+    if doubt or (had_no_gap and not aim.regressed):
         return Grade.UNCLEAR, f"{fact}, but {doubt or 'there was no gap to close'}."
     if aim.move is Move.BETTER:
         return Grade.WORKED, f"{fact}."

@@ -1,11 +1,14 @@
 """The one definition of "better", for the gate, attempts, trends, `select` and the loop."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import StrEnum
 
 from bot.core.idyll import Criterion
 from bot.core.quantity import Quantity, show_apart
 from bot.core.result import Report, Result, Verdict
+from bot.core.units import convert
+from bot.verify.sampling import Difference
 
 
 class Move(StrEnum):
@@ -22,31 +25,48 @@ class Comparison:
     criterion: Criterion
     before: Result
     after: Result
+    sampled: Difference | None = None
+    """What measuring both sides in turn showed, if that was done. Otherwise the results' own noise is the measure."""
 
     @property
     def move(self) -> Move:
-        if self.before.transient or self.after.transient:
+        if self.before.transient or self.after.transient or self.sampled is Difference.UNKNOWN:
             return Move.UNCLEAR
+        if self.within_noise:
+            return Move.SAME
         if self.before.verdict is self.after.verdict:
-            return self._move_of_gap()
+            return self._move_of_value()
         if self.after.satisfied:
             return Move.BETTER
         if self.before.verdict is Verdict.NOT_VERIFIABLE:
             return Move.UNCLEAR
         return Move.WORSE
 
-    def _move_of_gap(self) -> Move:
-        before = self.before.gap
-        after = self.after.gap
-        if before is None or after is None or before == after or not self._measured:
-            return Move.SAME
-        if after < before:
-            return Move.BETTER
-        return Move.WORSE
+    @property
+    def within_noise(self) -> bool:
+        """Whether the two values differ by no more than chance explains."""
+        if self.sampled:
+            return self.sampled is Difference.NONE
+        values = self._values
+        noise = max(self.before.noise or 0, self.after.noise or 0)
+        if not values or not noise:
+            return False
+        before, after = values
+        return abs(after - before) <= noise
+
+    @property
+    def lost_verdict(self) -> bool:
+        """Whether the criterion was satisfied, and no longer is."""
+        return self.before.satisfied and not self.after.satisfied and self.move is Move.WORSE
+
+    @property
+    def breaks_ratchet(self) -> bool:
+        """Whether the value got worse by more than the criterion's `ratchet:` line allows."""
+        return self.move is Move.WORSE and self._exceeds_ratchet
 
     @property
     def regressed(self) -> bool:
-        return self.before.satisfied and self.move is Move.WORSE
+        return self.lost_verdict or self.breaks_ratchet
 
     @property
     def words(self) -> str:
@@ -60,7 +80,49 @@ class Comparison:
             after = self.after.verdict.words
         if before == after:
             return f"still {after}"
+        if self.within_noise:
+            return f"{before} to {after}, which is within its noise"
         return f"{before} to {after}"
+
+    def _move_of_value(self) -> Move:
+        """Compare two results with one verdict. A value that meets its target moves only if the criterion cares."""
+        loss = self._loss
+        if self.after.satisfied and not (self.criterion.open_ended or self._exceeds_ratchet):
+            return Move.SAME
+        if loss < 0:
+            return Move.BETTER
+        if loss > 0:
+            return Move.WORSE
+        return Move.SAME
+
+    @property
+    def _loss(self) -> Decimal:
+        """How much worse the value is after than before. A gain is negative."""
+        target = self.criterion.target
+        values = self._values
+        if target and values and self.after.satisfied:
+            before, after = values
+            return target.shortfall(after) - target.shortfall(before)
+        if not self._measured or self.before.gap is None or self.after.gap is None:
+            return Decimal(0)
+        return self.after.gap - self.before.gap
+
+    @property
+    def _exceeds_ratchet(self) -> bool:
+        ratchet = self.criterion.ratchet
+        if not ratchet or self.before.value is None:
+            return False
+        return self._loss > ratchet.around(self.before.value, self.before.unit)
+
+    @property
+    def _values(self) -> tuple[Decimal, Decimal] | None:
+        """Both values in the unit of the first, since a command may print `900 ms` and then `1.1 s`."""
+        if not self._measured or self.before.value is None or self.after.value is None:
+            return None
+        after = convert(self.after.value, self.after.unit, self.before.unit)
+        if after is None:
+            return None
+        return self.before.value, after
 
     @property
     def _measured(self) -> bool:

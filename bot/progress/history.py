@@ -10,6 +10,7 @@ from bot.core.idyll import Criterion, Idyll, Measure, Run
 from bot.core.result import Citation, Reason, Report, Result
 from bot.core.text import digest
 from bot.progress.comparison import Comparison
+from bot.verify.noise import has_number
 
 KEPT_CITATIONS = 3
 
@@ -34,14 +35,20 @@ class PastVerdict:
     evidence: tuple[tuple[str, int, int | None], ...] = ()
     broke_at: str = ""
     """The commit on which it stopped being satisfied, if that was a regression."""
+    noise: Decimal | None = None
+    commit: str = ""
+    """The commit on which a command gave the value."""
 
     @property
     def result(self) -> Result:
         citations = tuple(Citation(path, line, end=end) for path, line, end in self.evidence)
-        return Result(self.reason, self.explanation, self.next, self.value, self.unit, self.gap, citations)
+        result = Result(self.reason, self.explanation, self.next, self.value, self.unit, self.gap, citations)
+        return replace(result, noise=self.noise)
 
     def same_result_as(self, other: "PastVerdict") -> bool:
-        return all(getattr(self, name) == getattr(other, name) for name in ("wording", "reason", "value", "gap"))
+        return all(
+            getattr(self, name) == getattr(other, name) for name in ("wording", "reason", "value", "gap", "noise")
+        )
 
 
 def scale_of(criterion: Criterion) -> str:
@@ -91,6 +98,8 @@ class History:
             last = self._last(criterion)
             if result.transient or (last and last.same_result_as(current)):
                 continue
+            if has_number(criterion, result):
+                current = replace(current, commit=sha)
             if last and _is_regression(report.idyll, criterion, last, result):
                 current = replace(current, broke_at=sha)
             news.append(current)
@@ -101,7 +110,7 @@ class History:
 
 
 def _is_regression(idyll: Idyll, criterion: Criterion, last: PastVerdict, result: Result) -> bool:
-    if last.wording != criterion.fingerprint or not Comparison(criterion, last.result, result).regressed:
+    if last.wording != criterion.fingerprint or not Comparison(criterion, last.result, result).lost_verdict:
         return False
     return result.reason is Reason.GAP and not is_news(idyll, criterion, result)
 
@@ -132,4 +141,5 @@ def _past_verdict(report: Report, criterion: Criterion, result: Result) -> PastV
         result.explanation,
         result.next,
         tuple((citation.path, citation.line, citation.end) for citation in result.citations[:KEPT_CITATIONS]),
+        noise=result.noise,
     )

@@ -19,7 +19,7 @@ SHOWN_FIELDS = 150
 SHOWN_FILES = 200
 SHOWN_WARNINGS = 10
 SHOWN_PROSE = 20_000
-KEYS = "measure run ask target from where fresh unit date dates decimal missing empty timeout protect"
+KEYS = "measure run ask target from where fresh unit date dates decimal missing empty timeout protect ratchet noise"
 
 _LINES = array(object_schema(key={"type": "string", "enum": KEYS.split()}, value=TEXT))
 _LINES_SCHEMA = object_schema(lines=_LINES, note=TEXT)
@@ -41,7 +41,10 @@ prints is the value. Use it only for what the listed files show to be there.
 With none of them, a model reads the files that `from` names and judges the sentence. That suits qualities of a text.
 
 The other lines:
-- target: `<= 78 kg`, `>= 3`, `= 0`, `under 5` or `between 7 and 9`.
+- target: `<= 78 kg`, `>= 3`, `= 0`, `under 5` or `between 7 and 9`. `minimize` or `maximize` has no end: use it only \
+if they want ever less or more, and name no number.
+- ratchet: `yes`, or an amount, if they say that the value must never get worse, or not by more than that.
+- noise: `3%` or an amount, only if they say how much a command's number varies. Otherwise that is measured.
 - from: one file, folder or glob a line. A measure reads contact/ unless told otherwise.
 - where: one condition a line: `FIELD = value`, or !=, <, >, `contains`, `in a, b`, `older than 14 days`.
 - fresh: how old the newest value or answer may be, like `3 days`.

@@ -31,20 +31,30 @@ def check_command(
     """Give the criterion's command to the runner, and return the result of its outcome."""
     run = criterion.procedure
     assert isinstance(run, Run)
-    idyll = scope.idyll
-    order = Order(run.command, idyll.folder, run.timeout, scope.snapshot, tuple(protect), rerun, idyll.settings.setup)
-    outcome = runner(order)
+    outcome = runner(command_order(criterion, scope, protect, rerun))
     citations = (_cite_run_line(criterion, scope),)
     if outcome is None:
-        return Result(Reason.PENDING, f"{_name(run)} hasn't been run yet.", citations=citations)
+        return Result(Reason.PENDING, f"{command_name(run)} hasn't been run yet.", citations=citations)
+    return replace(read_outcome(run, outcome, criterion.target), citations=citations)
+
+
+def command_order(criterion: Criterion, scope: Scope, protect: tuple[str, ...] = (), rerun: bool = False) -> Order:
+    run = criterion.procedure
+    assert isinstance(run, Run)
+    idyll = scope.idyll
+    return Order(run.command, idyll.folder, run.timeout, scope.snapshot, tuple(protect), rerun, idyll.settings.setup)
+
+
+def read_outcome(run: Run, outcome: Outcome, target: Target | None) -> Result:
+    """Return what a command's outcome says."""
     outcome = replace(outcome, stdout=clean_output(outcome.stdout), stderr=clean_output(outcome.stderr))
-    result = _outcome_result(run, outcome, criterion.target)
+    result = _outcome_result(run, outcome, target)
     if result.satisfied:
         result = _false_success(run, outcome) or result
-    return replace(result, citations=citations, output=output_tail(outcome))
+    return replace(result, output=output_tail(outcome))
 
 
-def _name(run: Run) -> str:
+def command_name(run: Run) -> str:
     """Return what to call the command at the start of a sentence."""
     if "`" in run.command or "\n" in run.command:
         return "The command"
@@ -52,7 +62,7 @@ def _name(run: Run) -> str:
 
 
 def _outcome_result(run: Run, outcome: Outcome, target: Target | None) -> Result:
-    name = _name(run)
+    name = command_name(run)
     if outcome.fault is Fault.SETUP:
         return _failed_setup(run, outcome)
     if outcome.exit_code is None:
@@ -74,7 +84,7 @@ def _failed_setup(run: Run, outcome: Outcome) -> Result:
     ending = f"failed with exit code {outcome.exit_code}"
     if outcome.exit_code is None:
         ending = f"didn't finish in {_show_duration(SETUP_SECONDS)}"
-    explanation = f"{_name(run)} can't run, because `setup:` {ending}."
+    explanation = f"{command_name(run)} can't run, because `setup:` {ending}."
     return Result(Reason.CANT_RUN, explanation, "Make `setup:` in IDEAL.md work in a fresh clone.")
 
 
@@ -89,19 +99,19 @@ def _false_success(run: Run, outcome: Outcome) -> Result | None:
         return _missing_program(run)
     for path in _FILE_NOT_FOUND.findall(outcome.stderr):
         if path in run.command:
-            explanation = f"{_name(run)} needs `{one_line(path, 80)}`, which wasn't found."
+            explanation = f"{command_name(run)} needs `{one_line(path, 80)}`, which wasn't found."
             return Result(Reason.CANT_RUN, explanation, "Add it, or correct the `run:` line.")
     return None
 
 
 def _missing_program(run: Run) -> Result:
-    explanation = f"{_name(run)} needs a program that wasn't found."
+    explanation = f"{command_name(run)} needs a program that wasn't found."
     return Result(Reason.CANT_RUN, explanation, "Install it where the command runs, or correct the `run:` line.")
 
 
 def _number_result(run: Run, outcome: Outcome, target: Target) -> Result:
     """Compare the number on the last line of the output with the target."""
-    name = _name(run)
+    name = command_name(run)
     last_line = outcome.stdout.rpartition("\n")[2].strip()
     if dimension(target.unit) == "data" and _SHORT_SIZE.fullmatch(last_line):
         last_line += "iB"
@@ -139,7 +149,7 @@ def _no_number(run: Run, outcome: Outcome) -> Result:
     if outcome.exit_code:
         problem = f"failed with exit code {outcome.exit_code} and {problem}"
     advice = "Make the last line that it prints just the number, like `42`."
-    return Result(Reason.NO_NUMBER, f"{_name(run)} {problem}.", advice)
+    return Result(Reason.NO_NUMBER, f"{command_name(run)} {problem}.", advice)
 
 
 def _reported_error(outcome: Outcome, counted_nothing: bool) -> bool:

@@ -38,6 +38,8 @@ class Question:
 
 def question_level(criterion: Criterion, result: Result) -> QuestionLevel:
     """Return the level of the question to ask about a criterion that doesn't hold."""
+    if result.satisfied:  # Its target has no end.
+        return QuestionLevel.CHANGE
     if result.reason is Reason.GAP:
         if result.gap is None:
             return QuestionLevel.GAP
@@ -49,12 +51,18 @@ def question_level(criterion: Criterion, result: Result) -> QuestionLevel:
 
 
 def questions(report: Report) -> list[Question]:
-    """Return a question for each criterion that is known not to hold, in priority order."""
-    return [
+    """Return a question for each criterion that can get better, in priority order. Targets with no end come last."""
+    asked = [
         Question(criterion, result, question_level(criterion, result))
         for criterion, result in report
-        if not result.satisfied and not result.transient
+        if not is_finished(criterion, result) and not result.transient
     ]
+    return sorted(asked, key=lambda question: question.result.satisfied)
+
+
+def is_finished(criterion: Criterion, result: Result) -> bool:
+    """Return whether nothing is left to do for a criterion. That is never so if its target has no end."""
+    return result.satisfied and not criterion.open_ended
 
 
 def next_step(criterion: Criterion, result: Result) -> str:

@@ -1,6 +1,6 @@
 """Verify an idyll by sending each criterion to its procedure."""
 
-from collections.abc import Callable, Collection, Iterable, MutableMapping
+from collections.abc import Callable, Collection, Iterable, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from weakref import WeakKeyDictionary
@@ -19,6 +19,9 @@ from bot.verify.ask import check_answer
 from bot.verify.command import check_command
 from bot.verify.judge import Judge
 from bot.verify.measure import measure
+from bot.verify.noise import has_number, with_stated_noise
+from bot.verify.sampler import Sampler, Side, memory_key, sample, sample_with
+from bot.verify.sampling import Samples
 
 SKIPPED = Result(Reason.SKIPPED, "The judge was left out.", "Run again without `--no-judge`.")
 
@@ -32,6 +35,12 @@ class Verifier:
     judge: Judge
     library: Library
     judging: bool = True
+    variations: MutableMapping[str, str] = field(default_factory=dict)
+    """Remembers of each command that was run again whether its number varied."""
+    sampler: Sampler | None = None
+    """Takes samples elsewhere. Without it they come from the runner."""
+    recall: Callable[["Verifier", Criterion, Side], Result] | None = None
+    """Holds a command's number against its last verdict, where there is a history."""
     _known: WeakKeyDictionary[Snapshot, dict[Idyll, dict[str, Result]]] = field(
         default_factory=WeakKeyDictionary, init=False
     )
@@ -48,7 +57,7 @@ class Verifier:
     ) -> "Verifier":
         library = Library()
         judge = Judge(ModelClient(model, spent), cache, library, progress)
-        return cls(clock, runner, judge, library)
+        return cls(clock, runner, judge, library, variations=cache)
 
     def scope(self, idyll: Idyll, snapshot: Snapshot) -> Scope:
         return Scope(idyll, snapshot, self.clock.today(idyll))
@@ -88,6 +97,14 @@ class Verifier:
         """Verify each idyll. A broken one doesn't stop the others."""
         return [self._report_or_broken(idyll, snapshot) for idyll in idylls]
 
+    def sample(self, criterion: Criterion, sides: Sequence[Side]) -> Samples | None:
+        """Run a criterion's command again on each side, in turn. Return None if the samples aren't back yet."""
+        return sample(criterion, sides, self.sampler or partial(sample_with, self.runner), self.variations)
+
+    def variation(self, idyll: Idyll, criterion: Criterion) -> str:
+        """Return STEADY or VARIES for a criterion's command, or nothing if it was never run again."""
+        return self.variations.get(memory_key(idyll, criterion), "")
+
     def _report_or_broken(self, idyll: Idyll | Broken, snapshot: Snapshot) -> Report | Broken:
         if isinstance(idyll, Broken):
             return idyll
@@ -111,4 +128,13 @@ class Verifier:
                 verify_child = partial(self.verify, snapshot=scope.snapshot, protect=protect, again=again)
                 return nested.check_nested(folder, scope, verify_child)
             case _:
-                return check_command(criterion, scope, self.runner, protect, again)
+                return self._check_command(criterion, scope, protect, again)
+
+    def _check_command(self, criterion: Criterion, scope: Scope, protect: tuple[str, ...], again: bool) -> Result:
+        result = check_command(criterion, scope, self.runner, protect, again)
+        if not has_number(criterion, result):
+            return result
+        result = with_stated_noise(criterion, result)
+        if self.recall and not again:
+            return self.recall(self, criterion, Side(scope, result, protect))
+        return result

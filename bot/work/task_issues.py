@@ -100,7 +100,7 @@ def _is_up_to_date(issue: Issue | None, task: Task) -> bool:
 def _closing_text(key: str, progress: Progress, still_a_task: bool) -> Doc:
     criterion_id = key.rpartition(":")[2]
     result = progress.report.results.get(criterion_id)
-    if result and result.satisfied:
+    if result and result.satisfied and not still_a_task:
         why = f"Done: `{criterion_id}` is satisfied."
     elif still_a_task:
         why = "Put aside, for gaps that come earlier in IDEAL.md."

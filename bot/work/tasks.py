@@ -13,7 +13,7 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import digest
 from bot.progress.aim import Aim
 from bot.progress.progress import Progress
-from bot.verify.question import QuestionLevel, questions
+from bot.verify.question import QuestionLevel, is_finished, questions
 from bot.work.brief import Brief, Gap, brief_of
 from bot.work.editions import edition_of, old_gap_edition
 
@@ -105,11 +105,18 @@ def task_for(criterion: Criterion, progress: Progress, snapshot: Snapshot) -> Ta
         personal=_needs_a_person(idyll, criterion, result, gap.rung),
         paused=paused,
         kind=digest(criterion.fingerprint, int(gap.rung)),
-        size=result.gap or Decimal(0),
-        noise=abs(result.value or Decimal(0)) * NOISE,
+        size=_size_of_gap(criterion, result),
+        noise=max(abs(result.value or Decimal(0)) * NOISE, result.noise or Decimal(0)),
         edition=edition_of(brief, paused, *evidence),
         old_edition=old_gap_edition(brief, paused, *evidence),
     )
+
+
+def _size_of_gap(criterion: Criterion, result: Result) -> Decimal:
+    """Return the gap's size. Where the target has no end, the value stands for it."""
+    if criterion.open_ended:
+        return abs(result.value or Decimal(0))
+    return result.gap or Decimal(0)
 
 
 def task_title(label: str, subject: str, idyll: Idyll) -> str:
@@ -121,7 +128,7 @@ def task_title(label: str, subject: str, idyll: Idyll) -> str:
 
 def _check_has_task(criterion: Criterion, result: Result) -> None:
     name = f"`{criterion.id}`"
-    if result.satisfied:
+    if is_finished(criterion, result):
         raise IdyllError(f"{name} is satisfied, so there is nothing to do for it.")
     if isinstance(criterion.procedure, Nested):
         raise IdyllError(f"{name} is another idyll, with its own tasks. Add `--in /{criterion.procedure.folder}`.")

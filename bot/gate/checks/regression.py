@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.core import paths
+from bot.core.quantity import show
 from bot.core.result import Reason, Result, Verdict
 from bot.gate.change import Change
 from bot.gate.findings import Finding, FindingKind
 from bot.progress.comparison import Comparison, Move
+from bot.verify.sampling import Difference
 
 JUDGE_FAILURES = (Reason.UNQUOTED, Reason.DISAGREEMENT)
 """The reasons that are the judge's fault, and not the evidence's."""
@@ -31,6 +33,10 @@ def _finding_for(change: Change, comparison: Comparison) -> Finding | None:
     after = comparison.after
     if finding := _missing_result(criterion.id, before, after):
         return finding
+    if comparison.sampled is Difference.UNKNOWN:
+        return _not_repeatable(criterion.id)
+    if comparison.breaks_ratchet and not comparison.lost_verdict:
+        return _broken_ratchet(change, comparison)
     unverifiable = after.verdict is Verdict.NOT_VERIFIABLE
     if not comparison.regressed and not (unverifiable and comparison.move is Move.WORSE):
         return None
@@ -50,6 +56,23 @@ def _finding_for(change: Change, comparison: Comparison) -> Finding | None:
         return finding
     if unverifiable:
         return Finding(FindingKind.REGRESSION, message, blocking=True, advice="Put the evidence back, or mend it.")
+    return Finding(FindingKind.REGRESSION, message, blocking=True)
+
+
+def _not_repeatable(criterion_id: str) -> Finding:
+    message = f"`{criterion_id}` is noisy, and couldn't be run often enough to tell a change from noise."
+    advice = "Make its command quick and repeatable in a fresh clone, with `setup:` if need be, or add a `noise:` line."
+    return Finding(FindingKind.UNSTABLE, message, advice=advice, unchecked=f"`{criterion_id}`")
+
+
+def _broken_ratchet(change: Change, comparison: Comparison) -> Finding:
+    criterion = comparison.criterion
+    allowed = "no step back"
+    if criterion.ratchet and criterion.ratchet.amount:
+        allowed = f"a step back of {show(criterion.ratchet.amount, criterion.ratchet.unit)} at most"
+    message = f"`{criterion.id}` goes from {comparison.words}, and its ratchet allows {allowed}."
+    if _only_records_news(change, comparison):
+        return Finding(FindingKind.NEWS, f"Bad news, which never blocks: {message}")
     return Finding(FindingKind.REGRESSION, message, blocking=True)
 
 
@@ -78,7 +101,9 @@ def _only_records_news(change: Change, comparison: Comparison) -> bool:
     removed = [path for path in evidence if path not in merged and base.files[path].digest not in contents]
     if any(paths.inside(path, change.idyll.path(paths.CONTACT)) for path in removed):
         return False
-    return comparison.after.reason is Reason.GAP or (comparison.criterion.procedure.method == "judge" and not removed)
+    if comparison.after.verdict is not Verdict.NOT_VERIFIABLE:
+        return True
+    return comparison.criterion.procedure.method == "judge" and not removed
 
 
 def _check_again(change: Change, comparison: Comparison) -> Finding | None:
@@ -90,6 +115,8 @@ def _check_again(change: Change, comparison: Comparison) -> Finding | None:
     method = criterion.procedure.method
     if method not in ("run", "judge"):
         return None
+    if comparison.sampled or (criterion.noise and comparison.after.value is not None):
+        return None  # Its numbers were compared beyond their noise, and one more run would only add chance.
     unstable = f"`{criterion.id}` is unstable"
     after = change.results_after([criterion], again=True)[criterion.id]
     if not after.satisfied:

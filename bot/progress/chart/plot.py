@@ -104,7 +104,8 @@ def _grid(frame: _Frame, ticks: dict[Decimal, str]) -> Iterator[str]:
 
 def _target(series: Series, frame: _Frame) -> Iterator[str]:
     """Shade the values that satisfy the target, and draw each bound as a dashed line."""
-    if target := series.target:
+    target = series.target
+    if target and series.bounds:
         top = frame.top
         if target.high is not None:
             top = frame.y(target.high)
