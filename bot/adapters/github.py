@@ -1,6 +1,6 @@
 """GitHub's REST API as plain values."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from bot.adapters import github_posts
 from bot.adapters.github_json import read_comment, read_issue, read_pull, read_review, read_time, write_time
+from bot.adapters.github_settings import read_settings
 from bot.adapters.rest import Json, Missing, Rest
 from bot.core.effects import Check, Dispatch, GateStatus
 from bot.core.github import (
@@ -33,8 +34,10 @@ MAX_ANNOTATIONS = 50
 class GitHubClient(GitHub):
     connected = True
 
-    def __init__(self, api: str, server: str, repository: str, token: str) -> None:
+    def __init__(self, api: str, server: str, repository: str, token: str, assign_token: str = "") -> None:
         self.rest = Rest(api, repository, token)
+        self._assigner = Rest(api, repository, assign_token or token)
+        """Copilot can be assigned only with a person's token, which is used for nothing else."""
         self.name = repository
         self.web = f"{server}/{repository}"
         self._writers: dict[str, bool] = {}
@@ -48,31 +51,7 @@ class GitHubClient(GitHub):
         return Site(repository["default_branch"], now, self.web, repository.get("has_issues", True))
 
     def settings(self) -> RepositorySettings:
-        repository = self.rest.get("")
-        name = quote(repository["default_branch"], safe="")
-        branch: Json = {}
-        has_idyll_branch = False
-        with suppress(Missing):
-            branch = self.rest.get(f"/branches/{name}")
-            has_idyll_branch = self.rest.get("/branches/idyll")["name"] == "idyll"
-        may_open_pulls = None
-        with suppress(Refused):
-            may_open_pulls = self.rest.get("/actions/permissions/workflow")["can_approve_pull_request_reviews"]
-        required = branch.get("protection", {}).get("required_status_checks", {}).get("contexts", ())
-        return RepositorySettings(
-            default_branch=repository["default_branch"],
-            private=repository["private"],
-            has_issues=repository["has_issues"],
-            protected=branch.get("protected", False),
-            required=(*required, *self._required_by_rulesets(name)),
-            has_idyll_branch=has_idyll_branch,
-            may_open_pulls=may_open_pulls,
-        )
-
-    def _required_by_rulesets(self, branch: str) -> Iterator[str]:
-        with suppress(Refused):  # not every plan has them
-            for rule in self.rest.pages(f"/rules/branches/{branch}"):
-                yield from (check["context"] for check in rule.get("parameters", {}).get("required_status_checks", ()))
+        return read_settings(self.rest)
 
     def requests_left(self) -> int | None:
         left, _ = self.rest.requester.rate_limiting
@@ -220,7 +199,11 @@ class GitHubClient(GitHub):
         return ""
 
     def assign(self, number: int, login: str) -> bool:
-        assigned = read_issue(self.rest.send("POST", f"/issues/{number}/assignees", assignees=[login])).assignees
+        try:
+            issue = self._assigner.send("POST", f"/issues/{number}/assignees", assignees=[login])
+        except Refused:  # its advice is about the job's token, and the caller's is about this one
+            return False
+        assigned = read_issue(issue).assignees
         # Copilot is asked for as `copilot-swe-agent[bot]`, and may be listed as `Copilot`.
         return any(name.lower() in (login.lower(), login.lower().removesuffix("-swe-agent[bot]")) for name in assigned)
 

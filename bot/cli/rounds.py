@@ -77,7 +77,8 @@ def connect_github(root: Path) -> "GitHubClient":
     if not token:
         raise IdyllError("GITHUB_TOKEN isn't set. Pass it to the action as `github-token`.")
     name = os.environ.get("GITHUB_REPOSITORY") or origin(root).name_on(_server())
-    return GitHubClient(os.environ.get("GITHUB_API_URL") or "https://api.github.com", _server(), name, token)
+    api = os.environ.get("GITHUB_API_URL") or "https://api.github.com"
+    return GitHubClient(api, _server(), name, token, os.environ.get("IDYLL_ASSIGN_TOKEN", ""))
 
 
 def on_github(root: Path, setup: Setup) -> Context:

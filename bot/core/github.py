@@ -26,9 +26,13 @@ class RepositorySettings:
 
     default_branch: str
     private: bool
+    in_organisation: bool
     has_issues: bool
+    has_pulls: bool
+    plan_has_rules: bool
     protected: bool
     required: tuple[str, ...]
+    requires_signatures: bool
     has_idyll_branch: bool
     may_open_pulls: bool | None
 

@@ -45,5 +45,6 @@ def distance(old: str, edited: str) -> int:
 
 def _edits(old: str, edited: str) -> list[Edit]:
     lines = edited.removesuffix("\n").split("\n")
-    opcodes = SequenceMatcher(None, old.splitlines(), lines, autojunk=False).get_opcodes()
+    trimmed = [line.rstrip() for line in lines]  # spaces at the end of a line are no edit
+    opcodes = SequenceMatcher(None, old.splitlines(), trimmed, autojunk=False).get_opcodes()
     return [Edit(start, end, tuple(lines[first:last])) for kind, start, end, first, last in opcodes if kind != "equal"]

@@ -45,7 +45,7 @@ def command(session: Session) -> Reply:
             notes.append(f"{workflow.path}: An earlier release wrote this. It works, but misses some events. {UPGRADE}")
     problems += doctor_workflows.problems(session.snapshot, expected_workflows, branch)
     if has_other_copy(session.snapshot, session.install):
-        notes.append(f"{COPIED_ACTION}: This copy of the action is another version than this program. {UPGRADE}")
+        notes.append(f"{COPIED_ACTION}: This copy of the action differs from this program. {UPGRADE}")
 
     notes = list(dict.fromkeys(notes))
     return Reply(doctor_doc(problems, notes), {"problems": problems, "notes": notes}, exit_code=int(bool(problems)))

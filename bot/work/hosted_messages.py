@@ -10,7 +10,8 @@ NEEDS_INPUT = "The workflow needs a `workflow_dispatch` trigger with an input ca
 def not_assigned(worker: Worker) -> str:
     return (
         f"GitHub didn't assign `{worker.assign}`. Check that it is turned on for this repository. "
-        "Copilot can be assigned only with a person's token, given to the action as `assign-token`."
+        "Copilot can be assigned only with a person's token, given to the action as `assign-token`. "
+        "It must not have expired, and must be able to write to Actions, Contents, Issues and Pull requests."
     )
 
 

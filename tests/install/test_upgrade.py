@@ -67,6 +67,14 @@ def test_set_up_steps_inputs_variables_and_runners_are_kept(released, newline):
     assert (released.json("doctor")["problems"], offers(released)) == ([], [])
 
 
+def test_spaces_at_the_ends_of_lines_are_no_edit(released):
+    released.write({MAIN: released.read(MAIN).replace("')))\n", "')))  \n")})
+
+    released.idyll("init", "--upgrade")
+
+    assert released.read(MAIN) == latest()[MAIN]
+
+
 def test_another_action_can_be_named(released):
     released.idyll("init", "--upgrade", "--action", "acme/idyll@v2")
 
