@@ -127,3 +127,13 @@ def test_an_edit_that_clashes_is_named_and_nothing_is_written(released, old, new
 
 def test_with_nothing_installed_it_says_to_init(goal):
     assert "Run `idyll init` to write them" in goal.idyll("init", "--upgrade").err
+
+
+def test_the_gate_points_out_a_change_to_the_archive(goal):
+    goal.commit({"IDEAL.md": ideal("run: true")})
+    goal.idyll("init")
+    goal.commit()
+    goal.git("switch", "-c", "change")
+    goal.commit({f"{COPY}/idyll.tar.gz": b"\x1f\x8b\x00other"})
+
+    assert f"{COPY}/idyll.tar.gz" in goal.idyll("gate", "--base", "main").out
