@@ -83,13 +83,14 @@ class LocalRepository:
             output = self.git.run(*arguments)
         return list(git_log.read_revisions(output))
 
-    def edits(self, sha: str, paths: Sequence[str], since: date) -> list[Edit]:
-        if not paths:
-            return []
-        options = ["--first-parent", "--diff-merges=first-parent", f"--since={since} 00:00"]
-        output = self.git.run("log", *git_log.EDIT_OPTIONS, *options, sha, "--", *map(real_path, paths))
+    def edits(self, sha: str, name: str, since: date) -> list[Edit]:
+        options = [*git_log.EDIT_OPTIONS, "--first-parent", "--diff-merges=first-parent", f"--since={since} 00:00"]
+        output = self._recall("log", *options, sha, "--", f":(glob)**/{name}", GIT_LITERAL_PATHSPECS="0")
         blob = self._objects.blob
-        return [Edit(edit.path, edit.when, blob(edit.before), blob(edit.after)) for edit in git_log.read_edits(output)]
+        return [
+            Edit(edit.path, edit.when, blob(edit.before), blob(edit.after), edit.commit)
+            for edit in git_log.read_edits(output)
+        ]
 
     def commit(
         self, parents: Sequence[str], changes: Changes, message: str, when: datetime, author: Person = BOT

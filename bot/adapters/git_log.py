@@ -9,7 +9,7 @@ from bot.adapters.file_names import shown_path
 from bot.core.repository import BOT, FORMER_ADDRESS, Person, Revision
 
 REVISION_OPTIONS = ("-z", "--date=raw", "--format=%H%n%T%n%P%n%an%n%ae%n%ad%n%B")
-EDIT_OPTIONS = ("-z", "--date=raw", "--format=%cd", "--raw", "--no-abbrev", "--no-renames")
+EDIT_OPTIONS = ("-z", "--date=raw", "--format=%H %cd", "--raw", "--no-abbrev", "--no-renames")
 EPOCH = datetime.fromtimestamp(0, UTC)
 
 
@@ -19,6 +19,7 @@ class RawEdit(NamedTuple):
     before: str
     """The blob's id, which is all zeros where there is no file."""
     after: str
+    commit: str
 
 
 def read_revisions(output: str) -> Iterator[Revision]:
@@ -32,15 +33,17 @@ def read_revisions(output: str) -> Iterator[Revision]:
 
 
 def read_edits(output: str) -> Iterator[RawEdit]:
-    """Read the output of `EDIT_OPTIONS`: each commit's date, then `:MODE MODE BEFORE AFTER KIND` and a path."""
+    """Read the output of `EDIT_OPTIONS`: each commit and its date, then `:MODE MODE BEFORE AFTER KIND` and a path."""
     fields = iter(output.split("\0"))
+    commit = ""
     when = EPOCH
     for field in filter(None, map(str.strip, fields)):
         if field.startswith(":"):
             _, _, before, after, _ = field.split()
-            yield RawEdit(shown_path(next(fields)), when, before, after)
+            yield RawEdit(shown_path(next(fields)), when, before, after, commit)
         else:
-            when = _moment(field)
+            commit, _, raw_date = field.partition(" ")
+            when = _moment(raw_date)
 
 
 def _moment(raw: str) -> datetime:

@@ -42,6 +42,7 @@ class Edit:
     when: datetime
     before: Blob | None
     after: Blob | None
+    commit: str
 
 
 class Interrupted(IdyllError):
@@ -105,8 +106,8 @@ class Repository(Protocol):
     ) -> list[Revision]:
         """Newest first, without what `exclude` reaches. With `merges` off, only first parents are followed."""
 
-    def edits(self, sha: str, paths: Sequence[str], since: date) -> list[Edit]:
-        """The files' changes as they landed on the branch, newest first."""
+    def edits(self, sha: str, name: str, since: date) -> list[Edit]:
+        """The changes to the files of this name, in any folder, as they landed on the branch, newest first."""
 
     def commit(
         self, parents: Sequence[str], changes: Changes, message: str, when: datetime, author: Person = BOT

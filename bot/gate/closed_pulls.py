@@ -1,33 +1,31 @@
 """Records each candidate that was merged or closed as an attempt, with its grade."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import timedelta
 
-from bot.core import paths
 from bot.core.effects import SetRow
 from bot.core.github import Comment, Pull, Review, User
 from bot.core.paths import WORK_BRANCHES
 from bot.gate import pull_messages, rivals
 from bot.gate.grading import NEVER_CHECKED
-from bot.gate.merge_grades import grades_of_merge, idyll_in
+from bot.gate.merge_grades import GradedMerge, grade_again, grade_merge, idyll_in
+from bot.gate.recorded import PullRecord
 from bot.gate.schedule import GATES_TABLE, GateRow
 from bot.progress.aim import Aim
-from bot.progress.attempts import Attempt, Grade, read_attempts
+from bot.progress.attempts import Attempt, Grade
 from bot.progress.trailers import dropped_tries
 from bot.sync.comments import commands_in
 from bot.sync.context import Context
 from bot.sync.markers import marker_of
-from bot.sync.verified import PendingAttempt
-
-UNMERGED_TABLE = "unmerged"
-"""The ledger's table of the pull requests that were graded after being closed unmerged."""
 
 
 def grade_closed_pulls(context: Context) -> None:
-    """Record an attempt for each pull request that was merged or closed since the cursor."""
+    """Record an attempt for each pull request that was merged or closed since the cursor.
+
+    One that closed after this round began is left to the next, so that no line is dated before what it records.
+    """
     for pull in sorted(context.closed_pulls, key=lambda pull: pull.number):
-        if pull.base == context.site.default_branch and pull.closed:
+        if pull.base == context.site.default_branch and pull.closed and pull.closed <= context.now:
             with context.retrying_from(pull.closed):
                 if not _record_attempts(context, pull):
                     context.cursor.hold(pull.closed)
@@ -39,23 +37,27 @@ def _record_attempts(context: Context, pull: Pull, winner: int = 0) -> bool:
     `winner` is the pull request that was merged instead of this one, if that is known.
     """
     aims = context.aims(pull)
-    first_aims = list({aim.folder: aim for aim in reversed(aims)}.values())
-    known = _known_attempts(context, first_aims)
-    key = _attempt_key(context, pull, [attempt for _, attempt in known])
-    graded_folders = {folder for folder, attempt in known if attempt.key == key}
-    due = [aim for aim in first_aims if aim.folder not in graded_folders]
+    first_aims = {aim.folder: aim for aim in reversed(aims)}
+    records = {aim: PullRecord(context, pull, aim.folder) for aim in first_aims.values()}
+    for record in records.values():
+        record.restore()
+    due = {aim: record for aim, record in records.items() if not record.graded}
     if not due:
         return True
 
     context.writer.check_allowance()
     if pull.merge:
-        ending = _follow_merge(context, pull, aims)
-        grades = grades_of_merge(context, pull, due)
+        merge = grade_merge(context, pull, aims)
+        if not merge:
+            return False
+        grades = merge.grades
+        ending = _follow_merge(context, pull, aims, merge)
     else:
+        last_grades = _grades_at_last_gate(context, pull, list(due))
+        if last_grades is None:
+            return False
+        grades = last_grades
         ending = _why_closed(context, pull, winner)
-        grades = _grades_at_last_gate(context, pull, due)
-    if grades is None:
-        return False
 
     if pull.branch.startswith(WORK_BRANCHES) and not pull.fork:
         ending = f"{dropped_tries(context.repository, pull.head)} {ending}".strip()
@@ -63,45 +65,15 @@ def _record_attempts(context: Context, pull: Pull, winner: int = 0) -> bool:
     trusted = bool(pull.merge) or pull.author.bot or context.github.can_write(pull.author)
     title = pull_messages.attempt_title(pull, trusted)
     clock = replace(context.verifier.clock, now=pull.closed or context.now)
-    for aim, (grade, why) in zip(due, grades, strict=True):
+    for aim, record in due.items():
+        grade, why = grades[aim]
         day = clock.local(idyll_in(aim.folder, context.idylls)).date()
-        attempt = Attempt(day, title, grade, f"{why} {ending}", aim.id, key)
-        context.reconciler.apply(SetRow("attempts", f"{aim.folder}:{key}", PendingAttempt(aim.folder, attempt)))
+        record.add(Attempt(day, title, grade, f"{why} {ending}", aim.id, record.key))
     context.reconciler.apply(SetRow(GATES_TABLE, str(pull.number), None))
-    if not pull.merge:
-        context.reconciler.apply(SetRow(UNMERGED_TABLE, str(pull.number), True))
     return True
 
 
-def _known_attempts(context: Context, aims: Sequence[Aim]) -> list[tuple[str, Attempt]]:
-    """Return the attempts in the aims' ATTEMPTS.md and all that wait in the ledger, each with its idyll's folder."""
-    base = context.repository.snapshot(context.branches.base)
-    known: list[tuple[str, Attempt]] = []
-    for folder in {aim.folder for aim in aims}:
-        text = base.text(paths.resolve(folder, paths.ATTEMPTS))
-        known += [(folder, attempt) for attempt in read_attempts(text)]
-    if aims:
-        known += [(row.idyll, row.attempt) for row in context.ledger.table("attempts", PendingAttempt).values()]
-    return known
-
-
-def _attempt_key(context: Context, pull: Pull, known: Sequence[Attempt]) -> str:
-    """Return the key of a pull request's attempt. One that was closed, reopened and then merged gets a second."""
-    key = f"pr-{pull.number}"
-    if pull.merge and any(attempt.key == key and _was_closed_before(context, pull, attempt) for attempt in known):
-        return f"{key}-merged"
-    return key
-
-
-def _was_closed_before(context: Context, pull: Pull, attempt: Attempt) -> bool:
-    """Return whether a merged pull request's attempt dates from a time when it was closed unmerged."""
-    if str(pull.number) in context.ledger.table(UNMERGED_TABLE, bool):
-        return True
-    merged_on = (pull.closed or context.now).date()
-    return attempt.day < merged_on - timedelta(days=1)  # An attempt is dated in the idyll's own time zone.
-
-
-def _follow_merge(context: Context, pull: Pull, aims: Sequence[Aim]) -> str:
+def _follow_merge(context: Context, pull: Pull, aims: Sequence[Aim], merge: GradedMerge) -> str:
     """Return a sentence on who merged a pull request. If a person made or approved the merge, close its rivals."""
     merger = _merger(context, pull)
     merged_by_person = bool(merger and not merger.bot)
@@ -109,18 +81,16 @@ def _follow_merge(context: Context, pull: Pull, aims: Sequence[Aim]) -> str:
     if not merged_by_person:
         approver = _approver(context, pull)
     if merged_by_person or approver:
-        for rival in rivals.rivals_of(context, pull, aims):
+        for rival in rivals.rivals_of(context, pull, aims, merge):
             _close_and_grade_rival(context, rival, pull.number)
     return pull_messages.merged(merger, approver)
 
 
 def _close_and_grade_rival(context: Context, rival: Pull, winner: int) -> None:
-    known = _known_attempts(context, context.aims(rival))
-    graded = any(attempt.key == f"pr-{rival.number}" for _, attempt in known)
-    if graded and rivals.passed_over_for(context, context.github.comments(None, rival.number)) == winner:
-        return  # It was closed for this winner already, and someone has reopened it.
-    rivals.close_rival(context, rival, winner)
-    _record_attempts(context, replace(rival, closed=context.now), winner)
+    graded = any(PullRecord(context, rival, aim.folder).graded for aim in context.aims(rival))
+    if not rivals.was_reopened(context, rival, winner, graded):
+        rivals.close_rival(context, rival, winner)
+        _record_attempts(context, replace(rival, closed=context.now), winner)
 
 
 def _merger(context: Context, pull: Pull) -> User | None:
@@ -164,8 +134,12 @@ def _is_remark(post: Comment | Review) -> bool:
     return not marker_of(post.body) and not commands_in(post.body)
 
 
-def _grades_at_last_gate(context: Context, pull: Pull, aims: Sequence[Aim]) -> list[tuple[Grade, str]]:
+def _grades_at_last_gate(context: Context, pull: Pull, aims: Sequence[Aim]) -> Mapping[Aim, tuple[Grade, str]] | None:
+    """Return the grades that an unmerged pull request had, or None while they are being worked out again."""
     row = context.ledger.table(GATES_TABLE, GateRow).get(str(pull.number))
-    if not row or row.head != pull.head:
-        return [NEVER_CHECKED] * len(aims)
-    return [row.grades.get(aim.task_key, NEVER_CHECKED) for aim in aims]
+    if not row:
+        return grade_again(context, pull, aims)
+    if row.head != pull.head:
+        return dict.fromkeys(aims, NEVER_CHECKED)
+    grades = {context.lineage.issue_key(task_key): grade for task_key, grade in row.grades.items()}
+    return {aim: grades.get(aim.task_key, NEVER_CHECKED) for aim in aims}

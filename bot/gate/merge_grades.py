@@ -1,57 +1,101 @@
-"""Grades a merged pull request by comparing the default branch just before and just after the merge."""
+"""Grades a closed pull request from its commits. A merge is graded from the default branch just before and after."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import takewhile
 
 from bot.core.github import Pull
-from bot.core.idyll import Broken, Idyll
+from bot.core.idyll import Broken, Criterion, Idyll
 from bot.core.repository import Interrupted, Repository
 from bot.core.snapshot import Snapshot
-from bot.gate.findings import FindingKind
+from bot.gate.findings import FindingKind, Gate
 from bot.gate.grading import CRITERION_CHANGED, NEVER_CHECKED, grade_candidate
 from bot.gate.on_github import gate_commits
 from bot.progress.aim import Aim
 from bot.progress.attempts import Grade
 from bot.progress.comparison import Comparison
+from bot.progress.renames import demands_the_same
 from bot.sync.context import Context
 
 LONGEST_WAIT = timedelta(days=2)
 """How long a grade waits for a measurement or the model, before it is recorded as unclear."""
 
 
-def grades_of_merge(context: Context, pull: Pull, aims: Sequence[Aim]) -> list[tuple[Grade, str]] | None:
-    """Return a grade and its reason for each aim, or None while a result is still to come."""
+@dataclass(frozen=True)
+class GradedMerge:
+    grades: Mapping[Aim, tuple[Grade, str]]
+    """The grade at each aim, and its reason."""
+    closed_gaps: frozenset[Aim] = frozenset()
+    """The aims that didn't hold before the merge, and hold after it."""
+    before: str = ""
+    """The default branch's tip before the merge, unless the commits are gone."""
+
+
+def grade_merge(context: Context, pull: Pull, aims: Sequence[Aim]) -> GradedMerge | None:
+    """Grade a merged pull request at each aim. Return None while a result is still to come."""
     repository = context.repository
-    may_wait = bool(pull.closed and pull.closed > context.now - LONGEST_WAIT)
-    try:
-        repository.fetch(commits=[pull.merge, pull.head])
-    except Interrupted:
-        if may_wait:
-            raise
-        return [NEVER_CHECKED] * len(aims)  # History was rewritten, and the commits are gone.
+    if not _fetch(context, pull, [pull.merge, pull.head]):
+        return GradedMerge(dict.fromkeys(aims, NEVER_CHECKED))
     tip = _tip_before_merge(repository, pull)
     gate = gate_commits(context, tip, pull.merge)
+    graded = _grade(context, pull, aims, gate, tip)
+    if graded:
+        return replace(graded, before=tip)
+    return None
+
+
+def grade_again(context: Context, pull: Pull, aims: Sequence[Aim]) -> Mapping[Aim, tuple[Grade, str]] | None:
+    """Work out the grades of an unmerged pull request whose gate the ledger has lost. Return None while they wait."""
+    start = None
+    if context.github.gate_status(pull.head) and _fetch(context, pull, [pull.head]):
+        start = context.repository.merge_base(context.branches.base, pull.head)
+    if not start:
+        return dict.fromkeys(aims, NEVER_CHECKED)
+    if graded := _grade(context, pull, aims, gate_commits(context, start, pull.head, pull), start):
+        return graded.grades
+    return None
+
+
+def may_wait(context: Context, pull: Pull) -> bool:
+    return bool(pull.closed and pull.closed > context.now - LONGEST_WAIT)
+
+
+def _fetch(context: Context, pull: Pull, commits: Sequence[str]) -> bool:
+    """Fetch a closed pull request's commits. Return False if they are gone, as after history was rewritten."""
+    try:
+        context.repository.fetch(commits=commits)
+    except Interrupted:
+        if may_wait(context, pull):
+            raise
+        return False
+    return True
+
+
+def _grade(context: Context, pull: Pull, aims: Sequence[Aim], gate: Gate, tip: str) -> GradedMerge | None:
+    """Grade a pull request by its gate against the commit `tip`. Return None while a result is still to come."""
+    repository = context.repository
     base = repository.snapshot(tip)
     branch_point = repository.snapshot(repository.merge_base(tip, pull.head) or tip)
-
-    grades = []
+    grades = {}
+    closed_gaps = set()
     for aim in aims:
-        idyll = _idyll_at(context, aim.folder, base)
-        criterion = idyll.get(aim.id)
-        attempted = _idyll_at(context, aim.folder, branch_point).get(aim.id)
-        if not criterion or (attempted and attempted.fingerprint != criterion.fingerprint):
-            grades.append(CRITERION_CHANGED)
+        idyll, criterion = _as_it_was(context, aim, base)
+        _, attempted = _as_it_was(context, aim, branch_point)
+        if not criterion or (attempted and not demands_the_same(attempted, criterion)):
+            grades[aim] = CRITERION_CHANGED
             continue
-        comparison = gate.comparison(aim.folder, aim.id)
+        comparison = gate.comparison(idyll.folder, criterion.id)
         if not comparison:
-            result = context.verifier.verify(idyll, base, [aim.id]).results[aim.id]
+            result = context.verifier.verify(idyll, base, [criterion.id]).results[criterion.id]
             comparison = Comparison(criterion, result, result)
         waiting = gate.has(FindingKind.PENDING) or comparison.before.transient or comparison.after.transient
-        if waiting and may_wait:
+        if waiting and may_wait(context, pull):
             return None
-        grades.append(grade_candidate(gate, aim.folder, comparison))
-    return grades
+        grades[aim] = grade_candidate(gate, idyll.folder, comparison)
+        if comparison.after.satisfied and not comparison.before.satisfied and not waiting:
+            closed_gaps.add(aim)
+    return GradedMerge(grades, frozenset(closed_gaps))
 
 
 def idyll_in(folder: str, idylls: Iterable[Idyll | Broken]) -> Idyll:
@@ -62,10 +106,14 @@ def idyll_in(folder: str, idylls: Iterable[Idyll | Broken]) -> Idyll:
     return Idyll(folder, "")
 
 
-def _idyll_at(context: Context, folder: str, snapshot: Snapshot) -> Idyll:
-    if not snapshot:
-        return idyll_in(folder, context.idylls)
-    return idyll_in(folder, context.find_idylls(snapshot))
+def _as_it_was(context: Context, aim: Aim, snapshot: Snapshot) -> tuple[Idyll, Criterion | None]:
+    """Return an aim's idyll and criterion in an earlier snapshot, where both may have had other names."""
+    for idyll in context.find_idylls(snapshot):
+        if isinstance(idyll, Idyll):
+            for criterion in idyll.criteria:
+                if context.lineage.aim(Aim(idyll.folder, criterion.id)) == aim:
+                    return idyll, criterion
+    return Idyll(aim.folder, ""), None
 
 
 def _tip_before_merge(repository: Repository, pull: Pull) -> str:

@@ -34,19 +34,27 @@ class Aim:
         return f"Criterion: `{self.folder}:{self.id}`"
 
 
-def read_aims(description: str, idylls: Iterable[Idyll], tasks: Mapping[int, str]) -> list[Aim]:
+def read_aims(
+    description: str, idylls: Iterable[Idyll], tasks: Mapping[int, str], former: Mapping[Aim, Aim] | None = None
+) -> list[Aim]:
     """Return the criteria that `Criterion: ID`, `Task: #N` and `Closes #N` name.
 
-    `tasks` holds the keys of the bot's issues, by number.
+    `tasks` holds the keys of the bot's issues, by number. `former` holds what each name from the past now means.
     """
-    known = [Aim(idyll.folder, criterion.id) for idyll in idylls for criterion in idyll.criteria]
+    former = former or {}
+    present = criteria_of(idylls)
+    by_task = {aim.task_key: aim for aim in [*present, *former.values()]}
     aims: list[Aim] = []
     for paragraph in _visible_paragraphs(description):
         for name in _criterion_names(paragraph):
-            aims += _aims_named(name, known)
-        for number in _issue_numbers(paragraph):
-            aims += [aim for aim in known if aim.task_key == tasks.get(number)]
+            aims += _aims_named(name, present) or _formerly_named(name, former)
+        keys = [tasks.get(number, "") for number in _issue_numbers(paragraph)]
+        aims += [by_task[key] for key in keys if key in by_task]
     return list(dict.fromkeys(aims))[:MOST_AIMS]
+
+
+def criteria_of(idylls: Iterable[Idyll]) -> list[Aim]:
+    return [Aim(idyll.folder, criterion.id) for idyll in idylls for criterion in idyll.criteria]
 
 
 def issues_named(description: str) -> list[int]:
@@ -88,6 +96,13 @@ def _aims_named(written: str, known: Sequence[Aim]) -> list[Aim]:
         return matches
     folder = folder.removeprefix("./").strip("/") or "."
     return [aim for aim in matches if aim.folder == folder]
+
+
+def _formerly_named(written: str, former: Mapping[Aim, Aim]) -> list[Aim]:
+    """Return what a name from the past now means. An idyll that has moved counts once, and not for each folder."""
+    in_present_folders = [name for name, aim in former.items() if name.folder == aim.folder]
+    names = _aims_named(written, in_present_folders) or _aims_named(written, list(former))
+    return [former[name] for name in names]
 
 
 def _without_markup(written: str) -> str:

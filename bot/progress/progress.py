@@ -1,18 +1,20 @@
 """Where one idyll stands: everything that the status issue, STATE.md and a brief are drawn from."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from bot.core import paths
 from bot.core.idyll import Idyll
-from bot.core.repository import Edit
 from bot.core.result import Reason, Report
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
+from bot.progress.aim import Aim
 from bot.progress.attempts import Attempt, read_attempts, stalled, with_pending
 from bot.progress.experiments import Experiment, experiment_attempts, read_experiments
 from bot.progress.history import History, PastVerdict
+from bot.progress.lineage import Lineage
+from bot.progress.renames import demands_the_same
 from bot.progress.trends import Trends, trends
 from bot.records.library import Library
 from bot.verify.question import Question, questions
@@ -32,6 +34,7 @@ class Progress:
     """Those in ATTEMPTS.md, then those on their way there."""
     experiments: Sequence[Experiment]
     trends: Trends
+    lineage: Lineage
 
     @property
     def idyll(self) -> Idyll:
@@ -65,23 +68,38 @@ def assess(
     checked: Report,
     snapshot: Snapshot,
     library: Library,
-    past: Iterable[PastVerdict] = (),
-    edits: Sequence[Edit] = (),
+    lineage: Lineage,
+    past: Sequence[PastVerdict] = (),
     pending: Iterable[Attempt] = (),
 ) -> Progress:
     """Work out where an idyll stands from this round's report and its past.
 
-    `edits` are those of IDEAL.md. `pending` holds the attempts that were graded but haven't reached ATTEMPTS.md.
+    `past` holds every idyll's verdicts. `pending` holds the attempts that were graded but haven't reached ATTEMPTS.md.
     """
-    stored = History(past)
+    folder = checked.idyll.folder
+    stored = History(lineage.verdicts(folder, past))
     head = "".join(snapshot.commits[:1])
     news = stored.news(checked, head)
     report = stored.without_transients(checked)
     history = History([*stored.verdicts, *news])
 
     scope = Scope(checked.idyll, snapshot, checked.today)
-    experiments = read_experiments(scope)
+    experiments = [_under_present_name(experiment, checked.idyll, lineage) for experiment in read_experiments(scope)]
     written = read_attempts(snapshot.text(checked.idyll.path(paths.ATTEMPTS)))
     from_experiments = experiment_attempts(experiments, written, scope, history, library)
-    attempts = with_pending(written, [*from_experiments, *pending])
-    return Progress(checked, report, news, history, attempts, experiments, trends(report, history, edits))
+    attempts = [lineage.attempt(folder, attempt) for attempt in with_pending(written, [*from_experiments, *pending])]
+    return Progress(
+        checked, report, news, history, attempts, experiments, trends(report, history, lineage.edits(folder)), lineage
+    )
+
+
+def _under_present_name(experiment: Experiment, idyll: Idyll, lineage: Lineage) -> Experiment:
+    """Return an experiment with its criterion's present id, and with the present wording if only the title changed."""
+    criterion = idyll.get(lineage.aim(Aim(idyll.folder, experiment.criterion)).id)
+    if not criterion or experiment.wording == criterion.fingerprint:
+        return experiment
+    experiment = replace(experiment, criterion=criterion.id)
+    tried = lineage.worded(idyll.folder, experiment.wording)
+    if tried and demands_the_same(tried, criterion):
+        return replace(experiment, wording=criterion.fingerprint)
+    return experiment

@@ -10,6 +10,8 @@ from bot.progress.attempts import Attempt, read_attempts
 WORKER = "Idyll-Worker"
 """The path of the worker's file. By this the gate knows whose contract applies."""
 JOB = "Idyll-Job"
+BATCH = "Idyll-Batch"
+"""The same on all the candidates of one `diverge`."""
 DROPPED = "Idyll-Dropped"
 """What a loop tried and didn't keep, as a sentence."""
 ATTEMPT = "Idyll-Attempt"
@@ -46,6 +48,12 @@ def merged_attempts(repository: Repository, head: str) -> Iterator[tuple[str, At
         if author := author_of(revision):
             for attempt in read_attempts(f"- {read_trailer(revision, ATTEMPT)}"):
                 yield author[0], attempt
+
+
+def batch_of(repository: Repository, head: str, base: str) -> str:
+    """Return the `diverge` that made a candidate, or nothing. Only its commits that `base` lacks count."""
+    commits = repository.log(head, exclude=base, grep=f"{BATCH}: ", limit=1)
+    return "".join(read_trailer(revision, BATCH) for revision in commits)
 
 
 def dropped_tries(repository: Repository, head: str) -> str:

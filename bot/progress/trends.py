@@ -5,18 +5,15 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Literal
 
-from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll, Target
 from bot.core.repository import Edit
 from bot.core.result import Reason, Report, Result, Verdict
-from bot.core.text import decode
-from bot.goal.parse import parse_idyll
 from bot.progress.comparison import Comparison
 from bot.progress.history import History, PastVerdict, scale_of
+from bot.progress.renames import read_version, retitled
 from bot.verify.question import Question, question_level, questions
 
 WINDOW = timedelta(days=30)
-GOAL_WINDOW = timedelta(days=365)
 
 QuestionTrend = Literal["none", "narrower", "same", "wider", "moved on", "moved back"]
 
@@ -120,32 +117,21 @@ def _asked_since(question: Question, history: History) -> date | None:
 
 def _shifts(edit: Edit, idyll: Idyll) -> Iterator[Shift]:
     """Yield what one edit of IDEAL.md did to the criteria."""
-    if not edit.before or not edit.after:
-        return
-    try:
-        old = parse_idyll(decode(edit.before.read()), idyll.folder)
-        new = parse_idyll(decode(edit.after.read()), idyll.folder)
-    except IdyllError:
+    old = read_version(edit.before, idyll.folder)
+    new = read_version(edit.after, idyll.folder)
+    if not old or not new:
         return
     day = edit.when.date()
-    removed = [criterion for criterion in old.criteria if not new.get(criterion.id)]
+    new_ids = retitled(old, new)
+    earlier = {new_ids.get(criterion.id, criterion.id): criterion for criterion in old.criteria}
     for criterion in new.criteria:
-        previous = old.get(criterion.id) or _renamed_from(criterion, removed)
-        removed = [other for other in removed if other is not previous]
+        previous = earlier.pop(criterion.id, None)
         if not previous:
             yield Shift(day, "added", None, criterion)
         elif previous.fingerprint != criterion.fingerprint:
             yield Shift(day, _kind_of_change(previous, criterion), previous, criterion)
-    for criterion in removed:
+    for criterion in earlier.values():
         yield Shift(day, "removed", criterion, None)
-
-
-def _renamed_from(criterion: Criterion, removed: Sequence[Criterion]) -> Criterion | None:
-    """Return a removed criterion that measured the same. An id follows its title, which often holds the target."""
-    for other in removed:
-        if scale_of(other) and scale_of(other) == scale_of(criterion):
-            return other
-    return None
 
 
 def _kind_of_change(old: Criterion, new: Criterion) -> Literal["eased", "tightened", "reworded"]:
@@ -175,7 +161,7 @@ def _flatters(shift: Shift, report: Report, history: History) -> bool:
         return False
     if shift.kind == "eased" and shift.old.target and now.value is not None:
         return not shift.old.target.holds(now.value)
-    before = [past for past in history.of(shift.old.id) if past.wording == shift.old.fingerprint]
+    before = [past for past in history.of(shift.new.id) if past.wording == shift.old.fingerprint]
     after = [past for past in history.of(shift.new.id) if past.wording == shift.new.fingerprint]
     if shift.kind != "reworded" or not before or not after:
         return False

@@ -15,7 +15,7 @@ from bot.progress.attempts import Attempt, read_attempts
 from bot.progress.progress import Progress
 from bot.sync.context import Context
 from bot.sync.reconciler import Plan
-from bot.sync.verified import PendingAttempt
+from bot.sync.verified import ATTEMPTS_TABLE, pending_attempts
 
 REFRESH = timedelta(days=7)
 _START = "<!-- idyll:state:1 "
@@ -117,9 +117,9 @@ def _appended(snapshot: Snapshot, path: str, lines: str) -> bytes:
 
 def _forget_merged_attempts(context: Context) -> Iterator[SetRow]:
     """Remove from the ledger the attempts that have reached the default branch."""
-    rows = context.ledger.table("attempts", PendingAttempt)
+    rows = pending_attempts(context.ledger, context.lineage)
     for progress in context.verified.progress:
         missing = {attempt.key for attempt in _attempts_missing_from(progress, context.verified.base)}
         for key, row in rows.items():
             if row.idyll == progress.idyll.folder and row.attempt.key not in missing:
-                yield SetRow("attempts", key, None, lazy=True)
+                yield SetRow(ATTEMPTS_TABLE, key, None, lazy=True)

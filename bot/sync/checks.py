@@ -32,7 +32,7 @@ def _plan(context: Context) -> Plan:
             regressed = bool(past_verdicts) and past_verdicts[-1].broke_at == sha
             yield [criterion_check(sha, progress.idyll, criterion, result, regressed)]
     for broken in context.verified.broken:
-        yield [_broken_check(sha, broken)]
+        yield [broken_check(sha, broken)]
 
 
 def criterion_check(sha: str, idyll: Idyll, criterion: Criterion, result: Result, regressed: bool = False) -> Check:
@@ -60,7 +60,7 @@ def _conclusion(idyll: Idyll, result: Result, regressed: bool) -> Conclusion:
     return QUIET.get(result.verdict, "success")
 
 
-def _broken_check(sha: str, broken: Broken) -> Check:
+def broken_check(sha: str, broken: Broken) -> Check:
     error = broken.error
     annotations = []
     if error.path:

@@ -11,7 +11,8 @@ from bot.core.idyll import Broken, Idyll
 from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot
 from bot.goal.find import find_idylls
-from bot.progress.aim import Aim, read_aims
+from bot.progress.aim import Aim, criteria_of, read_aims
+from bot.progress.lineage import Lineage
 from bot.sync.branches import Branches
 from bot.sync.cursor import Cursor
 from bot.sync.issues import BotIssues, ClosedIssue
@@ -69,6 +70,7 @@ class Context:
         self.run_verb = run_verb
         self.options = options
         self.cursor = Cursor(ledger, site.now)
+        self.lineage = Lineage.read(repository, base, site.now.date())
         self.issues = self._read_issues()
         self.writer = Writer(github, options.dry_run, writes_left(ledger, site.now))
         self.branches = Branches(repository, self.writer, site, base, github.open_pulls())
@@ -112,8 +114,18 @@ class Context:
         return find_idylls(snapshot, self.options.path, self.options.exclude)
 
     def aims(self, pull: Pull) -> list[Aim]:
-        """Return the criteria that a pull request says it attempts."""
-        return read_aims(pull.body, self.idylls, self.issues.keys)
+        """Return the criteria that a pull request says it attempts, under their present names.
+
+        A closed one keeps an aim that can't be read just now, so that a typo in the goal loses no attempt.
+        """
+        former: dict[Aim, Aim] = {}
+        for idyll in self.find_idylls(self.base):
+            former |= self.lineage.past_aims(idyll.folder)
+        aims = read_aims(pull.body, self.idylls, self.issues.keys, former)
+        if pull.closed:
+            return aims
+        present = criteria_of(self.idylls)
+        return [aim for aim in aims if aim in present]
 
     @contextmanager
     def retrying_from(self, moment: datetime) -> Iterator[None]:
@@ -132,4 +144,4 @@ class Context:
         open_issues = self.github.issues(True)
         closed_issues = self.github.issues(False, self.cursor.stored)
         self.cursor.count_items(len(closed_issues))
-        return BotIssues(self.github, open_issues, closed_issues, known)
+        return BotIssues(self.github, open_issues, closed_issues, known, self.lineage.issue_key)

@@ -1,6 +1,6 @@
 """Reconciles the bot's issues."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from bot.core.doc import Ref
@@ -31,9 +31,12 @@ class BotIssues:
         open_issues: Iterable[Issue],
         closed_issues: Iterable[Issue],
         known: Mapping[str, ClosedIssue],
+        present_key: Callable[[str], str] = str,
     ) -> None:
+        """`present_key` gives the key that an issue has now, after its idyll moved or its criterion was retitled."""
         self.open: dict[str, Issue] = {}
-        self.closed = dict(known)
+        by_number = sorted(known.items(), key=lambda item: item[1].number)
+        self.closed = {present_key(key): row for key, row in by_number}
         self._known = dict(known)
         self.duplicates: list[Issue] = []
         """Duplicates that two rounds made at once. Only the oldest issue with a key stays open."""
@@ -41,9 +44,10 @@ class BotIssues:
             marker = trusted_marker(issue, github)
             if not marker:
                 continue
+            key = present_key(marker.key)
             if not issue.open:
-                self.closed[marker.key] = ClosedIssue(issue.number, marker.basis)
-            elif self.open.setdefault(marker.key, issue) is not issue:
+                self.closed[key] = ClosedIssue(issue.number, marker.basis)
+            elif self.open.setdefault(key, issue) is not issue:
                 self.duplicates.append(issue)
 
     @property

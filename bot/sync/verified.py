@@ -1,8 +1,8 @@
 """Where each idyll stands, once its report is set in its history."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
+from dataclasses import dataclass, replace
+from datetime import timedelta
 
 from bot.core import paths
 from bot.core.errors import IdyllError
@@ -11,14 +11,15 @@ from bot.core.repository import Repository
 from bot.core.result import Report
 from bot.core.snapshot import Snapshot
 from bot.progress.attempts import Attempt, read_attempts
+from bot.progress.lineage import Lineage
 from bot.progress.progress import Progress, assess
 from bot.progress.trailers import merged_attempts
-from bot.progress.trends import GOAL_WINDOW
 from bot.records.library import Library
 from bot.sync.branch_state import BranchState
 from bot.sync.cursor import has_read_github
 from bot.sync.ledger import Ledger
 
+ATTEMPTS_TABLE = "attempts"
 REMEMBERED = timedelta(days=120)
 
 
@@ -87,33 +88,37 @@ def progress_of(
     on_github: bool = False,
 ) -> list[Progress]:
     """Set each report in its history. `proposed` is the standing branch, which outlasts a deleted ledger."""
+    if not reports:
+        return []
     head = _head_commit(snapshot, repository)
-    today = min((report.today for report in reports), default=date.max)
+    today = min(report.today for report in reports)
     past_verdicts = ledger.past_verdicts(today - REMEMBERED)
-    goals = [report.idyll.path() for report in reports]
-    edits = []
+    lineage = Lineage.read(repository, head, today)
     merged = []
-    if repository and head:
-        edits = list(repository.edits(head, goals, today - GOAL_WINDOW))
-        # Where rounds read GitHub, an attempt comes from its pull request and not from a commit's trailer.
-        if not on_github and not has_read_github(ledger):
-            merged = list(merged_attempts(repository, head))
-    graded = ledger.table("attempts", PendingAttempt).values()
+    # Where rounds read GitHub, an attempt comes from its pull request and not from a commit's trailer.
+    if repository and head and not on_github and not has_read_github(ledger):
+        merged = list(merged_attempts(repository, head))
+    graded = pending_attempts(ledger, lineage).values()
 
     def pending(report: Report) -> Iterable[Attempt]:
         yield from (row.attempt for row in graded if row.idyll == report.idyll.folder)
-        yield from (attempt for folder, attempt in merged if folder == report.idyll.folder)
+        yield from (attempt for folder, attempt in merged if lineage.folder(folder) == report.idyll.folder)
         if proposed:
-            yield from read_attempts(proposed.text(report.idyll.path(paths.ATTEMPTS)))
+            yield from attempts_in(proposed, report.idyll.folder, lineage)
 
-    return [
-        assess(
-            report,
-            snapshot,
-            library,
-            (verdict for verdict in past_verdicts if verdict.idyll == report.idyll.folder),
-            [edit for edit in edits if edit.path == report.idyll.path()],
-            pending(report),
-        )
-        for report in reports
-    ]
+    return [assess(report, snapshot, library, lineage, past_verdicts, pending(report)) for report in reports]
+
+
+def pending_attempts(ledger: Ledger, lineage: Lineage) -> dict[str, PendingAttempt]:
+    """Return the rows of the ledger's `attempts` table, each with its idyll's present folder."""
+    rows = ledger.table(ATTEMPTS_TABLE, PendingAttempt)
+    return {key: replace(row, idyll=lineage.folder(row.idyll)) for key, row in rows.items()}
+
+
+def attempts_in(snapshot: Snapshot, folder: str, lineage: Lineage) -> list[Attempt]:
+    """Return the attempts in an idyll's ATTEMPTS.md. The snapshot may be from before the idyll moved."""
+    for place in lineage.folders_of(folder):
+        path = paths.resolve(place, paths.ATTEMPTS)
+        if path in snapshot:
+            return read_attempts(snapshot.text(path))
+    return []

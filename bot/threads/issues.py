@@ -1,5 +1,7 @@
 """Keep each entry's thread up to date, and react to its changes of stage."""
 
+from collections.abc import Iterator, Sequence
+
 from bot.core import paths
 from bot.core.effects import EnsureIssue
 from bot.core.errors import IdyllError
@@ -26,12 +28,12 @@ Later the marker holds the last stage that was reacted to, so a change of stage 
 def follow_stages(reactor: Reactor) -> None:
     """Run the reactions to each stage that an entry has reached since its thread was last updated."""
     issues = reactor.context.issues
-    handled: set[str] = set()
     for entry in reactor.overview.entries:
         key = thread_key(reactor.folder, entry.name)
         if not (entry.type.reacts_to(STAGE) and entry.threaded and entry.stage):
             continue
-        if _recorded_basis(issues, key) == _current_basis(entry):
+        recorded = _recorded_basis(issues, key)
+        if recorded == _stage_basis(entry.stage):
             continue
         if key not in issues.open and (not entry.final or _closed_early(issues, key, entry)):
             thread = EnsureIssue(key, messages.thread_title(entry), messages.thread_body(entry), UNSEEN)
@@ -39,20 +41,38 @@ def follow_stages(reactor: Reactor) -> None:
         issue = issues.open.get(key)
         if not issue or reaction_cycle(entry.type, reactor.overview.actions):
             continue
-        if not _react_to_stages(reactor, entry, issue.number, handled):
+        if not _react_to_stages(reactor, entry, issue.number, recorded):
             reactor.threads_behind.add(key)
 
 
-def _react_to_stages(reactor: Reactor, entry: Entry, issue: int, handled: set[str]) -> bool:
-    """React to each change of stage that isn't in `handled`. Return False if one is left for a later round.
+def _react_to_stages(reactor: Reactor, entry: Entry, issue: int, recorded: str) -> bool:
+    """React to each change of stage since the marker's basis. Return False if one is left for a later round.
 
     A reaction may set another stage, so the history is read again after each. The thread's limit ends that.
     """
-    while event := _next_stage_change(reactor, entry, issue, handled):
-        handled.add(event.name)
-        if not reactor.react(event, entry):
-            return False
-    return True
+    with reactor.context.writer.recording_failures():
+        changes = list(_stage_changes(reactor, entry, issue))
+        handled = _count_past_changes(changes, recorded, reactor.posted_keys(issue))
+        while handled < len(changes):
+            if not reactor.react(changes[handled], entry):
+                return False
+            handled += 1
+            changes = list(_stage_changes(reactor, entry, issue))
+        return True
+    return False
+
+
+def _count_past_changes(changes: Sequence[Event], recorded: str, posted: set[str]) -> int:
+    """Return how many of the changes of stage lie in the thread's past, whether or not a receipt names them.
+
+    A receipt names a path and a commit. One that fits no change shows that the note has moved or that history was
+    rewritten. Receipts then prove nothing, so all is past up to the last time that the entry had the recorded stage.
+    """
+    counts = [count for count, change in enumerate(changes, 1) if _stage_basis(change.stage) == recorded]
+    receipts = {key for key in posted if key.startswith(f"reaction:{STAGE}:")}
+    if receipts <= {change.receipt_key for change in changes}:
+        return min(counts, default=0)
+    return max(counts, default=max(len(changes) - 1, 0))
 
 
 def plan_threads(reactor: Reactor) -> Plan:
@@ -66,7 +86,7 @@ def plan_threads(reactor: Reactor) -> Plan:
             waits = [wait for wait in overview.waiting.values() if wait.entry == entry.name]
             body = messages.thread_body(entry, waits)
             is_open = entry.threaded and not entry.final
-            yield [EnsureIssue(key, messages.thread_title(entry), body, _current_basis(entry), is_open)]
+            yield [EnsureIssue(key, messages.thread_title(entry), body, _stage_basis(entry.stage), is_open)]
 
 
 def plan_closing_orphans(context: Context) -> Plan:
@@ -102,8 +122,8 @@ def _closed_early(issues: BotIssues, key: str, entry: Entry) -> bool:
     return bool(_recorded_basis(issues, key) and entry.type.reaction(STAGE, entry.stage))
 
 
-def _current_basis(entry: Entry) -> str:
-    return f"at {entry.stage}"
+def _stage_basis(stage: str) -> str:
+    return f"at {stage}"
 
 
 def _recorded_basis(issues: BotIssues, key: str) -> str:
@@ -117,8 +137,8 @@ def _recorded_basis(issues: BotIssues, key: str) -> str:
     return ""
 
 
-def _next_stage_change(reactor: Reactor, entry: Entry, issue: int, handled: set[str]) -> Event | None:
-    """Return the oldest unhandled change of stage since the entry had a thread, however the change was made."""
+def _stage_changes(reactor: Reactor, entry: Entry, issue: int) -> Iterator[Event]:
+    """Yield each change of stage since the entry had a thread, oldest first, however the change was made."""
     stage = ""
     for revision in reversed(reactor.history(entry.path)):
         try:
@@ -128,6 +148,4 @@ def _next_stage_change(reactor: Reactor, entry: Entry, issue: int, handled: set[
         if past_entry.threaded and past_entry.stage not in ("", stage):
             stage = past_entry.stage
             name = f"{entry.path} {stage} {revision.sha}"
-            if name not in handled:
-                return Event(STAGE, name, issue, User(revision.author.name), revision.when, stage)
-    return None
+            yield Event(STAGE, name, issue, User(revision.author.name), revision.when, stage)

@@ -28,7 +28,7 @@ def command(session: Session, id: str) -> Reply:
     """Explain one verdict, with its history and what was tried."""
     criterion = session.idyll.find(id)
     progress = session.progress_in(session.verifier.verify(session.idyll, session.snapshot, [criterion.id]))
-    stored = [past for past in session.ledger.past_verdicts() if past.idyll == session.idyll.folder]
+    stored = progress.lineage.verdicts(session.idyll.folder, session.ledger.past_verdicts())
     history = History([*stored, *progress.new_verdicts]).of(criterion.id)
     return Reply(_doc(criterion, progress, history), _data(criterion, progress, history))
 

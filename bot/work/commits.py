@@ -52,6 +52,8 @@ def already_pushed(repository: Repository, job: Job, base: str) -> bool:
 def _commit_message(title: str, job: Job, result: JobResult, graded: Attempt | None) -> str:
     tries = "\n".join(escape.title(loop_messages.try_line(try_), 400) for try_ in result.tries)
     trailer_lines = [f"{trailers.WORKER}: {job.worker.path}", f"{trailers.JOB}: {job.key}"]
+    if job.batch:
+        trailer_lines.append(f"{trailers.BATCH}: {job.batch}")
     if dropped := messages.dropped(result):
         trailer_lines.append(f"{trailers.DROPPED}: {escape.title(dropped, 600)}")
     if graded:

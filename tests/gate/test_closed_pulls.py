@@ -12,6 +12,7 @@ JUST_BUGS = {
     "IDEAL.md": ideal("measure: count; from: bugs.csv; where: state = open; target: = 0"),
     "bugs.csv": "name,state\na,open\n",
 }
+FIXED = {"bugs.csv": "name,state\na,closed\n"}
 
 
 @pytest.mark.parametrize("how", ["merge", "squash", "rebase"])
@@ -66,7 +67,7 @@ def test_a_merge_by_a_bot_selects_only_if_a_person_approved(bot, github, approve
 
 def test_a_later_or_reopened_candidate_is_not_closed(bot, github):
     bot.push(JUST_BUGS)
-    pull, rival = (github.open_pull({f"{name}.txt": "x\n"}, body="Criterion: c1") for name in "ab")
+    pull, rival = (github.open_pull(files, body="Criterion: c1") for files in (FIXED, {"b.txt": "x\n"}))
     github.merge(pull)
     github.advance(minutes=1)
     later = github.open_pull({"c.txt": "x\n"}, body="Criterion: c1")
@@ -94,7 +95,7 @@ def test_a_round_cut_off_at_any_write_ends_the_same(tmp_path, monkeypatch):
         with FakeGitHub(tmp_path / str(nth) / "github") as github:
             bot = Bot(github, tmp_path / str(nth) / "runner")
             github.push(JUST_BUGS)
-            winner, rival = (github.open_pull({f"{name}.txt": "x\n"}, body="Criterion: c1") for name in "ab")
+            winner, rival = (github.open_pull(files, body="Criterion: c1") for files in (FIXED, {"b.txt": "x\n"}))
             github.merge(winner)
             github.advance(minutes=1)
             blocked = github.open_pull({"bugs.csv": None}, body="Criterion: c1")

@@ -39,7 +39,7 @@ def own_grade(key: str, change: Change) -> Iterator[Finding]:
         return
     old = _attempts(change.candidate.base, path)
     new = _attempts(change.candidate.merged, path)
-    if any(attempt.key in (key, f"{key}-merged") and attempt not in old for attempt in new):
+    if any(f"{attempt.key}-".startswith(f"{key}-") and attempt not in old for attempt in new):
         advice = "Remove it. The entry is written once this is merged or closed."
         yield Finding(
             FindingKind.HISTORY, f"This writes its own grade into `{path}`.", path, blocking=True, advice=advice
