@@ -83,7 +83,7 @@ def run_round(context: Context) -> None:
 def _save_ledger(context: Context) -> None:
     if context.github.connected:
         context.ledger.stage(*context.measurements.ledger_rows())
-        context.ledger.spend(context.now.date(), context.verifier.judge.model_client.usage.total)
+        context.ledger.spend(context.now.date(), context.verifier.judge.model_client.usage.billed)
         count_writes(context.writer, context.ledger, context.now)
     with context.writer.recording_failures():
         context.reconciler.save_ledger()

@@ -53,7 +53,7 @@ def test_a_loop_stops_when_its_tokens_are_spent(goal, model):
     goal.commit(counting())
     model.always(calls(read={"path": "text.list"}))
     done = goal.json("loop", "--worker", "built-in", "--tokens", "6000")
-    assert (done["stopped"], 0 < done["tokens"]["total"] <= 6000) == ("tokens", True)
+    assert (done["stopped"], 0 < done["tokens"]["billed"] <= 6000) == ("tokens", True)
 
 
 def test_a_change_that_breaks_a_lock_is_dropped(goal):
