@@ -66,6 +66,7 @@ def _updated_row(context: Context, subject: GateSubject, gate: Gate, previous: G
         row,
         base=subject.base,
         waiting=gate.waiting,
+        rounds_behind=subject.rounds_behind,
         outages=outages,
         unchecked=tuple(gate.unchecked),
         needs_key=gate.has(FindingKind.UNJUDGED),

@@ -30,6 +30,8 @@ class GateRow:
     """A digest of what was posted. A refresh that would say the same costs no request."""
     waiting: bool = False
     """Whether a measurement is still to come."""
+    rounds_behind: int = 0
+    """How many rounds have kept it on `base` since a newer one came."""
     outages: int = 0
     """How many times in a row the model was out of reach, or a fork's job left a command out."""
     unchecked: tuple[str, ...] = ()
@@ -61,6 +63,8 @@ class GateSubject:
     aims: tuple[Aim, ...] = ()
     stands_for: str = ""
     """In the merge queue, this is the head of its pull request, whose override counts."""
+    rounds_behind: int = 0
+    """How many rounds have kept it on `base` since a newer one came."""
 
     @property
     def fork(self) -> bool:

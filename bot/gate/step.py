@@ -10,7 +10,7 @@ from bot.core.paths import STATE_BRANCH
 from bot.core.repository import Interrupted
 from bot.core.text import digest
 from bot.gate.decisions import decision_on, read_approvals, read_overrides
-from bot.gate.on_github import gate_commits
+from bot.gate.moving_base import gates_to_show
 from bot.gate.publish import plan_effects
 from bot.gate.schedule import GATES_TABLE, MAX_NEW_PER_ROUND, GateRow, GateSubject, awaited, stale, unseen
 from bot.sync.context import Context
@@ -69,9 +69,9 @@ def _gate_all(context: Context, due: Sequence[GateSubject]) -> None:
         with context.writer.recording_failures():
             context.writer.check_allowance()
             context.repository.fetch(commits=[subject.head])
-            gate = gate_commits(context, subject.base, subject.head, subject.pull, subject.stands_for)
-            for effect in plan_effects(context, subject, gate, _rows(context).get(subject.key)):
-                context.reconciler.apply(effect)
+            for compared, gate in gates_to_show(context, subject, _rows(context).get(subject.key)):
+                for effect in plan_effects(context, compared, gate, _rows(context).get(subject.key)):
+                    context.reconciler.apply(effect)
 
 
 def _open_pulls(context: Context) -> Iterator[GateSubject]:
