@@ -33,6 +33,12 @@ class Candidate:
     merged: Snapshot
     merged_by: Callable[[str], str] = lambda path: ""
     """Return who merged the file at a path and when, as in 'Ada on 5 January 2027', if that is known."""
+    find_approver: Callable[[], str] = lambda: ""
+
+    @cached_property
+    def approver(self) -> str:
+        """A writer who has approved this very commit, or ''. Finding out may take a request."""
+        return self.find_approver()
 
     @cached_property
     def changed(self) -> frozenset[str]:
@@ -165,6 +171,8 @@ class Change:
 
     def _protected_patterns(self, criterion: Criterion) -> tuple[str, ...]:
         patterns = list(criterion.protect)
+        if self.changed_matching(patterns) and self.candidate.approver:
+            patterns = []
         if isinstance(criterion.procedure, Judged):
             # A correction overrules the judge, so a candidate can't bring its own.
             patterns.append(paths.CORRECTIONS)

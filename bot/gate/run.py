@@ -81,7 +81,7 @@ def gate_snapshots(
     approver: Callable[[], str] = lambda: "",
 ) -> Gate:
     """Gate one snapshot against another. They may exist only in memory."""
-    changes = _changes_in_scope(Candidate(verifier, base, merged, merged_by), find)
+    changes = _changes_in_scope(Candidate(verifier, base, merged, merged_by, approver), find)
     findings = _run_checks(changes, checks)
     comparisons = {change.folder: change.comparisons for change in changes if change.comparisons}
     rewordings_by_folder = {}

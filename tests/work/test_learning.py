@@ -3,8 +3,14 @@
 from tests.folder import ideal
 
 GOALS = ideal("run: wc -w < words; target: >= 3", "run: sh t.sh; protect: t.sh")
-FILES = {"IDEAL.md": GOALS, "words": "one\n", "t.sh": "! grep -q bad words || { echo line $((6 * 7)) failed; exit 1; }\n"}
-MENDS_WHEN_TOLD = "if grep -q 'line 42 failed'; then echo one two three > words; else echo bad bad >> words; fi; echo Add words"
+FILES = {
+    "IDEAL.md": GOALS,
+    "words": "one\n",
+    "t.sh": "! grep -q bad words || { echo line $((6 * 7)) failed; exit 1; }\n",
+}
+MENDS_WHEN_TOLD = (
+    "if grep -q 'line 42 failed'; then echo one two three > words; else echo bad bad >> words; fi; echo Add words"
+)
 
 
 def worker(script, more=""):
@@ -47,7 +53,10 @@ def test_on_github_the_repairs_end_also_without_the_ledger(bot, github, tmp_path
 
 
 def test_loops_that_kept_nothing_reach_the_next_brief_and_the_record(goal, tmp_path):
-    goal.commit(FILES | worker(f"cat > {tmp_path}/brief; : > words; echo >> {tmp_path}/runs; echo Way $(wc -l < {tmp_path}/runs)"))
+    goal.commit(
+        FILES
+        | worker(f"cat > {tmp_path}/brief; : > words; echo >> {tmp_path}/runs; echo Way $(wc -l < {tmp_path}/runs)")
+    )
     for _ in range(3):
         assert goal.json("loop", "--for", "c1", "--budget", "1")["branch"] is None
     assert all(way in (tmp_path / "brief").read_text() for way in ("Way 1", "Way 2"))

@@ -58,13 +58,24 @@ def protected_files(change: Change) -> Iterator[Finding]:
     """Point out changes to the files that measure, and to the bot's own workflows."""
     patterns = [pattern for criterion in change.idyll.criteria for pattern in criterion.protect]
     if edited := sorted(change.changed_matching(patterns)):
-        message = f"This changes {_names(edited)}, which the goal protects. It was measured with the base's set."
-        yield Finding(FindingKind.PROTECTED, message, edited[0])
+        yield _protected_finding(change, edited)
     if not change.old:
         return
     if edited := sorted(change.changed_matching([f"/{WORKFLOWS}/idyll*.yml", f"/{COPIED_ACTION}"])):
         message = f"This changes how Idyll itself runs, once it is merged: {_names(edited)}."
         yield Finding(FindingKind.PROTECTED, message, edited[0])
+
+
+def _protected_finding(change: Change, edited: list[str]) -> Finding:
+    opening = f"This changes {_names(edited)}, which the goal protects."
+    if approver := change.candidate.approver:
+        message = f"{opening} {approver} approved that, so it was measured with its own set."
+        return Finding(FindingKind.PROTECTED, message, edited[0])
+    advice = ""
+    if any(comparison.criterion.protect and comparison.move is Move.WORSE for comparison in change.comparisons):
+        head = "".join(change.candidate.merged.commits[1:])[:12] or "SHA"
+        advice = f"If both changes are meant, a writer approves this commit by review, or says `idyll approve {head}`."
+    return Finding(FindingKind.PROTECTED, f"{opening} It was measured with the base's set.", edited[0], advice=advice)
 
 
 def unprotected_scripts(change: Change) -> Iterator[Finding]:
