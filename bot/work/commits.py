@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from bot.core.errors import IdyllError
 from bot.core.repository import Repository
 from bot.locks.proposed import proposed_lock
 from bot.progress import trailers
@@ -13,6 +14,10 @@ from bot.work.job import Job, JobResult
 
 WORD_JOINER = "\u2060"
 """The invisible character with which a title is escaped for GitHub."""
+HISTORY_REWRITTEN = (
+    "The default branch's history was rewritten while it worked, and its patch conflicts with the new one. "
+    "The patch was left out, so that nothing that was removed comes back."
+)
 
 
 def commit_candidate(
@@ -32,10 +37,7 @@ def commit_candidate(
     message = _commit_message(title, job, result, graded)
     sha = repository.commit([start], result.changes, message, now)
     if not job.revises and start != base:
-        # Move the change onto the tip: the workflow's token can't push a branch whose workflows differ from the tip's.
-        merged = repository.merge(base, sha)
-        if merged:
-            sha = repository.commit([base], repository.snapshot(base).changes_to(merged), message, now)
+        sha = _moved_onto_base(repository, start, sha, base, message, now)
     if job.loop:
         return sha
     return _commit_lock(repository, sha, base, job, title, now)
@@ -47,6 +49,25 @@ def already_pushed(repository: Repository, job: Job, base: str) -> bool:
     if not tip:
         return False
     return bool(repository.log(tip, exclude=base, grep=f"{trailers.JOB}: {job.key}", limit=1))
+
+
+def _moved_onto_base(repository: Repository, start: str, sha: str, base: str, message: str, now: datetime) -> str:
+    """Return a commit on `base` that makes the change from `start` to `sha`, or `sha` if that conflicts.
+
+    The workflow's token can't push a branch whose workflows differ from the tip's. If `start` is no longer in the
+    base's history, it may hold what a person purged, so a conflict raises IdyllError.
+    """
+    base_files = repository.snapshot(base)
+    rewritten = repository.merge_base(base, start) != start
+    other_side = base
+    if rewritten:
+        # With the base's files as a child of `start`, the merge takes nothing from `sha` but the worker's own change.
+        other_side = repository.commit([start], repository.snapshot(start).changes_to(base_files), message, now)
+    if merged := repository.merge(other_side, sha):
+        return repository.commit([base], base_files.changes_to(merged), message, now)
+    if rewritten:
+        raise IdyllError(HISTORY_REWRITTEN)
+    return sha
 
 
 def _commit_message(title: str, job: Job, result: JobResult, graded: Attempt | None) -> str:

@@ -65,6 +65,22 @@ def test_a_job_whose_order_was_not_saved_is_ordered_by_the_next_round(bot, githu
     assert len(bot.job().orders("work")) == 1
 
 
+@pytest.mark.parametrize("purged_file", ["secret.txt", "text.list"])
+def test_a_candidate_holds_nothing_that_was_purged_while_its_worker_ran(bot, github, tmp_path, purged_file):
+    github.push(counting())
+    bot.push({purged_file: "password\n"})
+    [order] = ordered(bot, github)
+    github.push({"secret.txt": None, "text.list": "one\n"}, amend=True)
+    if purged_file == "text.list":
+        publish(bot, tmp_path, order["key"], {"patch": [file("text.list", "password two\n")]})
+        assert "history was rewritten" in reports(bot, task(github))[0]
+    else:
+        publish(bot, tmp_path, order["key"], RESULT)
+        assert_one_candidate(bot, github)
+    work_branches = [branch for branch in github.branches if branch.startswith("idyll/work")]
+    assert "password" not in github.repository.git("log", "-p", "main", *work_branches)
+
+
 def test_a_weekly_worker_keeps_its_week_without_the_ledger(bot, github):
     bot.push(counting("true", schedule="weekly", budget=1))
     github.advance(days=1)
