@@ -1,10 +1,10 @@
 """GitHub's REST API as plain values."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from itertools import takewhile
+from itertools import islice, takewhile
 from urllib.parse import quote
 
 from bot.adapters import github_posts
@@ -28,6 +28,7 @@ from bot.core.github import (
 )
 from bot.core.repository import Refused
 
+LATEST_PULLS = 30
 MAX_ANNOTATIONS = 50
 
 
@@ -48,7 +49,7 @@ class GitHubClient(GitHub):
         now = datetime.now(UTC)
         if stamp := self.rest.headers.get("date"):
             now = parsedate_to_datetime(stamp)
-        return Site(repository["default_branch"], now, self.web, repository.get("has_issues", True))
+        return Site(repository["default_branch"], now, self.web, repository.get("has_issues", True), repository["id"])
 
     def settings(self) -> RepositorySettings:
         return read_settings(self.rest)
@@ -63,10 +64,13 @@ class GitHubClient(GitHub):
         items = self.rest.pages("/issues", labels=LABEL, state=_state(is_open), since=write_time(since))
         return [read_issue(item) for item in items if "pull_request" not in item]
 
-    def has_issue(self, number: int) -> bool:
-        with suppress(Missing):  # a transferred one answers from its new home
-            return bool(self.rest.get(f"/issues/{number}")["repository_url"].lower().endswith(self.rest.root.lower()))
-        return False
+    def issue(self, number: int) -> Issue | None:
+        with suppress(Missing):
+            item = self.rest.get(f"/issues/{number}")
+            # A transferred issue answers from its new home.
+            if item["repository_url"].lower().endswith(self.rest.root.lower()):
+                return read_issue(item)
+        return None
 
     def comments(self, since: datetime | None = None, number: int | None = None) -> list[Comment]:
         path = "/issues/comments"
@@ -87,16 +91,25 @@ class GitHubClient(GitHub):
         return github_posts.edits(self.rest, post)
 
     def open_pulls(self) -> list[Pull]:
-        return list(map(read_pull, self.rest.pages("/pulls", state="open")))
+        return self._listed_pulls(self.rest.pages("/pulls", state="open"))
 
     def closed_pulls(self, since: datetime | None = None, branch: str = "") -> list[Pull]:
         query = {"state": "closed", "sort": "updated", "direction": "desc"}
         if branch:
             query["head"] = f"{self.name.split('/')[0]}:{branch}"
-        if not since:
-            return list(map(read_pull, self.rest.get("/pulls", per_page=30, **query)))
         items = self.rest.pages("/pulls", "", **query)
-        return list(map(read_pull, takewhile(lambda item: read_time(item["updated_at"]) >= since, items)))
+        if not since:
+            return self._listed_pulls(islice(items, LATEST_PULLS))
+        return self._listed_pulls(takewhile(lambda item: read_time(item["updated_at"]) >= since, items))
+
+    def _listed_pulls(self, items: Iterator[Json]) -> list[Pull]:
+        """Read a listing of pull requests. Where they are turned off, GitHub answers 404 and there are none."""
+        if self.has_pulls:
+            try:
+                return list(map(read_pull, items))
+            except Missing:
+                self.has_pulls = False
+        return []
 
     def pull(self, number: int) -> Pull | None:
         with suppress(Missing):

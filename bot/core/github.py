@@ -18,6 +18,8 @@ class Site:
     now: datetime
     web: str = ""
     has_issues: bool = True
+    id: int = 0
+    """GitHub's number for the repository. A rename or a transfer keeps it, and a copy has its own."""
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,8 @@ class GitHub:
     """
 
     connected = False
+    has_pulls = True
+    """Whether pull requests are turned on. It is known once they have been listed."""
 
     def requests_left(self) -> int | None:
         return None
@@ -137,9 +141,9 @@ class GitHub:
         """Return the issues with our label, which only people with rights in the repository can give."""
         return []
 
-    def has_issue(self, number: int) -> bool:
-        """Tell whether the issue is still there, rather than deleted or transferred to another repository."""
-        return True
+    def issue(self, number: int) -> Issue | None:
+        """Return the issue, or None if it was deleted or transferred to another repository."""
+        return None
 
     def comments(self, since: datetime | None = None, number: int | None = None) -> list[Comment]:
         """Return the comments of the whole repository, or of one issue, oldest first."""

@@ -38,6 +38,7 @@ class BotIssues:
         by_number = sorted(known.items(), key=lambda item: item[1].number)
         self.closed = {present_key(key): row for key, row in by_number}
         self._known = dict(known)
+        self._present_key = present_key
         self.duplicates: list[Issue] = []
         """Duplicates that two rounds made at once. Only the oldest issue with a key stays open."""
         for issue in sorted([*open_issues, *closed_issues], key=lambda issue: issue.number):
@@ -80,7 +81,7 @@ class BotIssues:
         """Open, update or close an issue so that it is as wanted. Return its number, if there is one."""
         issue = self.open.get(wanted.key)
         if wanted.open and not issue and site.has_issues:
-            self._forget_if_deleted(wanted.key, writer.github)
+            self._forget_unless_ours(wanted.key, writer.github)
         number = self._number_of(wanted.key)
         if not issue and (not wanted.open or self.dismissed(wanted.key, wanted.basis)):
             return number
@@ -101,9 +102,14 @@ class BotIssues:
             self.closed[wanted.key] = ClosedIssue(self.open.pop(wanted.key).number, "")
         return saved.number
 
-    def _forget_if_deleted(self, key: str, github: GitHub) -> None:
+    def _forget_unless_ours(self, key: str, github: GitHub) -> None:
+        """Forget a closed issue that is gone or has no marker of ours. The ledger's number alone proves nothing."""
         closed = self.closed.get(key)
-        if closed and not github.has_issue(closed.number):
+        if not closed:
+            return
+        issue = github.issue(closed.number)
+        marker = issue and trusted_marker(issue, github)
+        if not marker or self._present_key(marker.key) != key:
             del self.closed[key]
 
     def _number_of(self, key: str) -> int | None:

@@ -28,7 +28,7 @@ def test_a_failed_write_is_not_repeated(hub):
 
 def test_a_failed_read_is_repeated(hub):
     responses.get(REPO, status=503, json={})
-    responses.get(REPO, json={"default_branch": "trunk"})
+    responses.get(REPO, json={"id": 1, "default_branch": "trunk"})
     assert hub.site().default_branch == "trunk"
 
 
@@ -51,9 +51,9 @@ def test_a_failed_read_is_repeated(hub):
     ],
 )
 def test_a_failure_becomes_advice(hub, reply, kind, says):
-    responses.get(f"{REPO}/pulls", **reply)
+    responses.get(f"{REPO}/pulls/1/reviews", **reply)
     with pytest.raises(kind, match=says) as raised:
-        hub.open_pulls()
+        hub.reviews(1)
     assert "dummy-token" not in str(raised.value)
     assert len(responses.calls) <= 3
 
@@ -64,7 +64,7 @@ def test_a_login_stays_in_its_place_in_the_path(hub):
 
 
 def test_the_version_of_the_api_is_named(hub):
-    responses.get(REPO, json={"default_branch": "main"})
+    responses.get(REPO, json={"id": 1, "default_branch": "main"})
     hub.site()
     assert responses.calls[0].request.headers["X-GitHub-Api-Version"] == "2022-11-28"
 
@@ -79,7 +79,7 @@ def test_a_write_to_a_renamed_repository_gets_advice(hub):
 def test_an_issue_that_answers_from_another_repository_is_gone(hub):
     responses.get(f"{REPO}/issues/1", status=301, json={}, headers={"Location": f"{API}/repos/owner/other/issues/7"})
     responses.get(f"{API}/repos/owner/other/issues/7", json={"repository_url": f"{API}/repos/owner/other"})
-    assert not hub.has_issue(1)
+    assert not hub.issue(1)
 
 
 def test_an_outage_is_no_missing_artifact(hub):
