@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from functools import cache, cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bot.adapters import git_log
 from bot.adapters.file_names import real_path
@@ -12,7 +13,7 @@ from bot.adapters.git_objects import NO_OBJECT, ObjectStore
 from bot.adapters.git_process import GitProcess
 from bot.core.errors import IdyllError
 from bot.core.repository import BOT, Edit, Interrupted, Person, Refused, Revision
-from bot.core.snapshot import Changes, Snapshot
+from bot.core.snapshot import Blob, Changes, Snapshot
 from bot.sync.messages import IDYLL_BRANCH
 
 SEAL = "Idyll-Tree"
@@ -60,6 +61,15 @@ class LocalRepository:
         if tree := self._merged_tree(base, head):
             return Snapshot(self.snapshot(tree).files, (base, head))
         return None
+
+    def merge_file(self, ancestor: Blob, ours: Blob, theirs: Blob) -> bytes | None:
+        with TemporaryDirectory() as scratch:
+            files = [Path(scratch, name) for name in ("ours", "ancestor", "theirs")]
+            for file, blob in zip(files, (ours, ancestor, theirs), strict=True):
+                file.write_bytes(blob.read())
+            if self.git.attempt("merge-file", *map(str, files)).status:
+                return None
+            return files[0].read_bytes()
 
     def merge_base(self, one: str, other: str) -> str | None:
         return self.git.attempt("merge-base", one, other).out or None
@@ -124,6 +134,9 @@ class LocalRepository:
             raise Refused(IDYLL_BRANCH)
         if status:
             raise Interrupted(f"`{branch}` couldn't be moved: {error}")
+
+    def delete(self, branch: str, expected: str) -> None:
+        self.move(branch, NO_OBJECT, expected)
 
     def fetch(self, branches: Iterable[str] = (), commits: Iterable[str] = ()) -> None:
         """Look at the local branches again. There is nothing to download."""

@@ -1,5 +1,6 @@
 """Reads what `git log` prints."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -10,6 +11,10 @@ from bot.core.repository import BOT, FORMER_ADDRESS, Person, Revision
 
 REVISION_OPTIONS = ("-z", "--date=raw", "--format=%H%n%T%n%P%n%an%n%ae%n%ad%n%B")
 EDIT_OPTIONS = ("-z", "--date=raw", "--format=%H %cd", "--raw", "--no-abbrev", "--no-renames")
+AUTHOR = "Idyll-Author"
+"""GitHub signs only a commit that names an App as its author. This trailer keeps who really made it, and when."""
+# The message's last line, as in "Idyll-Author: Ada <ada@example.com> 1799582400 +0100".
+_AUTHOR_LINE = re.compile(rf"\n{AUTHOR}: ([^<\n]*) <([^>\n]*)> (\d+ [+-]\d+)\n*\Z")
 EPOCH = datetime.fromtimestamp(0, UTC)
 
 
@@ -27,6 +32,8 @@ def read_revisions(output: str) -> Iterator[Revision]:
     text = output.encode(errors="replace").decode()
     for commit in filter(None, text.split("\0")):
         sha, tree, parents, name, email, when, message = commit.split("\n", 6)
+        if email.endswith("[bot]@users.noreply.github.com") and (real := _AUTHOR_LINE.search(message)):
+            name, email, when = real.groups()
         if email == FORMER_ADDRESS:
             email = BOT.email
         yield Revision(sha, tree, tuple(parents.split()), Person(name, email), _moment(when), message)

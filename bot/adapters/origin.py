@@ -5,18 +5,27 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from bot.adapters.git import LocalRepository
 from bot.core.errors import IdyllError
-from bot.core.repository import Interrupted, Protected, Refused
+from bot.core.repository import CrossesWorkflows, Interrupted, Protected, Refused
 from bot.core.secrets import redacted
 from bot.core.text import one_line
 from bot.sync.messages import IDYLL_BRANCH
 
+if TYPE_CHECKING:
+    from bot.adapters.signing import Signer
+
+
+class Unsigned(Protected):
+    """The branch takes only signed commits."""
+
 
 class OriginRepository(LocalRepository):
     heads = "refs/idyll/heads/"
+    signer: "Signer | None" = None
 
     def __init__(self, root: Path, server: str, token: str) -> None:
         super().__init__(root)
@@ -50,13 +59,30 @@ class OriginRepository(LocalRepository):
         return match[1]
 
     def move(self, branch: str, sha: str, expected: str | None) -> None:
+        if self.signer and self.signer.needed_to_merge(branch):
+            sha = self.signer.sign(sha) or sha
+        try:
+            self._push(branch, sha, expected)
+        except Unsigned:
+            signed = self.signer and self.signer.sign(sha)
+            if not signed or signed == sha:
+                raise
+            sha = signed
+            self._push(branch, sha, expected)
+        self.git.run("update-ref", self.heads + branch, sha)
+        self._tips[branch] = sha
+
+    def delete(self, branch: str, expected: str) -> None:
+        self._push(branch, "", expected)
+        self.git.run("update-ref", "-d", self.heads + branch)
+        self.forget_tips()
+
+    def _push(self, branch: str, sha: str, expected: str | None) -> None:
         ref = f"refs/heads/{branch}"
         options = ["--no-verify", "--no-follow-tags", f"--force-with-lease={ref}:{expected or ''}"]
         status, _, error = self.git.attempt("push", *options, "origin", f"{sha}:{ref}")
         if status:
             raise _push_failure(branch, one_line(redacted(error)))
-        self.git.run("update-ref", self.heads + branch, sha)
-        self._tips[branch] = sha
 
 
 def _credentials(server: str, token: str) -> dict[str, str]:
@@ -75,12 +101,14 @@ def _push_failure(branch: str, error: str) -> Exception:
     """Turn Git's words for a refused push into advice."""
     if "cannot contain secrets" in error:
         return Refused(f"GitHub kept a commit off `{branch}` because it holds what looks like a secret. Take that out.")
+    if "to create or update workflow" in error:  # this comes inside a GH013 too, though no rule is to blame
+        fix = "Merge the default branch into it yourself."
+        return CrossesWorkflows(f"`{branch}` would change a workflow, which this token may not do. {fix}")
     if "verified signatures" in error:
-        return Protected(f"`{branch}` takes only signed commits, unlike the bot's. Leave `idyll/**` out of that rule.")
+        fix = "GitHub signs them for the Action's token or an App's, so use one as `github-token`."
+        return Unsigned(f"`{branch}` takes only signed commits. {fix}")
     if any(sign in error for sign in ("GH006", "GH013", "protected branch")):
         return Protected(f"`{branch}` is protected against the bot's pushes. Leave `idyll/**` out of that rule.")
-    if "to create or update workflow" in error:
-        return Refused(f"`{branch}` would change a workflow, which this token may not do. Update the branch yourself.")
     if "directory file conflict" in error or "'refs/heads/idyll' exists" in error:
         return Refused(IDYLL_BRANCH)
     if "error: 403" in error:

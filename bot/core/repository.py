@@ -57,6 +57,10 @@ class Protected(Refused):
     """The branch takes changes only by pull request."""
 
 
+class CrossesWorkflows(Refused):
+    """The branch's workflows would change, which the token may not bring about."""
+
+
 class Locked(Refused):
     """The conversation takes no comment from the bot."""
 
@@ -99,6 +103,9 @@ class Repository(Protocol):
     def merge(self, base: str, head: str) -> Snapshot | None:
         """The files after merging `head` into `base`, or None if they conflict."""
 
+    def merge_file(self, ancestor: Blob, ours: Blob, theirs: Blob) -> bytes | None:
+        """Return a file with the edits of both sides, or None if they conflict."""
+
     def merge_base(self, one: str, other: str) -> str | None: ...
 
     def log(
@@ -118,7 +125,13 @@ class Repository(Protocol):
         """Whether the bot made this commit and nobody has amended it."""
 
     def move(self, branch: str, sha: str, expected: str | None) -> None:
-        """Points a branch at `sha`, unless it has moved from `expected`. Raises Interrupted or Refused."""
+        """Points a branch at `sha`, unless it has moved from `expected`. Raises Interrupted or Refused.
+
+        Where commits must be signed, the branch gets a signed copy of the commit, so ask `tip` for its id.
+        """
+
+    def delete(self, branch: str, expected: str) -> None:
+        """Delete a branch, unless it has moved from `expected`."""
 
     def fetch(self, branches: Iterable[str] = (), commits: Iterable[str] = ()) -> None:
         """Brings branches (globs allowed) up to date, and gets whichever of the commits are missing."""

@@ -130,11 +130,11 @@ class Snapshot:
     def changes_to(self, other: "Snapshot") -> dict[str, Blob | None]:
         """Return the changes that turn this snapshot into `other`, sorted by path."""
         all_paths = self.files.keys() | other.files.keys()
-        changed = [path for path in all_paths if not _same_file(self.files.get(path), other.files.get(path))]
+        changed = [path for path in all_paths if not same_file(self.files.get(path), other.files.get(path))]
         return {path: other.files.get(path) for path in sorted(changed)}
 
 
-def _same_file(old: Blob | None, new: Blob | None) -> bool:
+def same_file(old: Blob | None, new: Blob | None) -> bool:
     if old is new:
         return True
     if old is None or new is None:

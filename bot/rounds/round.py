@@ -11,6 +11,7 @@ from bot.rounds.state_pull import propose_state
 from bot.rounds.status_issue import update_status_issues
 from bot.sync.checks import post_checks
 from bot.sync.context import Context
+from bot.sync.recording import offer_waiting_records
 from bot.sync.step import answer_commands
 from bot.sync.verified import Verified, checked_for_writing, progress_of
 from bot.sync.writer import count_writes
@@ -23,6 +24,12 @@ from bot.work.task_issues import update_task_issues
 def close_duplicate_issues(context: Context) -> None:
     with context.writer.recording_failures():
         context.issues.close_duplicates(context.writer)
+
+
+def offer_inbox(context: Context) -> None:
+    if context.github.connected:
+        with context.writer.recording_failures():
+            offer_waiting_records(context.branches)
 
 
 def verify_default_branch(context: Context) -> None:
@@ -61,6 +68,7 @@ STEPS: tuple[Callable[[Context], None], ...] = (
     queue_unasked_jobs,
     gate_peoples_pulls,
     post_checks,
+    offer_inbox,
     propose_state,
     update_status_issues,
     update_task_issues,

@@ -1,11 +1,11 @@
 """Where the next commit on one of the bot's branches must start, so that nothing a person put there is lost."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.core.github import Pull
-from bot.core.repository import Repository
-from bot.core.snapshot import Snapshot
+from bot.core.repository import Repository, Revision
+from bot.core.snapshot import Changes, Snapshot
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,30 @@ class BranchState:
     """Whether a person has commits on it."""
     adrift: bool = False
     """It stands on commits that the base no longer has, which merging it would bring back."""
+    repairs: Changes = field(default_factory=dict)
+    """What turns Git's own merge of the parents into `start`. Only the inbox branch needs any."""
+    conflicts: tuple[str, ...] = ()
+    """The inbox branch's files that can't be merged with the base's. `start` holds the base's."""
+
+    def lags_in(self, changes: Changes) -> bool:
+        """Return whether the branch's own copy of any of these files isn't the one in `start`."""
+        return bool(self.pending and changes.keys() & self.pending.changes_to(self.start).keys())
 
 
 def started_on(base: str) -> str:
     """Return the trailer of a commit that the bot made straight on the base's tip."""
     return f"Idyll-Base: {base}"
+
+
+def unmerged_commits(repository: Repository, base: str, tip: str) -> list[Revision]:
+    """Return a branch's commits that the base lacks, newest first.
+
+    A repository made from a template gets each branch as one commit with no parent. That is nobody's work here.
+    """
+    commits = repository.log(tip, exclude=base)
+    if len(commits) == 1 and not commits[0].parents:
+        return []
+    return commits
 
 
 def branch_state(repository: Repository, base: str, branch: str, closed: Sequence[Pull]) -> BranchState:
@@ -36,7 +55,7 @@ def branch_state(repository: Repository, base: str, branch: str, closed: Sequenc
     # A squash leaves the branch's commits unmerged as far as Git can tell. The closed pull request knows better.
     if not tip or any(pull.head == tip for pull in closed):
         return BranchState(tip, (base,), base_files)
-    commits = repository.log(tip, exclude=base)
+    commits = unmerged_commits(repository, base, tip)
     if not commits:
         return BranchState(tip, (base,), base_files)
 

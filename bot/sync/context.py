@@ -18,6 +18,7 @@ from bot.sync.cursor import Cursor
 from bot.sync.issues import BotIssues, ClosedIssue
 from bot.sync.ledger import Ledger
 from bot.sync.measurements import Measurements
+from bot.sync.messages import PULLS_OFF
 from bot.sync.reconciler import Reconciler
 from bot.sync.request import RunVerb
 from bot.sync.verified import Verified
@@ -73,7 +74,9 @@ class Context:
         self.lineage = Lineage.read(repository, base, site.now.date())
         self.issues = self._read_issues()
         self.writer = Writer(github, options.dry_run, writes_left(ledger, site.now))
-        self.branches = Branches(repository, self.writer, site, base, github.open_pulls())
+        self.branches = Branches(repository, self.writer, site, base, github.open_pulls(), lambda: self.closed_pulls)
+        if not github.has_pulls:
+            self.writer.refuse(PULLS_OFF)
         self.reconciler = Reconciler(self.writer, site, lambda: self.branches, self.issues, ledger)
         self.left_work = False
         """Whether a step left work for another round on purpose."""

@@ -4,11 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.core.doc import Code, Doc, Line, Link, Ref, Span
+from bot.core.github import Pull
 from bot.core.repository import Saved
 from bot.core.text import listing
 
 INBOX_TITLE = "Records from comments"
 INBOX_BODY: Doc = ["The default branch is protected, so records wait here. They count once you merge this."]
+INBOX_UPDATE = "Bring the waiting records up to date"
+NO_LONGER_WAITS = "The record went to `idyll/inbox`, and no longer waits there."
+PULLS_OFF = (
+    "Pull requests are turned off, so the bot's proposals stay on their branches. "
+    "Turn them on under Settings > General > Features."
+)
+RECREATED = "A new pull request replaces this one. GitHub wouldn't let the bot move its branch past a workflow change."
 ISSUES_OFF = "Issues are turned off, so there is no status issue. Turn them on under Settings > General > Features."
 IDYLL_BRANCH = "A branch named `idyll` keeps Git from making the bot's `idyll/...` branches. Rename it."
 NO_PULLS = (
@@ -25,6 +33,7 @@ class Opened:
     branch: str
     number: int | None = None
     refusal: str = ""
+    pulls_off: bool = False
 
 
 def locked(number: int) -> str:
@@ -43,6 +52,18 @@ def written(paths: Sequence[str], saved: Saved) -> Line:
     return deed, Code(", ".join(paths)), f". {saved.warning}".rstrip()
 
 
+def inbox_conflicts(paths: Sequence[str]) -> str:
+    files = listing([f"`{path}`" for path in paths])
+    return f"The default branch and `idyll/inbox` both changed {files}. Resolve that in the inbox's pull request."
+
+
+def in_the_way(branch: str, pull: Pull | None) -> Line:
+    opening = "This isn't proposed, as it would replace a different proposal "
+    if pull:
+        return opening, "in ", Ref(pull.number), ". Merge or close that, then ask again."
+    return opening, "on ", Code(branch), ". Merge or delete that branch, then ask again."
+
+
 def inboxed(opened: Opened) -> Line:
     where = _where_it_waits(opened, "It counts once that is merged.")
     return "The default branch is protected, so the record waits ", *where
@@ -59,6 +80,8 @@ def proposed(opened: Opened, fails_gate: bool) -> Line:
 def _where_it_waits(opened: Opened, advice: str) -> tuple[Span, ...]:
     if opened.number:
         return "in ", Ref(opened.number), f". {advice}"
+    if opened.pulls_off:
+        return "on the branch ", Code(opened.branch), f". {PULLS_OFF}"
     if opened.refusal:
         link = Link("open the pull request yourself", f"compare/{opened.branch}")
         return "on the branch ", Code(opened.branch), f". {opened.refusal} Until then, ", link, "."

@@ -35,6 +35,7 @@ from bot.sync.issues import BotIssues
 from bot.sync.ledger import Ledger
 from bot.sync.markers import Marker, marker_of, trusted_marker
 from bot.sync.messages import locked, written
+from bot.sync.recording import record
 from bot.sync.writer import Writer
 
 Plan = Iterable[Sequence[Effect]]
@@ -76,7 +77,7 @@ class Reconciler:
                 saved = self.worktree.commit(effect.changes, escape.title(effect.message, 100))
                 return written(list(effect.changes), saved)
             case Commit():
-                return self.branches.record(effect, by)
+                return record(self.branches, effect, by)
             case Proposal():
                 return self.branches.propose(effect)
             case Offer():

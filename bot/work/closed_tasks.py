@@ -9,6 +9,7 @@ from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import RECORDER
 from bot.sync.branches import CommitSignature
 from bot.sync.context import Context
+from bot.sync.recording import record
 from bot.threads.inbox import DONE, Item, read_items, with_state
 from bot.threads.overview import read_overview
 from bot.work.listed_tasks import task_for_item
@@ -36,13 +37,14 @@ def _mark_closed_items(context: Context, idyll: Idyll) -> None:
 def _mark_done(context: Context, item: Item, task: Task, today: date) -> None:
     branches = context.branches
     number = context.issues.closed[task.key].number
-    signature = CommitSignature(RECORDER, trailer=f"Idyll-Task: {number} ({task.kind})")
+    # A fork's history may hold the same number for another issue, so the trailer names the item too.
+    signature = CommitSignature(RECORDER, trailer=f"Idyll-Task: {number} ({task.kind}) {item.id}")
     if branches.commit_with(signature.trailer, INBOX_BRANCH):
         return
     # A record builds on those that still wait on the inbox branch, so look the item up there.
     files = branches.state_of(INBOX_BRANCH).start
     for current in read_items(files, item.path):
-        if current.id == item.id:
+        if current.id == item.id and current.state != DONE:
             content = with_state(files, current, DONE, today, f"closing issue {number}")
-            branches.record(Commit(f"Settle item {item.number} of {item.path}", {item.path: content}), signature)
+            record(branches, Commit(f"Settle item {item.number} of {item.path}", {item.path: content}), signature)
             return

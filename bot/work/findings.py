@@ -9,6 +9,7 @@ from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import RECORDER
 from bot.core.snapshot import Snapshot
 from bot.sync.branches import Branches, CommitSignature
+from bot.sync.recording import record
 from bot.threads.inbox_messages import routed
 from bot.threads.routing import route
 from bot.work.job import Job, JobResult
@@ -46,5 +47,5 @@ def file_findings(results: Iterable[tuple[Job, JobResult]], batch: str, branches
     else:
         files = branches.state_of(INBOX_BRANCH).start
     notes, commits = route_findings(results, files)
-    commit_notes = [branches.record(commit, signature) for commit in commits]
+    commit_notes = [record(branches, commit, signature) for commit in commits]
     return [*notes, *commit_notes]
