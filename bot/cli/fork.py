@@ -1,14 +1,18 @@
 """`idyll action pr`: runs a fork's commands in the fork's own job, and leaves the outcomes for the round to read."""
 
+import time
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache, partial
+
+import click
 
 from bot.adapters.runner import LocalRunner
 from bot.cli import workflow
 from bot.cli.jobs import lay_out
 from bot.cli.output import show
 from bot.cli.rounds import origin
+from bot.cli.sampling import sample_until
 from bot.core.doc import Pre
 from bot.core.errors import IdyllError
 from bot.core.process import Order, Outcome
@@ -17,6 +21,7 @@ from bot.core.snapshot import Snapshot
 from bot.gate import forks
 from bot.gate.run import run_gate
 from bot.goal.find import find_idylls
+from bot.sync.orders import JOB_SECONDS
 from bot.verify.verifier import Verifier
 
 
@@ -34,7 +39,7 @@ def pr() -> None:
     if not (base and head and start):
         raise IdyllError("The pull request's commits aren't here. Check it out with `fetch-depth: 0`.")
 
-    runner = LocalRunner(root, disposable=True)
+    runner = click.get_current_context().with_resource(LocalRunner(root, disposable=True))
 
     @lru_cache(maxsize=1)
     def workspace_with(commits: tuple[str, ...], protect: tuple[str, ...]) -> Snapshot:
@@ -51,8 +56,9 @@ def pr() -> None:
         show([f"On {side}:", Pre(f"$ {order.command}"), Pre(outcome.stdout), Pre(outcome.stderr)])
         return outcome
 
-    recording = forks.RecordingRunner(run)
+    recording = forks.RecordingRunner(run, partial(sample_until, time.monotonic() + JOB_SECONDS, runner))
     verifier = Verifier.build(Clock(datetime.now(UTC)), recording, None, {})
+    verifier = replace(verifier, sampler=recording.sample)
     try:
         gate = partial(run_gate, verifier, repository, base, head, partial(find_idylls, path=path, exclude=exclude))
         gate()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
@@ -31,6 +31,7 @@ from bot.rounds.summary import round_summary, writes_data
 from bot.sync.context import Context, RoundOptions
 from bot.sync.ledger import Ledger
 from bot.sync.measurements import Measurements
+from bot.sync.recall import Recall
 from bot.verbs.shared.from_comment import run_from_comment
 from bot.verbs.shared.registry import TODAY
 from bot.verify.verifier import Verifier
@@ -116,11 +117,16 @@ def _build_context(repository: LocalRepository, github: GitHub, site: Site, base
         cache = user_cache()
         spent = 0
     verifier = Verifier.build(Clock(site.now, setup.today), measurements, connect(), cache, spent)
+    recall = Recall(ledger, repository, lambda: context.branches.base)
+    verifier = replace(verifier, sampler=measurements.sample, recall=recall.on_branch)
+    if github.connected:
+        verifier = replace(verifier, variations=ledger.cache("variations"))
     home = setup.options.path
     run_verb = partial(
         run_from_comment, verifier=verifier, rerun=measurements.afresh, home=home, install=Installation(Path())
     )
-    return Context(repository, github, site, base, ledger, verifier, measurements, run_verb, setup.options)
+    context = Context(repository, github, site, base, ledger, verifier, measurements, run_verb, setup.options)
+    return context
 
 
 def report_data(context: Context) -> dict[str, Any]:

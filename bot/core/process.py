@@ -22,8 +22,6 @@ class Order:
     setup: str = ""
     """The base's `setup:` setting. It runs in `folder`, once in each copy, before the first command."""
     setup_timeout: float = SETUP_SECONDS
-    sample: int = 0
-    """Its place, from 1, among the runs that tell a change from noise."""
 
 
 class Fault(StrEnum):

@@ -1,6 +1,6 @@
 """A fork's commands run only in its own workflow. What they found comes back in an artifact, as untrusted data."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
 
@@ -14,6 +14,9 @@ from bot.core.text import digest
 from bot.llm.client import ModelClient
 from bot.sync.ledger import Ledger
 from bot.sync.measurements import trimmed_outcome
+from bot.sync.samples import as_outcome, read_samples, samples_key
+from bot.verify.sampler import SamplePlan
+from bot.verify.sampling import Samples
 
 OUTCOMES_FILE = "outcomes.json"
 MAX_BYTES = 2**20
@@ -29,8 +32,11 @@ def artifact_name(head: str) -> str:
 class RecordingRunner:
     """The runner in the fork's own job. It runs each order once and keeps `outcomes`, which the job uploads."""
 
-    def __init__(self, run: Callable[[Order], Outcome]) -> None:
+    def __init__(
+        self, run: Callable[[Order], Outcome], sample: Callable[[SamplePlan, Sequence[Order]], Samples]
+    ) -> None:
         self._run = run
+        self._sample = sample
         self.outcomes: dict[str, Outcome] = {}
 
     def __call__(self, order: Order) -> Outcome:
@@ -38,6 +44,12 @@ class RecordingRunner:
         if key not in self.outcomes:
             self.outcomes[key] = trimmed_outcome(self._run(order))
         return self.outcomes[key]
+
+    def sample(self, plan: SamplePlan, orders: Sequence[Order]) -> Samples:
+        key = _samples_key(plan, orders)
+        if key not in self.outcomes:
+            self.outcomes[key] = trimmed_outcome(as_outcome(self._sample(plan, orders)))
+        return read_samples(self.outcomes[key], plan)
 
 
 class ReportedRunner:
@@ -57,6 +69,12 @@ class ReportedRunner:
             self.artifact_found = archive is not None
             self.was_called = True
         return self._outcomes.get(_order_key(order))
+
+    def sample(self, plan: SamplePlan, orders: Sequence[Order]) -> Samples | None:
+        """Return the samples that the job took. The first outcomes came from the artifact, so it has been read."""
+        if outcome := self._outcomes.get(_samples_key(plan, orders)):
+            return read_samples(outcome, plan)
+        return None
 
 
 def read_artifact(archive: bytes) -> dict[str, Outcome]:
@@ -78,6 +96,10 @@ def limited_spending(budget: int, model_client: ModelClient, ledger: Ledger, day
     finally:
         if spent_now := model_client.usage.billed - billed_at_start:
             ledger.stage(SetRow(SPEND_TABLE, str(day), spent_earlier + spent_now))
+
+
+def _samples_key(plan: SamplePlan, orders: Sequence[Order]) -> str:
+    return samples_key(plan, [_order_key(order) for order in orders])
 
 
 def _order_key(order: Order) -> str:

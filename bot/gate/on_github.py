@@ -55,8 +55,10 @@ def _gate_fork(context: Context, head: str, gate_with: Callable[[Verifier], Gate
     """Gate a fork with the outcomes that its own job reported, and within the forks' share of the budget."""
     budget = min((idyll.settings.budget for idyll in context.idylls), default=Settings().budget)
     runner = forks.ReportedRunner(context.github, head)
+    # Remember nothing, as the fork's job didn't: then this asks for the samples that it took, and learns none of them.
+    verifier = replace(context.verifier, runner=runner, sampler=runner.sample, variations={}, recall=None)
     with forks.limited_spending(budget, context.verifier.judge.model_client, context.ledger, context.now.date()):
-        gate = gate_with(replace(context.verifier, runner=runner))
+        gate = gate_with(verifier)
     if not runner.was_called:
         return gate
     return replace(gate, findings=(fork_finding(gate, runner.artifact_found), *gate.findings))

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -13,6 +13,9 @@ from bot.core.secrets import redacted
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest
 from bot.sync.orders import MeasureOrder, OrderedCommand, WantedCommand, pack_orders
+from bot.sync.samples import OrderedSamples, OrderedSide, as_outcome, read_samples, samples_key
+from bot.verify.sampler import SamplePlan, sample_with
+from bot.verify.sampling import Samples
 
 KEPT_OUTPUT = 2000
 _PROPOSED = (paths.STATE, paths.ATTEMPTS)
@@ -58,6 +61,31 @@ class Measurements:
         """Return an order's outcome only if this run measured it."""
         return self._outcome(order, {})
 
+    def sample(self, plan: SamplePlan, orders: Sequence[Order]) -> Samples | None:
+        """Return the samples that a job took for this plan, or order one job to take them all."""
+        if not all(order.snapshot.commits for order in orders):
+            return None
+        outcome_keys = [self._key(order) for order in orders]
+        if len(set(outcome_keys)) < len(orders):  # The command reads the same files on both sides.
+            return Samples(tuple((value, value) for value in plan.first))
+        key = samples_key(plan, outcome_keys)
+        samples = self._samples_under(key, plan)
+        if len(orders) == 1 or (samples and samples.steady and not plan.is_repeated_by(samples)):
+            # Two sides' samples last, so that each pair is sampled once. These answer only for their first numbers.
+            key = digest(key, *map(str, plan.first))
+            samples = self._samples_under(key, plan)
+        if samples:
+            return samples
+        if self._live and all(len(order.snapshot.commits) == 1 for order in orders):
+            samples = sample_with(self._live, plan, orders)
+            if samples:
+                self._returned[key] = as_outcome(samples)
+            return samples
+        sides = tuple(OrderedSide(order.snapshot.commits, order.protect) for order in orders)
+        self._want(self._as_wanted(key, orders[-1], OrderedSamples(plan, sides)))
+        self.missed += 1
+        return None
+
     def renew(self, base: str) -> None:
         """Order the base's commands again, since the world that they look at may have moved."""
         for wanted in self._replayed:
@@ -72,10 +100,13 @@ class Measurements:
     def ledger_rows(self) -> Iterator[SetRow]:
         """Yield the outcomes that this run measured, as rows of the ledger.
 
-        A command that only ran again isn't worth a commit. If its verdict changed, that brings one.
+        A command that only ran again isn't worth a commit. If its verdict changed, that brings one. So does a
+        number that is to be sampled, or the next run wouldn't know of it.
         """
+        sampling = any(wanted.command.samples for wanted in self._wanted.values())
         for key, outcome in self._returned.items():
-            yield SetRow("commands", key, outcome, lazy=key in self._known or self._live is not None)
+            only_ran_again = key in self._known and not sampling
+            yield SetRow("commands", key, outcome, lazy=only_ran_again or self._live is not None)
 
     def _outcome(self, order: Order, known: Mapping[str, Outcome]) -> Outcome | None:
         commits = order.snapshot.commits
@@ -88,14 +119,23 @@ class Measurements:
                 self._returned[key] = trimmed_outcome(outcome)
         if key in self._returned:
             return self._returned[key]
-        command = OrderedCommand(key, order.folder, order.command, order.timeout)
-        wanted = WantedCommand(command, commits, order.protect, self._tree_digest(order.snapshot), order.setup)
+        wanted = self._as_wanted(key, order)
         if key in known:
             self._replayed.append(wanted)
             return known[key]
         self._want(wanted)
         self.missed += 1
         return None
+
+    def _samples_under(self, key: str, plan: SamplePlan) -> Samples | None:
+        if outcome := self._returned.get(key) or self._known.get(key):
+            return read_samples(outcome, plan)
+        return None
+
+    def _as_wanted(self, key: str, order: Order, samples: OrderedSamples | None = None) -> WantedCommand:
+        command = OrderedCommand(key, order.folder, order.command, order.timeout, samples)
+        snapshot = order.snapshot
+        return WantedCommand(command, snapshot.commits, order.protect, self._tree_digest(snapshot), order.setup)
 
     def _want(self, wanted: WantedCommand) -> None:
         """Note a command for a job. Where the base and a candidate share an outcome, it is measured on the base."""

@@ -10,6 +10,7 @@ import msgspec
 from bot.core.idyll import Run
 from bot.core.process import Outcome
 from bot.core.text import digest, one_line
+from bot.sync.samples import OrderedSamples
 
 MAX_ORDERS = 60
 JOB_SECONDS = 45 * 60
@@ -26,6 +27,8 @@ class OrderedCommand:
     folder: str
     command: str
     timeout: float
+    samples: OrderedSamples | None = None
+    """Set if it is to be run again and again, to tell a change from noise."""
 
 
 @dataclass(frozen=True)

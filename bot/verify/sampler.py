@@ -3,7 +3,6 @@
 from collections.abc import Callable, MutableMapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import count
 
 from bot.core.idyll import Criterion, Idyll, Run, Target
 from bot.core.process import Order, Runner
@@ -39,6 +38,9 @@ class SamplePlan:
     """The number that each side has already given."""
     has_varied: bool
 
+    def is_repeated_by(self, samples: Samples) -> bool:
+        return samples.values == tuple((value,) for value in self.first)
+
 
 Sampler = Callable[[SamplePlan, Sequence[Order]], Samples | None]
 """Carries out a plan, given an order for each side. It returns None if the samples aren't back yet."""
@@ -50,10 +52,9 @@ class _NotBackError(Exception):
 
 def sample_with(runner: Runner, plan: SamplePlan, orders: Sequence[Order]) -> Samples | None:
     """Carry out a plan here, by giving the runner one order after another."""
-    numbers = count(1)
 
     def draw(side: int) -> Decimal | None:
-        outcome = runner(replace(orders[side], rerun=True, sample=next(numbers)))
+        outcome = runner(replace(orders[side], rerun=True))
         if outcome is None:
             raise _NotBackError
         return _value_in(plan.unit, read_outcome(plan.run, outcome, plan.target))
