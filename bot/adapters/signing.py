@@ -12,6 +12,11 @@ from bot.core.paths import LEDGER_BRANCH
 from bot.core.repository import BOT, Refused, Revision
 from bot.core.snapshot import FILE, SUBMODULE, Blob
 
+CLASSIC_RULE = """query Signatures($owner: String!, $name: String!) {
+  repository(owner: $owner, name: $name) { defaultBranchRef { refUpdateRule { requiresSignatures } } }
+}"""
+"""The REST API shows this part of classic branch protection only to an administrator."""
+
 
 class Signer:
     def __init__(self, rest: Rest, repository: LocalRepository, default_branch: str) -> None:
@@ -45,6 +50,17 @@ class Signer:
 
     @cached_property
     def _default_branch_requires_it(self) -> bool:
+        return self._ruleset_requires_it() or self._classic_protection_requires_it()
+
+    def _classic_protection_requires_it(self) -> bool:
+        owner, name = self._rest.root.removeprefix("/repos/").split("/")
+        with suppress(Refused):
+            repository = self._rest.query(CLASSIC_RULE, owner=owner, name=name)["repository"]
+            if rule := repository["defaultBranchRef"]["refUpdateRule"]:
+                return bool(rule["requiresSignatures"])
+        return False
+
+    def _ruleset_requires_it(self) -> bool:
         with suppress(Refused):  # not every plan has rulesets
             rules = self._rest.pages(f"/rules/branches/{quote(self._default_branch, safe='')}")
             return any(rule["type"] == "required_signatures" for rule in rules)

@@ -16,6 +16,7 @@ Tokens     token({"contents": "read"}) as in a workflow (default: write-all), to
 Settings   protected, required_checks, private, has_issues, actions_may_open_pulls, requests_remaining,
            ruleset_checks, push_rule (the words of a ruleset that refuses every push), has_pull_requests,
            signed_branches (the pattern of a ruleset that requires signed commits, such as "main" or "*"),
+           protection_requires_signatures (the same rule in classic protection, where `protected` is on),
            guards_workflow_moves (a branch may not even be moved across a workflow change; reports differ on this),
            users (login -> "admin", "write", "read" or "none"; `owner` is admin, `stranger` and others read)
 People     push, push_to(pull), delete_branch, open_issue, open_pull, comment, edit, review, close, reopen, merge,

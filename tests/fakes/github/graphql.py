@@ -1,4 +1,4 @@
-"""The two GraphQL queries that the bot sends, known by their names. The log shows their method as QUERY."""
+"""The GraphQL queries that the bot sends, known by their names. The log shows their method as QUERY."""
 
 import json
 import re
@@ -44,7 +44,15 @@ def _edits(hub, _token, id):
     return {"node": {"userContentEdits": {"nodes": edits[::-1]}}}
 
 
-QUERIES = {"Reviews": _reviews, "Edits": _edits}
+def _signatures(hub, _token, owner, name):
+    assert f"{owner}/{name}".lower() == hub.full_name.lower()
+    rule = None
+    if hub.protected:
+        rule = {"requiresSignatures": hub.protection_requires_signatures}
+    return {"repository": {"defaultBranchRef": {"refUpdateRule": rule}}}
+
+
+QUERIES = {"Reviews": _reviews, "Signatures": _signatures, "Edits": _edits}
 
 
 def _find(hub, node_id):

@@ -106,7 +106,7 @@ class People(Site):
         """Press the button, whatever the checks say. Returns the base's new tip."""
         pull = self.item(number)
         assert pull.state == "open", f"#{pull.number} is closed"
-        if self.requires_signatures(pull.base):
+        if self.requires_signatures(pull.base) or self.protection_requires_signatures:
             assert not self._unsigned_commits(pull), f"#{pull.number} has unsigned commits"
         with self.lock:
             sha = {"merge": self._merge, "squash": self._squash, "rebase": self._rebase}[how](pull, by)

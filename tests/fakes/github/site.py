@@ -28,7 +28,7 @@ class Site:
         self.has_issues = self.has_pull_requests = self.actions_may_open_pulls = True
         self.required_checks, self.ruleset_checks = [], []
         self.push_rule = self.signed_branches = ""
-        self.guards_workflow_moves = False
+        self.guards_workflow_moves = self.protection_requires_signatures = False
         self.issues, self.pulls, self.comments, self.checks, self.statuses = [], [], [], [], []
         self.dispatches, self.runs, self.artifacts = [], [], []
         self.items, self.gone = {}, {}
