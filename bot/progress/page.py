@@ -90,7 +90,7 @@ def question(progress: Progress) -> Line:
         return ""
     words = asked.level.words
     step = next_step(asked.criterion, asked.result)
-    if step != words:
+    if step and step != words:
         words += f" {step}"
     return Strong("Next question,"), " for ", Code(asked.criterion.id), f": {words}"
 
