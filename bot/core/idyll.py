@@ -95,6 +95,8 @@ class Run:
     timeout: float = 600
     unit: str = ""
     """What a bare number that it prints is counted in, if not the target's unit."""
+    reads: tuple[str, ...] = ()
+    """The `reads:` patterns as written. With none, any file may change the outcome."""
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,7 @@ def _procedure_of_line(reader: LineReader, line: Line) -> Procedure:
     if line.key == "run":
         timeout = reader.value("timeout", read_seconds) or Run.timeout
         unit = reader.value("unit", canonical_unit) or ""
-        return Run(reader.command(line), timeout, unit)
+        return Run(reader.command(line), timeout, unit, reader.all_paths("reads"))
     if line.key == "ask":
         question = plain(line.value) or reader.written.title
         return Ask(question, reader.value("fresh", read_days))

@@ -10,7 +10,7 @@ METHODS = ("measure", "run", "ask", "idyll")
 """The keys that say how a criterion is checked."""
 RECORD_KEYS = ("where", "unit", "date", "dates", "decimal", "missing", "empty")
 """The keys that say how a `measure:` reads its records."""
-KEYS = (*METHODS, *RECORD_KEYS, "id", "target", "from", "fresh", "by", "timeout", "protect", "hidden")
+KEYS = (*METHODS, *RECORD_KEYS, "id", "target", "from", "fresh", "by", "timeout", "protect", "reads", "hidden")
 MARGIN_KEYS = ("noise", "ratchet")
 """Keys that are ordinary words too. They aren't in KEYS, so that "Noise: a quiet street" stays a criterion."""
 
@@ -26,6 +26,8 @@ _LINE_IN_BACKTICKS = re.compile(r"`(?P<key>[a-z]+): +(?P<value>[^`]+)`")
 _EXERCISE = re.compile(r"[\d.]+ ?(?:x|k|km|mi|miles?|times|min\w*)\b")
 # The start of "3%", "`0.2`", "±5 ms" or "yes".
 _MARGIN_VALUE = re.compile(r"\W*(?:\d|(?:yes|no|true|false)\W*$)")
+# What "src/", "*.md" and "a.py" have, and a sentence lacks.
+_SIGN_OF_A_PATH = re.compile(r"/|\.\w")
 # A backslash that is Markdown's line break, because a procedure line follows it.
 _HARD_BREAK = re.compile(rf"\\(?=\n *[*_]*(?i:{'|'.join(KEYS)})[*_]*:)")
 # The end of a value that must go on: "make &&", "a.csv," or "mean of".
@@ -86,7 +88,14 @@ def opening_line(item: Node) -> Line | None:
 def is_procedure(item: Node) -> bool:
     """Return whether a list item opens with a procedure line."""
     line = opening_line(item)
-    return line is not None and (line.key in KEYS or _is_margin(line))
+    if not line or _is_remark_on_reading(line):
+        return False
+    return line.key in KEYS or _is_margin(line)
+
+
+def _is_remark_on_reading(line: Line) -> bool:
+    """Return whether a line is like "Reads: well aloud", and not like "Reads: src/"."""
+    return line.key == "reads" and not line.lower_case and not _SIGN_OF_A_PATH.search(line.value)
 
 
 def _is_margin(line: Line) -> bool:

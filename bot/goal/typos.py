@@ -15,13 +15,16 @@ _METHODS_USING: dict[str, tuple[str, ...]] = {
     "unit": ("measure", "run"),
     "fresh": ("measure", "ask"),
     "timeout": ("run",),
+    "reads": ("run",),
     "noise": ("run",),
     "ratchet": ("measure", "run"),
 }
 # Ordinary words that happen to be spelled much like a key.
 _NOT_TYPOS = {"rate", "rates", "gate", "task", "ideal", "ideally", "measured"}
 _NOT_TYPOS |= {"project", "here", "when", "update", "runs"}
+_NOT_TYPOS |= {"ready", "readers", "leads", "heads", "roads", "threads", "spreads"}
 _SYNONYMS = {
+    "read": "reads",
     "data": "from",
     "source": "from",
     "file": "from",
@@ -33,7 +36,7 @@ _SYNONYMS = {
     "command": "run",
     "cmd": "run",
 }
-_REPEATABLE_KEYS = {"where", "from", "protect"}
+_REPEATABLE_KEYS = {"where", "from", "protect", "reads"}
 # The key in "target <= 78", "where status = open" or "hidden true".
 _KEY_WITHOUT_COLON = re.compile(
     r"(?i:target)(?= ?(?:[<>=≤≥]|at least|under|between))|where(?= \w[\w ]{0,40}[!<>=])|hidden(?= true$)"
