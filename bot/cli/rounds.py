@@ -84,9 +84,12 @@ def connect_github(root: Path) -> "GitHubClient":
 
 def on_github(root: Path, setup: Setup) -> Context:
     """Return the context of a round that works on origin and GitHub."""
+    from bot.adapters.signing import Signer  # slow to import, and a local round needs none
+
     repository = origin(root)
     github = connect_github(root)
     site = github.site()
+    repository.signer = Signer(github.rest, repository, site.default_branch)
     repository.fetch([site.default_branch, "idyll/*", f"{MERGE_QUEUE_PREFIX}/*"])
     return _build_context(repository, github, site, repository.tip(site.default_branch), setup)
 
@@ -108,7 +111,7 @@ def _locally(root: Path, setup: Setup) -> Context:
 def _build_context(repository: LocalRepository, github: GitHub, site: Site, base: str | None, setup: Setup) -> Context:
     if not base:
         raise IdyllError("A round reads commits, and there is none yet. Commit the folder first.")
-    ledger = Ledger(repository)
+    ledger = Ledger(repository, site.id)
     measurements = Measurements(ledger.table("commands", Outcome), setup.outcomes, setup.live)
     if github.connected:
         cache = ledger.cache("judge")
