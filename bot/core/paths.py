@@ -29,6 +29,7 @@ RESERVED = (LOCKS, RULES, CORRECTIONS, WORKERS, ACTIONS)
 LEDGER_BRANCH = "idyll/ledger"
 STATE_BRANCH = "idyll/state"
 INBOX_BRANCH = "idyll/inbox"
+MERGE_QUEUE = "gh-readonly-queue"
 WORK_BRANCHES = "idyll/work/"
 """Each candidate that a worker makes is on a branch whose name starts with this."""
 _GLOB = re.compile(r"[*?[{]")

@@ -9,6 +9,7 @@ from bot.core.errors import IdyllError
 from bot.core.idyll import Ask, Criterion, Idyll, Judged, Measure, Nested, Run
 from bot.core.protect import pattern_from_root, restore_protected
 from bot.core.result import Reason, Report, Result
+from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.goal.find import idyll_folders, read_idyll
 from bot.progress.comparison import Comparison
@@ -84,6 +85,11 @@ class Change:
             return self.old
         return Idyll(self.folder, "")
 
+    @property
+    def scope_before(self) -> Scope:
+        """Where the results from before the change come from."""
+        return self.candidate.verifier.scope(self.idyll, self.candidate.base)
+
     @cached_property
     def comparisons(self) -> tuple[Comparison, ...]:
         """A comparison for each of the base's criteria whose evidence the candidate may change."""
@@ -99,7 +105,7 @@ class Change:
         verifier = candidate.verifier
         patterns = self._protected_patterns(criterion)
         merged = restore_protected(candidate.base, candidate.merged, patterns)
-        base_side = Side(verifier.scope(self.idyll, candidate.base), before)
+        base_side = Side(self.scope_before, before)
         merged_side = Side(verifier.scope(self.idyll, merged), after, patterns)
         return compare_numbers(verifier, criterion, base_side, merged_side)
 
@@ -144,7 +150,8 @@ class Change:
     def results_before(self, criteria: Iterable[Criterion], again: bool = False) -> dict[str, Result]:
         """Verify criteria on the base. `again` asks for a second run or a second opinion."""
         ids = [criterion.id for criterion in criteria]
-        report = self.candidate.verifier.verify(self.idyll, self.candidate.base, ids, again=again)
+        scope = self.scope_before
+        report = self.candidate.verifier.verify(scope.idyll, scope.snapshot, ids, again=again)
         return dict(report.results)
 
     def results_after(

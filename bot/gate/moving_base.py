@@ -7,8 +7,8 @@ for ever. So a gate is finished on the base on which it began, and only then beg
 from dataclasses import replace
 
 from bot.gate.findings import Gate, GateState
-from bot.gate.on_github import gate_commits
 from bot.gate.schedule import GateRow, GateSubject
+from bot.gate.twins import gate_subject
 from bot.sync.context import Context
 
 MAX_ROUNDS_BEHIND = 8
@@ -18,12 +18,12 @@ MAX_ROUNDS_BEHIND = 8
 def gates_to_show(context: Context, subject: GateSubject, row: GateRow | None) -> list[tuple[GateSubject, Gate]]:
     """Return the gates to show, in order. Each comes with the subject that names its base."""
     if not row or not _began_on_an_older_base(context, subject, row):
-        return [(subject, _gate(context, subject))]
+        return [(subject, gate_subject(context, subject))]
     begun = replace(subject, base=row.base, rounds_behind=row.rounds_behind + 1)
-    older = _gate(context, begun)
+    older = gate_subject(context, begun)
     if older.waiting:
         return [(begun, older)]
-    newest = _gate(context, subject)
+    newest = gate_subject(context, subject)
     if newest.waiting and newest.state is GateState.PENDING:
         return [(begun, older), (subject, newest)]
     return [(subject, newest)]
@@ -36,7 +36,3 @@ def _began_on_an_older_base(context: Context, subject: GateSubject, row: GateRow
     if row.base == subject.base or row.rounds_behind >= MAX_ROUNDS_BEHIND:
         return False
     return context.repository.merge_base(row.base, subject.base) == row.base
-
-
-def _gate(context: Context, subject: GateSubject) -> Gate:
-    return gate_commits(context, subject.base, subject.head, subject.pull, subject.stands_for)

@@ -1,12 +1,14 @@
 """Plans what a candidate's head shows on GitHub: the `idyll/gate` status, one comment and the check runs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Literal
 
 from bot.core.effects import Check, Effect, EnsureComment, GateStatus, SetRow
 from bot.core.github import Pull
+from bot.core.idyll import Idyll
 from bot.core.paths import STATE_BRANCH, WORK_BRANCHES
+from bot.core.result import Report
 from bot.core.text import Plain, digest
 from bot.gate.feedback import worker_feedback, worse_criteria
 from bot.gate.findings import FindingKind, Gate, GateState
@@ -17,6 +19,7 @@ from bot.progress.aim import Aim
 from bot.progress.attempts import Grade
 from bot.progress.comparison import Comparison
 from bot.render.markdown import Links, markdown
+from bot.sync.branch_checks import was_checked
 from bot.sync.checks import criterion_check
 from bot.sync.context import Context
 
@@ -143,14 +146,30 @@ def _grade(gate: Gate, aim: Aim, aimed: list[tuple[str, Comparison]], row: GateR
 
 
 def _check_runs(context: Context, subject: GateSubject, gate: Gate, posted_before: bool) -> Iterator[Check]:
-    """Yield a check run for each criterion of the idylls that are strict, or that the candidate aims at or moves."""
+    """Yield a check run for each criterion of the idylls that are strict, or that the candidate aims at or moves.
+
+    A head that was checked as a branch, by its own criteria, gets them all again by the base's.
+    """
+    if subject.trunk and not all(twin.trunk for twin in subject.twins):
+        return  # The checks on this commit are those of its pull request into the default branch.
     involved = {aim.folder for aim in subject.aims} | {folder for folder, _ in gate.moves()}
-    for progress in context.verified.progress:
-        idyll = progress.report.idyll
-        if not (idyll.folder in involved or idyll.settings.checks == "strict" or posted_before):
-            continue
-        for criterion, result in progress.report:
+    every_idyll = posted_before or was_checked(context, subject.head)
+
+    def wanted(idyll: Idyll) -> bool:
+        return every_idyll or idyll.folder in involved or idyll.settings.checks == "strict"
+
+    for report in _base_reports(context, subject, wanted):
+        idyll = report.idyll
+        for criterion, result in report:
             if comparison := gate.comparison(idyll.folder, criterion.id):
                 result = comparison.after
             regressed = gate.has(FindingKind.REGRESSION, idyll.folder, criterion.id)
             yield criterion_check(subject.head, idyll, criterion, result, regressed)
+
+
+def _base_reports(context: Context, subject: GateSubject, wanted: Callable[[Idyll], bool]) -> list[Report]:
+    if not subject.trunk:
+        return [progress.report for progress in context.verified.progress if wanted(progress.idyll)]
+    base = context.repository.snapshot(subject.base)
+    idylls = [idyll for idyll in context.find_idylls(base) if isinstance(idyll, Idyll) and wanted(idyll)]
+    return [report for report in context.verifier.verify_all(idylls, base) if isinstance(report, Report)]

@@ -41,6 +41,22 @@ def passed_over(winner: int) -> Doc:
     ]
 
 
+def judged_by(trunk: str) -> Finding:
+    return Finding(FindingKind.GOAL, f"This was checked by the criteria and locks on `{trunk}`.")
+
+
+def held_by_twin(twin: Pull, gate: Gate) -> Finding:
+    """Return the finding that another pull request with the same head fails its gate, or has no answer yet."""
+    same = f"PR {twin.number} offers the same commit to `{twin.base}`"
+    advice = "A status belongs to a commit. Close one of the two, or give one a commit of its own."
+    if gate.blocking:
+        reason = gate.blocking[0]
+        return Finding(reason.kind, f"{same}, and fails. {reason.message}", blocking=True, advice=advice)
+    if gate.waiting:
+        return Finding(FindingKind.PENDING, f"{same}, and is still being measured.")
+    return Finding(FindingKind.CONFLICT, f"{same}, and can't be checked there.", advice=advice)
+
+
 def fork_finding(gate: Gate, artifact_found: bool) -> Finding:
     """Return what a reader must know of commands that run in a fork's own workflow."""
     if not gate.waiting:

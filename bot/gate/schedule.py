@@ -65,6 +65,10 @@ class GateSubject:
     """In the merge queue, this is the head of its pull request, whose override counts."""
     rounds_behind: int = 0
     """How many rounds have kept it on `base` since a newer one came."""
+    trunk: str = ""
+    """The branch whose criteria and locks judge it, if that isn't the default one."""
+    twins: tuple["GateSubject", ...] = ()
+    """The other open pull requests with the same head."""
 
     @property
     def fork(self) -> bool:

@@ -1,29 +1,25 @@
 """The gate's steps in a round: they gate the pull requests that are due, and the merge queue."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
 from bot.core.effects import SetRow
 from bot.core.paths import STATE_BRANCH
 from bot.core.repository import Interrupted
-from bot.core.text import digest
-from bot.gate.decisions import decision_on, read_approvals, read_overrides
 from bot.gate.moving_base import gates_to_show
 from bot.gate.publish import plan_effects
 from bot.gate.schedule import GATES_TABLE, MAX_NEW_PER_ROUND, GateRow, GateSubject, awaited, stale, unseen
+from bot.gate.subjects import merge_queue, open_pulls
 from bot.sync.context import Context
 
 MERGE_QUEUE_PREFIX = "gh-readonly-queue"
-_QUEUE_BRANCH = re.compile(r"pr-(?P<number>\d+)-(?P<base>[0-9a-f]{40})")
-"""The end of a branch's name in the merge queue: `pr-12-`, and then the commit that it would follow."""
 
 
 def gate_peoples_pulls(context: Context) -> None:
     """Gate everything that is due but the standing pull request, which this round may yet rebuild."""
     with context.writer.recording_failures():
-        subjects = [*_merge_queue(context), *_open_pulls(context)]
+        subjects = [*merge_queue(context), *open_pulls(context)]
         rows = _rows(context)
         _forget_closed(context, rows, subjects)
         subjects = [subject for subject in subjects if subject.branch != STATE_BRANCH]
@@ -41,7 +37,7 @@ def gate_own_pulls(context: Context) -> None:
     """Gate the pull requests that the bot has just written, since they start no workflow."""
     with context.writer.recording_failures():
         rows = _rows(context)
-        ours = [subject for subject in _open_pulls(context) if subject.branch.startswith("idyll/")]
+        ours = [subject for subject in open_pulls(context) if subject.branch.startswith("idyll/")]
         standing = [subject for subject in ours if subject.branch == STATE_BRANCH]
         again = [*awaited(standing, rows, artifact_names=set), *_stale(context, standing, rows)]
         _gate_all(context, [*unseen(ours, rows)[:MAX_NEW_PER_ROUND], *again])
@@ -63,6 +59,8 @@ def _forget_closed(context: Context, rows: dict[str, GateRow], subjects: Sequenc
 
 
 def _gate_all(context: Context, due: Sequence[GateSubject]) -> None:
+    if context.measurements.runs_here:
+        due = [subject for subject in due if not any(twin.trunk for twin in (subject, *subject.twins))]
     with suppress(Interrupted):  # Then each is fetched alone, and only the one at fault waits.
         context.repository.fetch(commits=[subject.head for subject in due])
     for subject in dict.fromkeys(due):
@@ -72,33 +70,3 @@ def _gate_all(context: Context, due: Sequence[GateSubject]) -> None:
             for compared, gate in gates_to_show(context, subject, _rows(context).get(subject.key)):
                 for effect in plan_effects(context, compared, gate, _rows(context).get(subject.key)):
                     context.reconciler.apply(effect)
-
-
-def _open_pulls(context: Context) -> Iterator[GateSubject]:
-    """Yield the pull requests into the default branch.
-
-    A status belongs to a commit, so a fork that offers one of our own heads is left out: it has no say in it.
-    """
-    overrides = read_overrides(context.verified.base)
-    approvals = read_approvals(context.verified.base)
-    pulls = [pull for pull in context.branches.pulls if pull.base == context.site.default_branch]
-    own_heads = {pull.head for pull in pulls if not pull.fork}
-    for pull in sorted(pulls, key=lambda pull: pull.number):
-        if pull.fork and pull.head in own_heads:
-            continue
-        aims = tuple(context.aims(pull))
-        overridden = bool(decision_on(pull.head, overrides))
-        asked = digest(pull.head, overridden, *(aim.task_key for aim in aims))
-        if decision_on(pull.head, approvals):
-            asked = digest(asked, "approved")
-        yield GateSubject(str(pull.number), context.branches.base, pull.head, asked, pull, aims)
-
-
-def _merge_queue(context: Context) -> Iterator[GateSubject]:
-    """Yield the queue's branches. Each is named for its pull request and for the commit that it would follow."""
-    prefix = f"{MERGE_QUEUE_PREFIX}/{context.site.default_branch}/"
-    heads = {pull.number: pull.head for pull in context.branches.pulls}
-    for name, tip in context.repository.branches(prefix).items():
-        match = _QUEUE_BRANCH.fullmatch(name.removeprefix(prefix))
-        if match and int(match["number"]) in heads:
-            yield GateSubject(name, match["base"], tip, tip, stands_for=heads[int(match["number"])])

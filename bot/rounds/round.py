@@ -9,6 +9,7 @@ from bot.gate.closed_pulls import grade_closed_pulls
 from bot.gate.step import gate_own_pulls, gate_peoples_pulls
 from bot.rounds.state_pull import propose_state
 from bot.rounds.status_issue import update_status_issues
+from bot.sync.branch_checks import post_branch_checks
 from bot.sync.checks import post_checks
 from bot.sync.context import Context
 from bot.sync.recording import offer_waiting_records
@@ -75,6 +76,7 @@ STEPS: tuple[Callable[[Context], None], ...] = (
     gate_own_pulls,
     report_jobs,
     follow_failed_checks,  # after the gates, so that a thread hears at once of a check that this round failed
+    post_branch_checks,  # last, so that drafts get only the writes and the budget that are left
     advance_cursor,
 )
 

@@ -46,6 +46,8 @@ class Measurements:
         self._known = known
         self._returned = {key: trimmed_outcome(outcome) for key, outcome in returned.items()}
         self._live = live
+        self.runs_here = live is not None
+        """Whether a lone commit's commands run on this machine. Only the default branch is trusted with that."""
         self._trees: WeakKeyDictionary[Snapshot, str] = WeakKeyDictionary()
         self._wanted: dict[str, WantedCommand] = {}
         self._replayed: list[WantedCommand] = []

@@ -115,14 +115,6 @@ def test_a_pull_request_cannot_write_its_own_grade(bot, github):
     assert statuses(github, pull) == [("failure", "This writes its own grade into ATTEMPTS.md.")]
 
 
-def test_only_the_default_branch_sets_the_rules(bot, github):
-    bot.push(QUIET)
-    github.push({LOCK: None}, "lax")
-    pull = github.open_pull({"essay.md": "New.\n"}, base="lax")
-    bot.run()
-    assert statuses(github, pull) == []
-
-
 def test_a_merge_queue_entry_is_gated_on_what_it_would_follow(bot, github):
     bot.push(BUGS)
     good, bad = github.open_pull({"README.md": "Hello\n"}), github.open_pull({"bugs.csv": "name,state\na,open\n"})
