@@ -49,7 +49,7 @@ class Command:
     printed: list[float] = field(default_factory=list)
 
     def __call__(self, order: Order) -> Outcome:
-        self.printed.append(self.noise(self.random, float(order.snapshot.text("cost")), len(self.printed)))
+        self.printed.append(self.noise(self.random, float(order.snapshot.read("cost")), len(self.printed)))
         return Outcome(0, str(self.printed[-1]))
 
 
