@@ -134,10 +134,10 @@ def test_a_document_is_paid_for_once_and_the_other_calls_overlap(goal, model):
 
 
 def test_the_budget_holds_and_later_runs_finish_the_work(goal, model):
-    essay(goal, *["from: essay.md"] * 8, head="budget: 30000", **{"essay.md": ESSAY * 200})
+    essay(goal, *["from: essay.md"] * 30, head="budget: 30000", **{"essay.md": ESSAY * 200})
     [report] = goal.json("verify")["idylls"]
-    assert 20_000 < model.used() <= 30_000
+    assert 20_000 < model.billed <= 30_000
     assert {result["reason"] for result in report["criteria"]} == {"met", "budget"}
     assert sum("`budget:`" in warning for warning in report["warnings"]) == 1
-    assert verdicts(goal) == ["satisfied"] * 8
-    assert len(model.requests) == 8
+    assert verdicts(goal) == ["satisfied"] * 30
+    assert len(model.requests) == 30
