@@ -9,10 +9,11 @@ import click
 
 from bot.adapters import shell
 from bot.cli import fork, jobs, runs, work, workflow
-from bot.cli.output import as_json, fail, show
+from bot.cli.output import as_json, say, show
 from bot.cli.rounds import Setup, day_of, on_github, report_data, require_an_idyll
 from bot.core.errors import IdyllError
 from bot.core.text import digest
+from bot.render.escape import printable
 from bot.render.markdown import Links, markdown
 from bot.render.report import report_doc, usage_sentence
 from bot.rounds.round import run_round
@@ -32,7 +33,7 @@ def command(mode: str, today_: datetime | None) -> None:
     try:
         warnings = _run_mode(mode, today_)
     except IdyllError as error:
-        fail(str(error), json_too=False)
+        say(printable(str(error)))  # on stderr, the runner could read it after the next line
         click.echo(resume)
         workflow.annotate("error", error.message, error.path, error.line)
         sys.exit(2)
