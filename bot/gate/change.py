@@ -8,6 +8,7 @@ from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Ask, Criterion, Idyll, Judged, Measure, Nested, Run
 from bot.core.protect import pattern_from_root, restore_protected
+from bot.core.reads import files_read
 from bot.core.result import Reason, Report, Result
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
@@ -130,7 +131,7 @@ class Change:
                     return sources - self.changed_matching([paths.DECISIONS])
                 case Run(command):
                     mentioned = {path for path in candidate.changed if paths.relative(self.folder, path) in command}
-                    return candidate.work | mentioned
+                    return self._read_by(criterion, candidate.work | mentioned)
                 case Nested(folder):
                     child = candidate.change_to(folder)
                     criteria = [comparison.criterion for comparison in child.comparisons]
@@ -146,6 +147,14 @@ class Change:
             return answers | (candidate.changed & {*before.parts, *after.parts})
         except IdyllError:
             return candidate.work
+
+    def _read_by(self, criterion: Criterion, changed: frozenset[str]) -> frozenset[str]:
+        """Return those of the changed files that a command depends on, before or after the merge."""
+        before = files_read(criterion, self.idyll, self.candidate.base)
+        after = files_read(criterion, self.idyll, self.candidate.merged)
+        if not before or not after:
+            return changed
+        return changed & {*before, *after}
 
     def results_before(self, criteria: Iterable[Criterion], again: bool = False) -> dict[str, Result]:
         """Verify criteria on the base. `again` asks for a second run or a second opinion."""
