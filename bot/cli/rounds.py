@@ -23,7 +23,6 @@ from bot.core.github import GitHub, Site
 from bot.core.paths import STATE_BRANCH
 from bot.core.process import Outcome, Runner
 from bot.core.scope import Clock
-from bot.gate.step import MERGE_QUEUE_PREFIX
 from bot.goal.find import find_idylls, nearest_idyll
 from bot.render.report import reports_data, tokens_data, usage_sentence
 from bot.rounds.round import run_round
@@ -90,7 +89,7 @@ def on_github(root: Path, setup: Setup) -> Context:
     github = connect_github(root)
     site = github.site()
     repository.signer = Signer(github.rest, repository, site.default_branch)
-    repository.fetch([site.default_branch, "idyll/*", f"{MERGE_QUEUE_PREFIX}/*"])
+    repository.fetch(["*"])
     return _build_context(repository, github, site, repository.tip(site.default_branch), setup)
 
 

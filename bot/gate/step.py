@@ -13,8 +13,6 @@ from bot.gate.schedule import GATES_TABLE, MAX_NEW_PER_ROUND, GateRow, GateSubje
 from bot.gate.subjects import merge_queue, open_pulls
 from bot.sync.context import Context
 
-MERGE_QUEUE_PREFIX = "gh-readonly-queue"
-
 
 def gate_peoples_pulls(context: Context) -> None:
     """Gate everything that is due but the standing pull request, which this round may yet rebuild."""
