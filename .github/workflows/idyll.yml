@@ -75,6 +75,7 @@ jobs:
         uses: ./
         with:
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
+          anthropic-workspace-id: ${{ secrets.ANTHROPIC_WORKSPACE_ID || vars.ANTHROPIC_WORKSPACE_ID }}
           assign-token: ${{ secrets.IDYLL_ASSIGN_TOKEN }} # only Copilot needs this
 
   # Runs the `run:` commands, also a pull request's. Give this job no secrets.
@@ -153,13 +154,14 @@ jobs:
           results: ${{ runner.temp }}/idyll-results
         env: # your workers' keys go here, on this step alone
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          ANTHROPIC_WORKSPACE_ID: ${{ secrets.ANTHROPIC_WORKSPACE_ID || vars.ANTHROPIC_WORKSPACE_ID }}
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: idyll-work-${{ matrix.order.key }}
           path: ${{ runner.temp }}/idyll-results/work-${{ matrix.order.key }}.json # this order's result alone
           if-no-files-found: error
           overwrite: true
-          retention-days: 1
+          retention-days: 7 # a later round reads it if `publish` is cut off
 
   # The round again, with whatever came back. Give it the same `with:` lines as the round.
   publish:
@@ -190,5 +192,6 @@ jobs:
       - uses: ./
         with:
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
+          anthropic-workspace-id: ${{ secrets.ANTHROPIC_WORKSPACE_ID || vars.ANTHROPIC_WORKSPACE_ID }}
           assign-token: ${{ secrets.IDYLL_ASSIGN_TOKEN }} # only Copilot needs this
           results: ${{ runner.temp }}/idyll-results

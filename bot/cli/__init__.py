@@ -30,9 +30,10 @@ class Commands(click.Group):
         from bot.cli.shell import in_shell, session_here
 
         session = None
-        if name not in registry.RESERVED_NAMES:  # only an action needs the files to be found
+        words = ctx.meta.get("words", ())
+        if name in words and name not in registry.RESERVED_NAMES:  # only an action needs the files to be found
             session = session_here()
-        return in_shell(registry.verb(name, True, session, ctx.meta.get("words", ())))
+        return in_shell(registry.verb(name, True, session, words))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from bot.verbs.shared.help_text import summary
