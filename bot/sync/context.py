@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from bot.core.github import Comment, GitHub, Pull, Site
+from bot.core.github import Comment, Conversation, GitHub, Pull, Site
 from bot.core.idyll import Broken, Idyll
 from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot
@@ -101,6 +101,16 @@ class Context:
         comments = self.github.comments(self.cursor.since)
         self.cursor.count_items(len(comments))
         return comments
+
+    @cached_property
+    def conversations(self) -> list[Conversation]:
+        """The issues and pull requests that changed since the cursor."""
+        return self.github.conversations(self.cursor.since)
+
+    @cached_property
+    def review_posts(self) -> list[Comment]:
+        """The reviews of those pull requests, older ones too, and their comments on lines."""
+        return self.github.review_posts([conversation for conversation in self.conversations if conversation.is_pull])
 
     @cached_property
     def closed_pulls(self) -> list[Pull]:

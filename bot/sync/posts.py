@@ -20,11 +20,11 @@ class NewPosts:
 def read_new_posts(context: Context) -> NewPosts:
     """Read the new posts. An App's description or review is left out, since it may repeat anyone's words."""
     since = context.cursor.since
-    conversations = context.github.conversations(since)
+    conversations = context.conversations
     _count_long_listing(context, conversations)
     others = [conversation.description for conversation in conversations]
     with context.retrying_from(since):
-        others += context.github.review_posts([conversation for conversation in conversations if conversation.is_pull])
+        others += context.review_posts
 
     posts = [*context.comments, *(post for post in others if not post.author.bot)]
     new_posts = [post for post in posts if post.created >= since]

@@ -119,6 +119,8 @@ def _revision(context: Context, pull: Pull, key: str, batch: str, number: int) -
 
 def _change_requests(context: Context, pull: Pull) -> list[Review]:
     """Return each writer's latest review, if it requests changes to the current commit. The oldest comes first."""
+    if not any(post.requests_changes and post.number == pull.number for post in context.review_posts):
+        return []  # this spares an idle round a request for each candidate
     reviews = context.github.reviews(pull.number)
     latest = {review.author: review for review in reviews if review.state != "COMMENTED"}
     requests = []
