@@ -98,6 +98,7 @@ def test_a_value_of_the_wrong_kind_is_refused(goal, kind, typed, says):
         (action("log x={kilo}", args="{kilos: number}"), "Did you mean `kilos`?"),
         (action('"{x} now"', args="{x: text}"), "can't choose the verb or an option"),
         (action("log --{x}=1", args="{x: text}"), "can't choose the verb or an option"),
+        (action("log x=1", args='{"": text}'), "An argument has no name"),
         (action("log note: hello"), "in quotes"),
         (action("wait: 3 days", "status"), "only for a review"),
         (action("status", "wait: review"), "Nothing follows"),
@@ -111,6 +112,14 @@ def test_a_broken_action_names_its_file_and_changes_nothing(goal, text, says):
 
     assert (done.code, done.err.startswith("registers/actions/mine.md"), logged(goal)) == (2, True, [])
     assert says in done.err
+
+
+@pytest.mark.parametrize(("more", "code"), [(0, 0), (1, 2)])
+def test_an_action_may_have_fifty_steps_with_those_that_it_calls(goal, more, code):
+    inner = {"registers/actions/inner.md": action(*["help"] * 15)}
+    done = with_action(goal, action(*["inner"] * 3, *["help"] * (2 + more)), **inner).idyll("mine")
+
+    assert (done.code, "past the limit of 50 steps" in done.err) == (code, bool(more))
 
 
 def test_steps_see_what_earlier_ones_left_and_make_one_commit(bot, github):
