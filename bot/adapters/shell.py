@@ -29,7 +29,7 @@ _SECRET_NAME = re.compile(
 _SECRET_VALUE = re.compile(r"\bgh[pousr]_\w{20}|\bgithub_pat_|\bsk-[\w-]{20}|PRIVATE KEY-----|://[^/\s:@]*:[^/\s@]+@")
 
 
-def run_script(script: str, cwd: Path, timeout: float, env: Mapping[str, str] | None = None) -> Outcome:
+def run_script(script: str, cwd: Path, timeout: float, env: Mapping[str, str | None] | None = None) -> Outcome:
     """Run a `run:` or `setup:` line. If it has several lines, the last must not hide an earlier one that failed."""
     if re.search(r"(?<!\\)\n", script):
         script = f"set -e; {script}"
@@ -51,10 +51,14 @@ def execute(
     timeout: float,
     stdin: bytes = b"",
     keep: Collection[str] = (),
-    env: Mapping[str, str] | None = None,
+    env: Mapping[str, str | None] | None = None,
 ) -> Outcome:
-    """Run `command` in bash, or sh where there is none. `keep` names the secrets that it may have."""
+    """Run `command` in bash, or sh where there is none. `keep` names the secrets that it may have.
+
+    `env` adds variables, or removes those that are None.
+    """
     withheld = secrets(os.environ).keys() - set(keep)
+    variables = {**os.environ, **(env or {})}
     with tempfile.TemporaryFile() as given:
         given.write(stdin)
         given.seek(0)
@@ -62,7 +66,7 @@ def execute(
             process = subprocess.Popen(
                 [shutil.which("bash") or "/bin/sh", "-c", "--", command],
                 cwd=cwd,
-                env={name: value for name, value in os.environ.items() if name not in withheld} | dict(env or {}),
+                env={name: value for name, value in variables.items() if value is not None and name not in withheld},
                 stdin=given,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

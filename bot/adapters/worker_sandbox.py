@@ -3,43 +3,71 @@
 import os
 import subprocess
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.adapters import shell
+from bot.adapters.copies import git_checkout
+from bot.adapters.copies.copy import Copy, scratch_folder
+from bot.adapters.copies.original import Original
 from bot.adapters.disk import blob_at
 from bot.adapters.file_names import real_path, shown_path
 from bot.adapters.worktree import SKIPPED
+from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.process import Order, Outcome
 from bot.core.snapshot import MAX_FILE_BYTES, SUBMODULE, Blob, Snapshot
 
 
-@dataclass(frozen=True)
 class SandboxRunner:
-    tell: Callable[[str], None]
+    """Gives a worker a prepared copy: a Git checkout of one commit, so that it holds no past to read."""
+
+    def __init__(self, root: Path, tell: Callable[[str], None]) -> None:
+        self._original = Original(root.resolve())
+        self.tell = tell
 
     @property
     def secrets(self) -> Mapping[str, str]:
         return shell.secrets(os.environ)
 
     def run(self, order: Order, brief: str, keys: Collection[str], env: Mapping[str, str]) -> tuple[Outcome, Snapshot]:
-        with TemporaryDirectory(prefix="idyll-", ignore_cleanup_errors=True) as scratch:
-            copy = Path(scratch, "work")
-            shell.export(order.snapshot, copy)
+        with scratch_folder() as scratch:
+            copy = Copy(self._original, order.snapshot, Path(scratch), history=False)
+            if failure := copy.set_up(order):
+                return failure, order.snapshot
+            by_products = _by_products(copy.path, order.snapshot)
+            git_checkout.exclude(copy.path, by_products)
+            prepared = _read_back(copy.path, order.snapshot, by_products)
+
+            command = copy.environment.adapt(order.command)
             # The order names the commit that holds what the copy leaves out. The brief is all that a worker is told.
             told = {**env, "IDYLL_ORDER": "", "IDYLL_RESULTS": "", "GIT_CEILING_DIRECTORIES": scratch}
-            outcome = shell.execute(order.command, copy / order.folder, order.timeout, brief.encode(), keys, told)
+            variables = {**copy.environment.variables(), **told}
+            outcome = shell.execute(command, copy.path / order.folder, order.timeout, brief.encode(), keys, variables)
             if outcome.exit_code != 0:
                 return outcome, order.snapshot
-            return outcome, _read_back(copy, order.snapshot)
+            edited = _read_back(copy.path, prepared, by_products)
+            return outcome, order.snapshot.with_changes(prepared.changes_to(edited))
 
 
-def _read_back(copy: Path, before: Snapshot) -> Snapshot:
-    """Return the files as the worker left them, in memory."""
+def _by_products(copy: Path, snapshot: Snapshot) -> list[str]:
+    """List what preparing the copy added to it. A new folder is listed whole, so what it gains later counts too."""
+    names = set()
+    for name in _unignored(copy):
+        parts = name.removesuffix("/").split("/")
+        for length in range(1, len(parts) + 1):
+            path = shown_path("/".join(parts[:length]))
+            if path not in snapshot and not snapshot.under(path):
+                names.add(real_path(path))
+                break
+    return sorted(names)
+
+
+def _read_back(copy: Path, before: Snapshot, by_products: Collection[str]) -> Snapshot:
+    """Return the files as they now are, in memory."""
+    added = [name for name in _unignored(copy) if not any(paths.inside(name, made) for made in by_products)]
     changes: dict[str, Blob | None] = {}
-    for path in {*before.files, *map(shown_path, _unignored(copy))}:
+    for path in {*before.files, *map(shown_path, added)}:
         old = before.files.get(path)
         new = blob_at(f"{copy}/", real_path(path))
         if not new:

@@ -115,7 +115,7 @@ def session_at(root: Path, start: Path, today: date | None) -> Session:
         read_file=_read_file,
         install=Installation(root),
         git=repository,
-        worker_runner=SandboxRunner(progress),
+        worker_runner=SandboxRunner(root, progress),
         connect=github,
     )
 

@@ -29,6 +29,10 @@ class Fault(StrEnum):
 
     SETUP = "setup"
     """The set-up failed. The outcome is the set-up's, and the command didn't run."""
+    READS_CHECKOUT = "reads_checkout"
+    """The command reached from its copy into the working tree."""
+    NEEDS_CHECKOUT = "needs_checkout"
+    """The command fails in a copy for want of a file that only the working tree has."""
 
 
 @dataclass(frozen=True)

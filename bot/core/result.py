@@ -7,6 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from bot.core.idyll import Criterion, Idyll
+from bot.core.process import Fault
 
 
 class Verdict(StrEnum):
@@ -102,6 +103,8 @@ class Result:
     pace: Pace | None = None
     output: str = ""
     """The end of what a command printed."""
+    fault: Fault | None = None
+    """What kept a command from measuring its files, if the copy or its set-up is to blame."""
     noise: Decimal | None = None
     """How far a command's number moves by chance, either way, where that was stated or measured."""
 

@@ -32,6 +32,10 @@ class FindingKind(StrEnum):
     """It can't be merged or read, so nothing was checked."""
     PENDING = "pending"
     """A measurement is still to come."""
+    SETUP = "setup"
+    """A command can't be measured in a copy until `setup:` prepares one."""
+    BROKEN = "broken"
+    """A command fails on the base as it does on the change."""
     UNREPORTED = "unreported"
     """A fork's job left a command out."""
     OUTAGE = "outage"
@@ -121,7 +125,8 @@ class Gate:
             return GateState.FAIL
         if self.overridden:
             return GateState.PASS
-        if self.has(FindingKind.CONFLICT) or self.has(FindingKind.PENDING) or self.held_unchecked:
+        undecided = (FindingKind.CONFLICT, FindingKind.PENDING, FindingKind.SETUP)
+        if any(map(self.has, undecided)) or self.held_unchecked:
             return GateState.PENDING
         return GateState.PASS
 

@@ -29,8 +29,9 @@ def gate_doc(gate: Gate, aimed: Sequence[tuple[str, Comparison]] = ()) -> Doc:
         label = Strong(f"{finding.kind.capitalize()}.")
         doc.append((label, " ", _idyll_prefix(finding), finding.text))
         doc.append(Group(_evidence_and_advice(gate, finding)))
-    unchecked = [_note(finding) for finding in gate.findings if finding.unchecked]
-    doc.append(Items(unchecked[:MAX_FINDINGS]))
+    unchecked = [finding for finding in gate.findings if finding.unchecked][:MAX_FINDINGS]
+    doc.append(Items([_note(finding) for finding in unchecked]))
+    doc += [Pre(output) for output in _base_outputs(gate, unchecked)]
     if gate.held_unchecked:
         doc.append((Strong("Next:"), " ", STRICT_ADVICE))
 
@@ -118,6 +119,16 @@ def _explaining_state(gate: Gate) -> list[Finding]:
     if gate.state is GateState.PENDING:
         kinds += [FindingKind.UNREPORTED, FindingKind.FORK, FindingKind.PENDING]
     return [finding for kind in kinds for finding in gate.findings if finding.kind == kind]
+
+
+def _base_outputs(gate: Gate, findings: Sequence[Finding]) -> list[str]:
+    """Return what the findings' commands printed on the base. A failed set-up's output is given once for them all."""
+    outputs = []
+    for finding in findings:
+        comparison = gate.comparison(finding.idyll, finding.criterion)
+        if comparison and not comparison.criterion.hidden:
+            outputs.append(comparison.before.output)
+    return list(dict.fromkeys(outputs))
 
 
 def _evidence_and_advice(gate: Gate, finding: Finding) -> Doc:

@@ -14,6 +14,7 @@ from bot.gate.change import Candidate, Change
 from bot.gate.checks import locks, records
 from bot.gate.checks.goalposts import goalposts, rewordings
 from bot.gate.checks.regression import regressions
+from bot.gate.checks.unmeasured import unmeasured_commands
 from bot.gate.checks.worker_commits import broken_contracts, worker_patches
 from bot.gate.decisions import decision_on, read_approvals, read_overrides
 from bot.gate.findings import Finding, FindingKind, Gate
@@ -26,6 +27,7 @@ Finder = Callable[[Snapshot], Iterable[Idyll | Broken]]
 
 CHECKS: tuple[GateCheck, ...] = (
     regressions,
+    unmeasured_commands,
     locks.locks,
     records.history,
     goalposts,

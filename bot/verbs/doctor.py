@@ -7,7 +7,7 @@ from bot.core.idyll import Broken, Idyll, Judged
 from bot.core.install import COPIED_ACTION
 from bot.core.result import Reason
 from bot.goal.find import find_idylls
-from bot.install import doctor_settings, doctor_workflows
+from bot.install import doctor_commands, doctor_settings, doctor_workflows
 from bot.install.doctor import doctor_doc
 from bot.install.templates import workflows
 from bot.install.upgrade import UPGRADE, has_other_copy, installed_workflows
@@ -23,7 +23,7 @@ NO_KEY = "Some criteria are prose, and ANTHROPIC_API_KEY isn't set here. On GitH
 def command(session: Session) -> Reply:
     """Check the folder, the workflows and, with GITHUB_TOKEN, the repository's settings, and print each fix.
 
-    It runs no command and asks no model. Exits 1 if there is something to fix.
+    It tries `setup:` and each command in a scratch copy, and asks no model. Exits 1 if there is something to fix.
     """
     assert session.install
     problems, notes = _check_idylls(session)
@@ -52,7 +52,7 @@ def command(session: Session) -> Reply:
 
 
 def _check_idylls(session: Session) -> tuple[list[str], list[str]]:
-    """Return the problems in the idylls' folders, and the notes about them. Only `measure:` criteria are verified."""
+    """Return the problems in the idylls' folders, and the notes about them. The judge isn't asked."""
     idylls = find_idylls(session.snapshot)
     if not idylls:
         return ["There is no IDEAL.md. Run `idyll init` to make one."], []
@@ -65,6 +65,7 @@ def _check_idylls(session: Session) -> tuple[list[str], list[str]]:
             continue
         try:
             report = session.verifier.verify(idyll, session.snapshot, measured_ids(idyll))
+            problems += _command_problems(session, idyll)
         except IdyllError as error:
             problems.append(str(error))
             continue
@@ -75,6 +76,14 @@ def _check_idylls(session: Session) -> tuple[list[str], list[str]]:
             if result.reason in (Reason.AMBIGUOUS, Reason.UNREADABLE):
                 problems.append(f"{idyll.path()}:{criterion.line}: {result.explanation} {result.next}")
     return problems, notes
+
+
+def _command_problems(session: Session, idyll: Idyll) -> list[str]:
+    """Return what would keep the gate from measuring the commands. There is no gate before the first commit."""
+    repository = session.git()
+    if repository and (head := repository.resolve("HEAD")):
+        return doctor_commands.problems(idyll, session.snapshot, head, session.verifier)
+    return []
 
 
 def _has_prose(idyll: Idyll) -> bool:

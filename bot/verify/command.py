@@ -63,8 +63,8 @@ def command_name(run: Run) -> str:
 
 def _outcome_result(run: Run, outcome: Outcome, target: Target | None) -> Result:
     name = command_name(run)
-    if outcome.fault is Fault.SETUP:
-        return _failed_setup(run, outcome)
+    if outcome.fault:
+        return replace(_faulty_copy(run, outcome), fault=outcome.fault)
     if outcome.exit_code is None:
         explanation = f"{name} didn't finish in {_show_duration(run.timeout)}."
         return Result(Reason.TIMEOUT, explanation, "Make it quicker, or give it longer with a `timeout:` line.")
@@ -80,11 +80,18 @@ def _outcome_result(run: Run, outcome: Outcome, target: Target | None) -> Result
     return Result(Reason.GAP, f"{name} failed with exit code {outcome.exit_code}.")
 
 
-def _failed_setup(run: Run, outcome: Outcome) -> Result:
+def _faulty_copy(run: Run, outcome: Outcome) -> Result:
+    name = command_name(run)
+    if outcome.fault is Fault.READS_CHECKOUT:
+        advice = "Use relative paths, and install the project with `setup:` in IDEAL.md, as in `pip install -e .`."
+        return Result(Reason.CANT_RUN, f"{name} would read your own checkout, and not the copy to measure.", advice)
+    if outcome.fault is Fault.NEEDS_CHECKOUT:
+        advice = "Commit what it needs, or have `setup:` in IDEAL.md make it."
+        return Result(Reason.CANT_RUN, f"{name} fails in a copy, which lacks your checkout's untracked files.", advice)
     ending = f"failed with exit code {outcome.exit_code}"
     if outcome.exit_code is None:
         ending = f"didn't finish in {_show_duration(SETUP_SECONDS)}"
-    explanation = f"{command_name(run)} can't run, because `setup:` {ending}."
+    explanation = f"{name} can't run, because `setup:` {ending}."
     return Result(Reason.CANT_RUN, explanation, "Make `setup:` in IDEAL.md work in a fresh clone.")
 
 

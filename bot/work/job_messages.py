@@ -40,6 +40,9 @@ def cannot_revise(error: IdyllError) -> Doc:
     return [f"This can't go back to its worker. {error}"]
 
 
+SETUP_FAILED = "It didn't start, because `setup:` failed in its copy. Make that work in a fresh clone."
+
+
 def command_failed(exit_code: int | None, worker: Worker) -> str:
     """Say why a worker's command failed. It has no exit code if it ran out of time."""
     if exit_code is None:

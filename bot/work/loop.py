@@ -167,8 +167,10 @@ class Loop:
         seconds_left = self._deadline - monotonic()
         if seconds_left <= 0:
             return None
-        outcome = self._runner(replace(order, timeout=min(order.timeout, seconds_left)))
-        if outcome and outcome.exit_code is None and seconds_left < order.timeout:
+        timeout = min(order.timeout, seconds_left)
+        setup_timeout = min(order.setup_timeout, seconds_left)
+        outcome = self._runner(replace(order, timeout=timeout, setup_timeout=setup_timeout))
+        if outcome and outcome.exit_code is None and monotonic() >= self._deadline:
             return None
         return outcome
 
@@ -195,6 +197,9 @@ def _decide_to_keep(gate: Gate, aim: Aim) -> tuple[bool, str]:
             return False, _describe_regression(comparison)
     if gate.blocking:
         return False, gate.blocking[0].message
+    for finding in gate.findings:
+        if finding.kind is FindingKind.SETUP:
+            return False, f"{finding.unchecked} can't be measured in a copy, until `setup:` in IDEAL.md prepares one."
     aimed = gate.comparison(aim.folder, aim.id)
     if not aimed or aimed.move is not Move.BETTER:
         return False, f"`{aim.id}` didn't improve."

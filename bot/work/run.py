@@ -53,7 +53,7 @@ def _run_worker(job: Job, scope: Scope, verifier: Verifier, worker_runner: Worke
     brief = redacted(worker_text(brief_for_copy(full_brief, scope.snapshot, copy), worker), secrets)
     try:
         if worker.run:
-            outcome, edited = _run_command(job, brief, copy, worker_runner)
+            outcome, edited = _run_command(job, brief, copy, scope.idyll.settings.setup, worker_runner)
             if outcome.exit_code != 0:
                 return _command_failure(job, outcome, secrets)
             message = outcome.stdout
@@ -72,16 +72,20 @@ def _run_worker(job: Job, scope: Scope, verifier: Verifier, worker_runner: Worke
     return JobResult(job.key, message, patch=patch_of(copy, edited))
 
 
-def _run_command(job: Job, brief: str, copy: Snapshot, worker_runner: WorkerRunner) -> tuple[Outcome, Snapshot]:
+def _run_command(
+    job: Job, brief: str, copy: Snapshot, setup: str, worker_runner: WorkerRunner
+) -> tuple[Outcome, Snapshot]:
     """Run a worker's `run:` command, and return its outcome and the files that it left."""
     worker = job.worker
-    order = Order(worker.run, worker.folder, worker.timeout, copy)
+    order = Order(worker.run, worker.folder, worker.timeout, copy, setup=setup, setup_timeout=worker.timeout)
     env = {"IDYLL_CRITERION": job.criterion, "IDYLL_TRY": str(job.number)}
     return worker_runner.run(order, brief, worker.keys, env)
 
 
 def _command_failure(job: Job, outcome: Outcome, secrets: Mapping[str, str]) -> JobResult:
     output = redacted(f"{outcome.stdout}\n{outcome.stderr}", secrets).strip()[-2000:]
+    if outcome.fault:
+        return JobResult(job.key, output, failure=job_messages.SETUP_FAILED)
     return JobResult(job.key, output, failure=job_messages.command_failed(outcome.exit_code, job.worker))
 
 

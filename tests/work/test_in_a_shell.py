@@ -4,7 +4,8 @@ from tests.fakes.model import BAD, calls, verdict
 from tests.folder import ideal
 from tests.work.workers import ADD, counting, worker
 
-SHOW = "cat; find . -type f | sort; cat IDEAL.md ATTEMPTS.md contact/*.csv; echo key=$MY_TOKEN"
+SHOW = """cat; find . -name .git -prune -o -type f -print | sort; cat IDEAL.md ATTEMPTS.md contact/*.csv
+git log --all --format=commit:%s --name-only | sed 's|^|./|'; echo key=$MY_TOKEN"""
 
 
 def test_work_ends_in_a_verified_branch_with_its_lock(goal):
@@ -52,7 +53,7 @@ def test_a_worker_sees_nothing_that_is_held_out(goal, monkeypatch):
         "./registers/corrections",
         "2027-01-09",
         "journal",
-        "./.git/",
+        "commit:Change",
         "not-for",
     )
     assert [text for text in hidden if text in seen] == []
