@@ -13,7 +13,7 @@ from bot.core.effects import SetRow, StoreFile
 from bot.core.errors import IdyllError
 from bot.core.paths import LEDGER_BRANCH
 from bot.core.repository import Interrupted, Repository
-from bot.core.snapshot import Snapshot
+from bot.core.snapshot import Blob, Snapshot
 from bot.progress.history import PastVerdict
 
 T = TypeVar("T")
@@ -146,7 +146,8 @@ class Ledger:
         parents = []
         if self._parent:
             parents.append(self._parent)
-        sha = self._repository.commit(parents, {**self._foreign, **changes}, "Update the ledger [skip ci]", now)
+        blobs = {path: Blob.of(data) for path, data in changes.items()}  # a Blob may take the place of a link
+        sha = self._repository.commit(parents, {**self._foreign, **blobs}, "Update the ledger [skip ci]", now)
         try:
             self._repository.move(LEDGER_BRANCH, sha, self._tip)
         except Interrupted:

@@ -39,13 +39,16 @@ def test_a_copy_keeps_the_verdicts_and_forgets_the_numbers(github, copy, tmp_pat
     bot.push(weights(d9=75))
     assert '"number":3' not in (copy.read("tables/closed.json", LEDGER) or "")
     assert copy.read("verdicts/2027-01.jsonl", LEDGER).startswith(github.read("verdicts/2027-01.jsonl", LEDGER))
-    assert [commit.parents for commit in copy.commits(f"main..{bot.standing.sha}")] == [[copy.tip()]]
+    assert [commit.author for commit in copy.commits(f"main..{bot.standing.sha}")] == ["Idyll <bot@idyll.invalid>"]
 
 
 def test_a_ledger_that_names_no_repository_overwrites_no_issue(github, copy, tmp_path):
     github.push({"REPOSITORY": None}, branch=LEDGER)
     fork(github, copy)
     theirs = [copy.open_issue("Mine", "My words") for _ in range(3)]
-    Bot(copy, tmp_path / "other runner").push(weights(d9=82))
+    bot = Bot(copy, tmp_path / "other runner")
+    bot.push(weights(d9=82))
+    copy.advance(days=9)  # a task that records closed isn't reopened at once
+    bot.run()
     assert {(issue.title, issue.body) for issue in theirs} == {("Mine", "My words")}
     assert len([issue for issue in copy.issues if "key=task:" in issue.body]) == 1

@@ -105,4 +105,4 @@ def test_what_is_sent_is_found_whatever_the_inbox_holds(items):
         return
 
     last = read_items(snapshot.with_changes({"INBOX.md": sent.content}), "INBOX.md")[-1]
-    assert (last.number, last.said, last.state) == (sent.number, "Look here.", NEW)
+    assert (last.number, last.unsigned_text, last.state) == (sent.number, "Look here.", NEW)
