@@ -111,7 +111,9 @@ def _build_context(repository: LocalRepository, github: GitHub, site: Site, base
     if not base:
         raise IdyllError("A round reads commits, and there is none yet. Commit the folder first.")
     ledger = Ledger(repository, site.id)
-    measurements = Measurements(ledger.table("commands", Outcome), setup.outcomes, setup.live)
+    measurements = Measurements(
+        ledger.table("commands", Outcome), setup.outcomes, repository.snapshot(base), setup.live
+    )
     if github.connected:
         cache = ledger.cache("judge")
         spent = ledger.spent(site.now.date())

@@ -22,6 +22,8 @@ class Order:
     setup: str = ""
     """The base's `setup:` setting. It runs in `folder`, once in each copy, before the first command."""
     setup_timeout: float = SETUP_SECONDS
+    reads: tuple[str, ...] = ()
+    """The only files in `snapshot` that the outcome depends on, where that is known."""
 
 
 class Fault(StrEnum):

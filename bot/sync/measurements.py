@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from bot.core import paths
 from bot.core.effects import SetRow
+from bot.core.install import WORKFLOWS
 from bot.core.process import Order, Outcome, Runner
 from bot.core.secrets import redacted
 from bot.core.snapshot import Snapshot
@@ -19,6 +20,8 @@ from bot.verify.sampling import Samples
 
 KEPT_OUTPUT = 2000
 _PROPOSED = (paths.STATE, paths.ATTEMPTS)
+_NO_ANSWER = (None, 126, 127)
+"""The exit codes of a command that ran out of time or couldn't start."""
 
 
 def trimmed_outcome(outcome: Outcome) -> Outcome:
@@ -38,19 +41,21 @@ class Measurements:
     """A Runner that replays the outcomes that it has, and collects orders for the others.
 
     `known` is from the ledger and `returned` from this run's jobs. `live` runs commands now, as only a shell may.
+    `base` holds the workflows whose set-up steps the jobs run, whichever tree they measure.
     """
 
     def __init__(
-        self, known: Mapping[str, Outcome], returned: Mapping[str, Outcome], live: Runner | None = None
+        self, known: Mapping[str, Outcome], returned: Mapping[str, Outcome], base: Snapshot, live: Runner | None = None
     ) -> None:
         self._known = known
         self._returned = {key: trimmed_outcome(outcome) for key, outcome in returned.items()}
         self._live = live
+        self._workflows = _files_digest(base, paths.select(base, WORKFLOWS, ["idyll*.yml"]))
         self.runs_here = live is not None
         """Whether a lone commit's commands run on this machine. Only the default branch is trusted with that."""
         self._trees: WeakKeyDictionary[Snapshot, str] = WeakKeyDictionary()
         self._wanted: dict[str, WantedCommand] = {}
-        self._replayed: list[WantedCommand] = []
+        self._renewable: list[WantedCommand] = []
         self.only_publishing = bool(returned)
         """Whether this round only publishes what an earlier one ordered."""
         self.missed = 0
@@ -89,8 +94,11 @@ class Measurements:
         return None
 
     def renew(self, base: str) -> None:
-        """Order the base's commands again, since the world that they look at may have moved."""
-        for wanted in self._replayed:
+        """Order the base's commands again, since the world that they look at may have moved.
+
+        One with a `reads:` line looks only at those files, so it is ordered again only if it gave no answer.
+        """
+        for wanted in self._renewable:
             if wanted.commits == (base,):
                 self._want(wanted)
 
@@ -123,7 +131,8 @@ class Measurements:
             return self._returned[key]
         wanted = self._as_wanted(key, order)
         if key in known:
-            self._replayed.append(wanted)
+            if not order.reads or known[key].fault or known[key].exit_code in _NO_ANSWER:
+                self._renewable.append(wanted)
             return known[key]
         self._want(wanted)
         self.missed += 1
@@ -147,10 +156,15 @@ class Measurements:
 
     def _key(self, order: Order) -> str:
         """Name an outcome after all that it depends on."""
-        key = digest(self._tree_digest(order.snapshot), order.folder, order.command, float(order.timeout), order.rerun)
+        key = digest(self._inputs_digest(order), order.folder, order.command, float(order.timeout), order.rerun)
         if order.setup:
             key = digest(key, order.setup)
         return key
+
+    def _inputs_digest(self, order: Order) -> str:
+        if order.reads:
+            return digest(_files_digest(order.snapshot, order.reads), self._workflows)
+        return self._tree_digest(order.snapshot)
 
     def _tree_digest(self, snapshot: Snapshot) -> str:
         if snapshot not in self._trees:

@@ -7,6 +7,7 @@ from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Run, Target
 from bot.core.process import SETUP_SECONDS, Fault, Order, Outcome, Runner
 from bot.core.quantity import parse_quantity, show_against_target
+from bot.core.reads import files_read, reads_warnings
 from bot.core.result import Citation, Reason, Result
 from bot.core.scope import Scope
 from bot.core.text import one_line, plural
@@ -35,14 +36,16 @@ def check_command(
     citations = (_cite_run_line(criterion, scope),)
     if outcome is None:
         return Result(Reason.PENDING, f"{command_name(run)} hasn't been run yet.", citations=citations)
-    return replace(read_outcome(run, outcome, criterion.target), citations=citations)
+    warnings = reads_warnings(criterion, scope.idyll, scope.snapshot)
+    return replace(read_outcome(run, outcome, criterion.target), citations=citations, warnings=warnings)
 
 
 def command_order(criterion: Criterion, scope: Scope, protect: tuple[str, ...] = (), rerun: bool = False) -> Order:
     run = criterion.procedure
     assert isinstance(run, Run)
     idyll = scope.idyll
-    return Order(run.command, idyll.folder, run.timeout, scope.snapshot, tuple(protect), rerun, idyll.settings.setup)
+    order = Order(run.command, idyll.folder, run.timeout, scope.snapshot, tuple(protect), rerun, idyll.settings.setup)
+    return replace(order, reads=files_read(criterion, idyll, scope.snapshot))
 
 
 def read_outcome(run: Run, outcome: Outcome, target: Target | None) -> Result:
