@@ -39,6 +39,7 @@ def gate_commits(context: Context, base: str, head: str, pull: Pull | None = Non
         checks=checks,
         merger=partial(_who_merged, context.github),
         known_as=stands_for,
+        decisions=context.base,
         reviewer=partial(_approving_writer, context, stands_for or head),
     )
     try:

@@ -18,6 +18,7 @@ from bot.gate.checks.unmeasured import unmeasured_commands
 from bot.gate.checks.worker_commits import broken_contracts, worker_patches
 from bot.gate.decisions import decision_on, read_approvals, read_overrides
 from bot.gate.findings import Finding, FindingKind, Gate
+from bot.gate.moves import changes_with_moves, moved_goal
 from bot.goal.find import find_idylls
 from bot.verify.verifier import Verifier
 
@@ -30,6 +31,7 @@ CHECKS: tuple[GateCheck, ...] = (
     unmeasured_commands,
     locks.locks,
     records.history,
+    moved_goal,
     goalposts,
     records.rewritten_contact,
     records.protected_files,
@@ -53,22 +55,26 @@ def run_gate(
     merger: Callable[[Revision], str] = lambda landing: "",
     known_as: str = "",
     reviewer: Callable[[], str] = lambda: "",
+    decisions: Snapshot | None = None,
 ) -> Gate:
     """Gate the commit `head` against the commit `base`.
 
     `merger` names who merged a commit, where it knows better than Git. An override of `known_as` counts for `head`.
-    `reviewer` names a writer who has approved `head` by review.
+    `reviewer` names a writer who has approved `head` by review. Overrides and approvals are read from `decisions`, or
+    else from the base.
     """
     base_files = repository.snapshot(base)
     merged = repository.merge(base, head)
-    checks = [*checks, partial(broken_contracts, worker_patches(repository, base, head))]
+    decisions = decisions or base_files
+    patches = worker_patches(repository, base, head)
+    checks = [*checks, partial(broken_contracts, patches)]
     if merged:
         merged_by = partial(_who_merged_file, repository, base, merger)
-        approver = partial(_approver, base_files, known_as or head, reviewer)
-        gate = gate_snapshots(verifier, base_files, merged, find, checks, merged_by, approver)
+        approver = partial(_approver, decisions, known_as or head, reviewer)
+        gate = gate_snapshots(verifier, base_files, merged, find, checks, merged_by, approver, may_move=not patches)
     else:
         gate = Gate((CONFLICT,))
-    if override := decision_on(known_as or head, read_overrides(base_files)):
+    if override := decision_on(known_as or head, read_overrides(decisions)):
         return _overridden(gate, override)
     return gate
 
@@ -81,9 +87,13 @@ def gate_snapshots(
     checks: Sequence[GateCheck] = CHECKS,
     merged_by: Callable[[str], str] = lambda path: "",
     approver: Callable[[], str] = lambda: "",
+    may_move: bool = False,
 ) -> Gate:
-    """Gate one snapshot against another. They may exist only in memory."""
-    changes = _changes_in_scope(Candidate(verifier, base, merged, merged_by, approver), find)
+    """Gate one snapshot against another. They may exist only in memory.
+
+    Without `may_move`, as for a worker, an idyll that is moved counts as removed.
+    """
+    changes = _changes_in_scope(Candidate(verifier, base, merged, merged_by, approver), find, may_move)
     findings = _run_checks(changes, checks)
     comparisons = {change.folder: change.comparisons for change in changes if change.comparisons}
     rewordings_by_folder = {}
@@ -119,12 +129,14 @@ def _run_checks(changes: Sequence[Change], checks: Sequence[GateCheck]) -> tuple
     return tuple(sorted(findings.values(), key=lambda finding: not finding.blocking))
 
 
-def _changes_in_scope(candidate: Candidate, find: Finder) -> list[Change]:
+def _changes_in_scope(candidate: Candidate, find: Finder, may_move: bool) -> list[Change]:
     """Return a change for each idyll in scope, and for each idyll that one of those depends on."""
     if not candidate.changed:
         return []
     idylls = [*find(candidate.base), *find(candidate.merged)]
     folders = dict.fromkeys(idyll.folder for idyll in idylls)
+    if may_move:
+        return _with_nested(changes_with_moves(candidate, folders))
     return _with_nested([candidate.change_to(folder) for folder in folders])
 
 
