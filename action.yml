@@ -27,6 +27,11 @@ inputs:
     description: One entry of a round's `measure` or `work` output, as JSON.
   results:
     description: The folder into which `measure`, `work` and `pr` write, and from which a round reads what they wrote.
+  workers:
+    description: >-
+      `here` orders workers in this run. `apart` starts the workflow again for them, with the input `work`, so that no
+      round waits for one.
+    default: here
 
 outputs:
   satisfied:
@@ -55,6 +60,7 @@ runs:
         IDYLL_EXCLUDE: ${{ inputs.exclude }}
         IDYLL_ORDER: ${{ inputs.order }}
         IDYLL_RESULTS: ${{ inputs.results }}
+        IDYLL_WORKERS: ${{ inputs.workers }}
         IDYLL_API_KEY: ${{ inputs.anthropic-api-key }}
         IDYLL_ASSIGN_TOKEN: ${{ inputs.mode == 'round' && inputs.assign-token || '' }}
         IDYLL_WORKSPACE_ID: ${{ inputs.anthropic-workspace-id }}

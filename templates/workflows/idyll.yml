@@ -19,11 +19,14 @@ on: # zizmor: ignore[dangerous-triggers] a round runs none of a pull request's c
       depth:
         description: Leave this empty. The bot counts with it the runs that it starts itself.
         required: false
+      work:
+        description: Leave this empty too. The bot sets it on a run for workers.
+        required: false
 
 permissions: {}
 
 # One run at a time. GitHub keeps only the newest waiting run, so an event that starts no job stays out of the queue.
-# The condition is the same as the `if:` of the job `round`.
+# The condition is the same as the `if:` of the job `round`. Workers have a queue of their own, and hold up no round.
 concurrency:
   group: >-
     ${{ (github.event_name != 'issue_comment' || contains(github.event.comment.body, '/idyll')
@@ -35,7 +38,7 @@ concurrency:
     || (github.event.workflow_run.head_branch != github.event.repository.default_branch
     && !contains(github.event.workflow_run.pull_requests.*.base.repo.id, github.event.repository.id)))
     && (github.event_name == 'schedule' || github.ref == format('refs/heads/{0}', github.event.repository.default_branch))
-    && 'idyll' || format('idyll-ignored-{0}', github.run_id) }}
+    && 'idyll' || format('idyll-ignored-{0}', github.run_id) }}${{ inputs.work && '-work' || '' }}
   cancel-in-progress: false
 
 jobs:
@@ -56,6 +59,7 @@ jobs:
       && (github.event_name == 'schedule' || github.ref == format('refs/heads/{0}', github.event.repository.default_branch))
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    concurrency: idyll-writes # an ordinary run and a workers' run take turns to write
     permissions:
       actions: write # read a fork's measurements, and start the next run
       checks: write # a check run for each criterion
@@ -74,11 +78,12 @@ jobs:
       - id: idyll
         uses: __ACTION__
         with:
+          workers: apart
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
           anthropic-workspace-id: ${{ secrets.ANTHROPIC_WORKSPACE_ID || vars.ANTHROPIC_WORKSPACE_ID }}
           assign-token: ${{ secrets.IDYLL_ASSIGN_TOKEN }} # only Copilot needs this
 
-  # Runs the `run:` commands, also a pull request's. Give this job no secrets.
+  # Runs one tree's `run:` commands, also a pull request's. Give this job no secrets.
   measure:
     name: "measure: ${{ matrix.order.name }}"
     needs: round
@@ -171,6 +176,7 @@ jobs:
       && (startsWith(needs.round.outputs.measure, '[{') || startsWith(needs.round.outputs.work, '[{'))
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    concurrency: idyll-writes
     permissions:
       actions: write
       checks: write
@@ -191,6 +197,7 @@ jobs:
           path: ${{ runner.temp }}/idyll-results
       - uses: __ACTION__
         with:
+          workers: apart
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
           anthropic-workspace-id: ${{ secrets.ANTHROPIC_WORKSPACE_ID || vars.ANTHROPIC_WORKSPACE_ID }}
           assign-token: ${{ secrets.IDYLL_ASSIGN_TOKEN }} # only Copilot needs this

@@ -1,7 +1,8 @@
 from tests.act.runner import PUBLISHED
 from tests.work.workers import counting, reports, task
 
-WORKER = 'test -z "$GITHUB_TOKEN" && test ! -e .git && seq $IDYLL_TRY | sed s/.*/a\\ b/ >> text.list'
+ISOLATED = 'test -z "$GITHUB_TOKEN" && test "$(git rev-list --count --all)" = 1'
+WORKER = f"{ISOLATED} && seq $IDYLL_TRY | sed s/.*/a\\ b/ >> text.list"
 
 
 def settle(act, github, event):
@@ -22,7 +23,7 @@ def test_diverge_ends_in_two_verified_candidates_and_a_merge_selects_one(act, bo
 
     jobs = settle(act, github, github.events.issue_comment(github.comment(task(github), "/idyll diverge 2")))
 
-    assert jobs[:4] == ["round", "work", "work", "publish"]
+    assert jobs[:5] == ["round", "round", "work", "work", "publish"]
     small, large = bot.pulls("idyll/work/")
     gates = {status.sha: status.state for status in github.statuses if status.context == "idyll/gate"}
     assert (gates[small.sha], gates[large.sha]) == ("success", "success")

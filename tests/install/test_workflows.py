@@ -58,3 +58,11 @@ def test_a_push_to_the_bots_own_branches_or_the_merge_queue_wakes_nothing():
 
     assert triggers["push"] == {"branches-ignore": ["idyll/**", "gh-readonly-queue/**"]}
     assert "branches" not in triggers["pull_request"]
+
+
+def test_workers_wait_in_a_queue_of_their_own_and_only_the_jobs_that_write_take_turns_with_rounds():
+    assert BOT["concurrency"]["group"].endswith("${{ inputs.work && '-work' || '' }}")
+    assert "work" in BOT[True]["workflow_dispatch"]["inputs"]
+    groups = {name: job.get("concurrency") for name, job in BOT["jobs"].items()}
+    assert groups == {"round": "idyll-writes", "measure": None, "work": None, "publish": "idyll-writes"}
+    assert [BOT["jobs"][name]["steps"][-1]["with"]["workers"] for name in ("round", "publish")] == ["apart", "apart"]
