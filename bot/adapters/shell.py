@@ -8,9 +8,10 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Event
 
 from bot.adapters.file_names import real_path
 from bot.core.errors import IdyllError
@@ -45,6 +46,22 @@ def secrets(environ: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+class Watcher:
+    """Follows a running command for someone who may stop it from another thread."""
+
+    def __init__(self, show_line: Callable[[str], None], stopped: Event) -> None:
+        self._show_line = show_line
+        self._unfinished: dict[int, bytes] = {}
+        self.stopped = stopped
+
+    def hear(self, stream: int, chunk: bytes) -> None:
+        """Show each line that this chunk completes. An empty chunk ends the stream."""
+        *lines, rest = (self._unfinished.get(stream, b"") + (chunk or b"\n")).split(b"\n")
+        self._unfinished[stream] = rest[-MAX_OUTPUT_BYTES:]
+        for line in filter(None, lines):
+            self._show_line(line.decode(errors="replace"))
+
+
 def execute(
     command: str,
     cwd: Path | str,
@@ -52,6 +69,7 @@ def execute(
     stdin: bytes = b"",
     keep: Collection[str] = (),
     env: Mapping[str, str | None] | None = None,
+    watcher: Watcher | None = None,
 ) -> Outcome:
     """Run `command` in bash, or sh where there is none. `keep` names the secrets that it may have.
 
@@ -75,7 +93,7 @@ def execute(
         except (OSError, ValueError) as error:
             return Outcome(126, stderr=str(error))
     with process, _ending(process):
-        return _collect(process, time.monotonic() + timeout)
+        return _collect(process, time.monotonic() + timeout, watcher)
 
 
 @contextmanager
@@ -91,7 +109,7 @@ def _ending(process: "subprocess.Popen[bytes]") -> Iterator[None]:
                 process.wait(GRACE_SECONDS)
 
 
-def _collect(process: "subprocess.Popen[bytes]", deadline: float) -> Outcome:
+def _collect(process: "subprocess.Popen[bytes]", deadline: float, watcher: Watcher | None) -> Outcome:
     """Read the end of both streams until the command is done or its time is up."""
     outputs = (bytearray(), bytearray())
     code = None
@@ -102,9 +120,13 @@ def _collect(process: "subprocess.Popen[bytes]", deadline: float) -> Outcome:
             for ready, _ in selector.select(0.05):
                 if not (chunk := os.read(ready.fd, MAX_OUTPUT_BYTES)):
                     selector.unregister(ready.fd)
+                if watcher:
+                    watcher.hear(ready.fd, chunk)
                 ready.data.extend(chunk)
                 del ready.data[: -MAX_OUTPUT_BYTES - 1]
-            if code is None and (code := process.poll()) is not None:
+            if watcher and watcher.stopped.is_set():
+                deadline = time.monotonic()
+            elif code is None and (code := process.poll()) is not None:
                 deadline = time.monotonic() + GRACE_SECONDS  # a child in the background may hold the pipes for ever
     with suppress(subprocess.TimeoutExpired):
         code = process.wait(max(0, deadline - time.monotonic()))

@@ -3,8 +3,10 @@
 import os
 import subprocess
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event
 
 from bot.adapters import shell
 from bot.adapters.copies import git_checkout
@@ -16,15 +18,24 @@ from bot.adapters.worktree import SKIPPED
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.process import Order, Outcome
+from bot.core.secrets import redacted
 from bot.core.snapshot import MAX_FILE_BYTES, SUBMODULE, Blob, Snapshot
+from bot.verify.output import clean_output
 
 
 class SandboxRunner:
     """Gives a worker a prepared copy: a Git checkout of one commit, so that it holds no past to read."""
 
-    def __init__(self, root: Path, tell: Callable[[str], None]) -> None:
+    def __init__(
+        self, root: Path, tell: Callable[[str], None], show_line: Callable[[str], None] = lambda line: None
+    ) -> None:
         self._original = Original(root.resolve())
+        self._show_line = show_line
+        self._stopped = Event()
         self.tell = tell
+
+    def stop(self) -> None:
+        self._stopped.set()
 
     @property
     def secrets(self) -> Mapping[str, str]:
@@ -43,11 +54,17 @@ class SandboxRunner:
             # The order names the commit that holds what the copy leaves out. The brief is all that a worker is told.
             told = {**env, "IDYLL_ORDER": "", "IDYLL_RESULTS": "", "GIT_CEILING_DIRECTORIES": scratch}
             variables = {**copy.environment.variables(), **told}
-            outcome = shell.execute(command, copy.path / order.folder, order.timeout, brief.encode(), keys, variables)
+            watcher = shell.Watcher(partial(self._show, env.get("IDYLL_TRY", "")), self._stopped)
+            folder = copy.path / order.folder
+            outcome = shell.execute(command, folder, order.timeout, brief.encode(), keys, variables, watcher)
             if outcome.exit_code != 0:
                 return outcome, order.snapshot
             edited = _read_back(copy.path, prepared, by_products)
             return outcome, order.snapshot.with_changes(prepared.changes_to(edited))
+
+    def _show(self, number: str, line: str) -> None:
+        """Show a line of a worker's output after the number of its try, since several may run at once."""
+        self._show_line(f"{number} | {redacted(clean_output(line), self.secrets)}")
 
 
 def _by_products(copy: Path, snapshot: Snapshot) -> list[str]:

@@ -50,3 +50,10 @@ def progress(text: str) -> None:
         return
     with suppress(OSError):  # the terminal has just been closed
         click.echo(f"\r\x1b[K{printable(text)[: shutil.get_terminal_size().columns - 1]}", err=True, nl=False)
+
+
+def live_line(text: str) -> None:
+    """Show a line of a worker's output on a terminal, in place of the line of progress."""
+    if sys.stderr.isatty():
+        with suppress(OSError):
+            click.echo(f"\r\x1b[K{printable(text)}", err=True)

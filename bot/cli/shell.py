@@ -18,7 +18,7 @@ from bot.adapters.model import connect
 from bot.adapters.runner import LocalRunner
 from bot.adapters.worker_sandbox import SandboxRunner
 from bot.adapters.worktree import find_root, read_worktree
-from bot.cli.output import as_json, progress, say, show
+from bot.cli.output import as_json, live_line, progress, say, show
 from bot.core.errors import IdyllError
 from bot.core.github import GitHub
 from bot.core.repository import Repository
@@ -115,7 +115,7 @@ def session_at(root: Path, start: Path, today: date | None) -> Session:
         read_file=_read_file,
         install=Installation(root),
         git=repository,
-        worker_runner=SandboxRunner(root, progress),
+        worker_runner=SandboxRunner(root, progress, live_line),
         connect=github,
     )
 

@@ -15,5 +15,8 @@ class WorkerRunner(Protocol):
     def run(self, order: Order, brief: str, keys: Collection[str], env: Mapping[str, str]) -> tuple[Outcome, Snapshot]:
         """Run the order in a scratch copy, with the brief on standard input. Return its outcome and the files left."""
 
+    def stop(self) -> None:
+        """End the commands that other threads are running."""
+
     def tell(self, progress: str) -> None:
         """Show a line of progress."""

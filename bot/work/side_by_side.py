@@ -23,6 +23,7 @@ def run_side_by_side(
             finished = runs
         except KeyboardInterrupt:
             finished = [run for run in runs if run.done()]
+            worker_runner.stop()
             if not finished:
                 raise
     return [(job, run.result()) for job, run in zip(jobs, runs, strict=True) if run in finished]

@@ -58,7 +58,9 @@ def test_the_essay_is_measured_as_it_grows(goal):
     ("change", "code"), [({"a.py": ""}, 0), ({"b.py": "# TODO\n"}, 1), ({"ok": None, "pytest.ini": "skip"}, 1)]
 )
 def test_the_release_has_a_ratchet_and_protects_the_tests_configuration(goal, change, code):
-    text = start(goal, "release").read("IDEAL.md").replace("run: `your-test-command`", "run: test -e ok -o -s pytest.ini")
+    text = (
+        start(goal, "release").read("IDEAL.md").replace("run: `your-test-command`", "run: test -e ok -o -s pytest.ini")
+    )
     goal.commit({"IDEAL.md": text, "ok": "", "pytest.ini": "", "a.py": "# TODO\n"})
     goal.git("switch", "-qc", "change")
     goal.commit(change)
