@@ -30,7 +30,7 @@ class _Prepared:
     copy: Copy
     saved: SavedFiles
     """The files as the set-up left them."""
-    last_command: tuple[str, str] | None = None
+    used: bool = False
 
 
 class Pool:
@@ -58,16 +58,15 @@ class Pool:
             return outcome
 
     def _run(self, order: Order) -> Outcome:
-        """Run a command on the files as the set-up left them. Repeated samples of it keep their warm caches."""
+        """Run a command on the files as the set-up left them, as a job on GitHub does."""
         prepared = self._prepared_for(order)
-        command = (order.folder, order.command)
-        if prepared.last_command and (order.rerun or prepared.last_command != command):
+        if prepared.used:
             try:
                 prepared.saved.restore()
             except OSError:  # the last command left something that can't be removed
                 self._prepared.pop(_copy_key(order)).scratch.cleanup()
                 prepared = self._prepared_for(order)
-        prepared.last_command = command
+        prepared.used = True
         return prepared.copy.measure(order)
 
     def _prepared_for(self, order: Order) -> _Prepared:
@@ -110,7 +109,7 @@ class Pool:
             with_untracked = copy.measure(order)
         if with_untracked.fault or not _trouble(with_untracked) < _trouble(outcome):
             return False
-        return _trouble(self._run(replace(order, rerun=True))) == _trouble(outcome)
+        return _trouble(self._run(order)) == _trouble(outcome)
 
 
 def _trouble(outcome: Outcome) -> set[str]:
