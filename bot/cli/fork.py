@@ -3,11 +3,14 @@
 import time
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
 from bot.adapters.runner import LocalRunner
+from bot.adapters.saved_files import SavedFiles
 from bot.cli import workflow
 from bot.cli.jobs import lay_out
 from bot.cli.output import show
@@ -39,17 +42,23 @@ def pr() -> None:
     if not (base and head and start):
         raise IdyllError("The pull request's commits aren't here. Check it out with `fetch-depth: 0`.")
 
-    runner = click.get_current_context().with_resource(LocalRunner(root, disposable=True))
+    context = click.get_current_context()
+    runner = context.with_resource(LocalRunner(root, disposable=True))
+    store = context.with_resource(TemporaryDirectory(prefix="idyll-", ignore_cleanup_errors=True))
+    as_found = cache(partial(SavedFiles, root, Path(store)))
 
     @lru_cache(maxsize=1)
-    def workspace_with(commits: tuple[str, ...], protect: tuple[str, ...]) -> Snapshot:
+    def workspace_with(commits: tuple[str, ...], protect: tuple[str, ...], setup: str) -> Snapshot:
         """Lay the files out, unless the last order had the same. The runner sets up each new snapshot once."""
+        if setup:  # it expects a fresh clone, without what it made for the other side
+            as_found().restore()
         lay_out(repository, commits, protect)
         return Snapshot(directory=str(root))
 
     def run(order: Order) -> Outcome:
         """Run an order in the workspace, where the set-up steps have left what the commands need."""
-        outcome = runner(replace(order, snapshot=workspace_with(order.snapshot.commits, order.protect)))
+        workspace = workspace_with(order.snapshot.commits, order.protect, order.setup)
+        outcome = runner(replace(order, snapshot=workspace))
         side = "the base"
         if len(order.snapshot.commits) > 1:
             side = "the pull request"

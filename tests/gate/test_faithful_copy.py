@@ -7,7 +7,7 @@ from tests.gate.goals import state
 from tests.gate.test_forks import measure, upload
 
 CHECK = "run: cat version.txt && grep -q ok app.txt"
-SETUP = "setup: git rev-parse HEAD > version.txt"
+SETUP = "setup: test ! -e version.txt && git rev-parse HEAD > version.txt"
 FILES = {".gitignore": "version.txt\n", "app.txt": "ok\n"}
 GATE = ("gate", "--base", "main")
 
