@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.core.doc import Code, Doc, Items, Line, Ref, Span, Strong
+from bot.core.doc import Code, Command, Doc, Items, Line, Ref, Span, Strong
 from bot.core.text import listing, one_line
 from bot.locks.lock import Lock
 from bot.locks.selection import Pick
@@ -20,6 +20,18 @@ def _describe_pins(lock: Lock) -> Doc:
     for passage in lock.passages:
         lines.append((f"“{one_line(passage.text, 120)}” in ", Code(passage.path), ", wherever it moves"))
     return ["It pins:", Items(lines)]
+
+
+def settled_decision(criterion_titles: Sequence[str], how: str) -> str:
+    if not criterion_titles:
+        return f"Chosen: {how}"
+    return f"Chosen for {listing([f'“{title}”' for title in criterion_titles])}: {how}"
+
+
+def carried_lock(lock: Lock) -> Doc:
+    """Say what a pull request's lock holds, and how to merge without it."""
+    lead = ("Merging adds the lock ", Code(lock.name), ". To merge without it, say ", Command("unlock"), ".")
+    return [lead, *_describe_pins(lock)]
 
 
 def lock_reply(lock: Lock) -> Doc:

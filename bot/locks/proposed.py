@@ -1,45 +1,40 @@
-"""The lock that a worker's candidate proposes."""
+"""The lock that the bot proposes on the prose which a change has written."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from datetime import date
+from dataclasses import replace
 
 from bot.core import paths
 from bot.core.errors import IdyllError
-from bot.core.markdown import read_page
 from bot.core.snapshot import Snapshot
-from bot.locks.lock import Lock, Passage, free_lock_path
-from bot.locks.pins import PROSE, holds
-from bot.locks.splice import paragraphs
-from bot.progress.aim import Aim
+from bot.locks.lock import Lock, Passage
+from bot.locks.pins import PROSE
+from bot.locks.sentences import new_sentences
 from bot.verify.judge.excluded import IDYLL_FILE
 
-MAX_PASSAGES = 20
+MAX_PASSAGES = 40
 
 
-def proposed_lock(aim: Aim, decision: str, base: Snapshot, candidate: Snapshot, day: date) -> Lock:
-    """Return the lock for a candidate to carry in its own diff, as `{lock.path: lock.text}`.
+def is_prose(path: str) -> bool:
+    """Return whether a file holds a person's prose, as opposed to code, data or the idyll's own files."""
+    return path.lower().endswith(PROSE) and not IDYLL_FILE.search(path)
 
-    New prose is pinned word for word. Other work goes on changing, so its files are only held to the decision.
-    """
-    work = []
-    for path, blob in base.changes_to(candidate).items():
-        if blob and blob.regular and not IDYLL_FILE.search(path):
-            work.append(path)
+
+def written_passages(folder: str, base: Snapshot, draft: Snapshot, texts: Mapping[str, str]) -> list[Passage]:
+    """Return a passage for each new sentence in `texts`, which holds all or part of some of the draft's files."""
     passages = []
-    for path in work:
-        if not path.lower().endswith(PROSE):
-            continue
-        for text in _prose_paragraphs(candidate, path):
-            if not holds(base, path, text) and holds(candidate, path, text):
-                passages.append(Passage(text, paths.relative(aim.folder, path)))
-    path = free_lock_path([base], aim.folder, aim.id)
-    if 0 < len(passages) <= MAX_PASSAGES:
-        return Lock(aim.folder, path, decision, day, passages=tuple(passages))
-    return Lock(aim.folder, path, decision, day, about=tuple(paths.relative(aim.folder, file) for file in work))
+    for path, text in texts.items():
+        with suppress(IdyllError):
+            name = paths.relative(folder, path)
+            passages += [Passage(sentence, name) for sentence in new_sentences(base, draft, path, text)]
+    return passages
 
 
-def _prose_paragraphs(snapshot: Snapshot, path: str) -> list[str]:
-    with suppress(IdyllError):
-        lines = read_page(snapshot.text(path), path).body.split("\n")
-        return ["\n".join(lines[start:end]) for start, end in paragraphs(lines) if not lines[start].startswith("#")]
-    return []
+def holding(lock: Lock, passages: list[Passage]) -> Lock:
+    """Return the lock with these passages pinned word for word.
+
+    Very many are a new draft, which goes on changing. Its files are then only held to the decision.
+    """
+    if len(passages) <= MAX_PASSAGES:
+        return replace(lock, passages=tuple(passages))
+    return replace(lock, about=tuple(dict.fromkeys(passage.path for passage in passages)))

@@ -16,9 +16,10 @@ from bot.core.secrets import redacted
 from bot.core.text import one_line
 from bot.gate.checks.contract import contract_breaches, rejection_message
 from bot.goal.worker import MOST_TRIES
+from bot.locks.lock import read_locks
 from bot.sync.context import Context
 from bot.work import job_messages, messages
-from bot.work.commits import already_pushed, commit_candidate
+from bot.work.commits import already_pushed, commit_candidate, commit_lock
 from bot.work.job import LONGEST_MESSAGE, Job, JobResult
 from bot.work.loop_messages import STOP_REASONS
 from bot.work.queue import LONGEST_WAIT, JobQueue
@@ -118,7 +119,10 @@ def _push_candidate(context: Context, row: JobRow, result: JobResult) -> bool:
         return False
     if job.revises and (repository.tip(job.revises) != row.start or not context.branches.pull_of(job.revises)):
         raise IdyllError(job_messages.OVERTAKEN)
-    sha = commit_candidate(repository, row.start, context.branches.base, job, result, context.now)
+    base = context.branches.base
+    sha = commit_candidate(repository, row.start, base, job, result, context.now)
+    # The lock goes in before the push, so that the commands are measured once and the pull request opens complete.
+    sha = commit_lock(repository, context.verifier, sha, base, job, result)
     context.branches.put(job.branch, sha)
     return True
 
@@ -142,7 +146,10 @@ def _offer(context: Context, job: Job, result: JobResult) -> Pull | None:
     task_number = 0
     if task_issue := context.issues.open.get(job.issue_key):
         task_number = task_issue.number
-    description = job_messages.candidate_description(job, result, task_number)
+    files = context.repository.snapshot(tip)
+    start = context.repository.snapshot(context.repository.merge_base(context.branches.base, tip) or tip)
+    locks = [lock for lock in read_locks(files, job.brief.folder) if lock.path not in start]
+    description = job_messages.candidate_description(job, result, task_number, locks)
     context.reconciler.apply(Offer(job.branch, tip, messages.candidate_title(job, result), description))
     return context.branches.pull_of(job.branch)
 

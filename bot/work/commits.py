@@ -1,15 +1,19 @@
-"""Commit a patch that kept its contract. A candidate has the worker's commit, and then one that proposes a lock."""
+"""Commit a patch that kept its contract. If it settles some prose, a second commit proposes the lock on that."""
 
 from datetime import datetime
 
+from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.repository import Repository
-from bot.locks.proposed import proposed_lock
+from bot.gate.change import Candidate
+from bot.gate.settling import settled_lock
+from bot.locks.lock import lock_paths
 from bot.progress import trailers
 from bot.progress.attempts import Attempt
 from bot.progress.state_file import attempt_lines
 from bot.render import escape
-from bot.work import job_messages, loop_messages, messages
+from bot.verify.verifier import Verifier
+from bot.work import loop_messages, messages
 from bot.work.job import Job, JobResult
 
 WORD_JOINER = "\u2060"
@@ -29,7 +33,7 @@ def commit_candidate(
     now: datetime,
     graded: Attempt | None = None,
 ) -> str:
-    """Commit a job's patch, and return the candidate's last commit.
+    """Commit a job's patch, and return the commit.
 
     `start` is the commit that the worker was given, and `base` is the default branch's tip now.
     """
@@ -37,10 +41,32 @@ def commit_candidate(
     message = _commit_message(title, job, result, graded)
     sha = repository.commit([start], result.changes, message, now)
     if not job.revises and start != base:
-        sha = _moved_onto_base(repository, start, sha, base, message, now)
-    if job.loop:
+        return _moved_onto_base(repository, start, sha, base, message, now)
+    return sha
+
+
+def commit_lock(repository: Repository, verifier: Verifier, sha: str, base: str, job: Job, result: JobResult) -> str:
+    """Judge a candidate's prose, add a commit with the lock on what it settles, and return its last commit.
+
+    A revision renews or withdraws the candidate's lock, unless a person has taken it off or edited it.
+    """
+    folder = job.brief.folder
+    merged = repository.merge(base, sha)
+    lock_edits = repository.log(sha, exclude=base, path=paths.resolve(folder, paths.LOCKS), limit=1)
+    if not merged or any(not trailers.read_trailer(edit, trailers.LOCK) for edit in lock_edits):
         return sha
-    return _commit_lock(repository, sha, base, job, title, now)
+    base_files = repository.snapshot(base)
+    changes: dict[str, str | None] = {path: None for path in lock_paths(merged, folder) if path not in base_files}
+    message = f"Withdraw the proposed lock\n\n{trailers.LOCK}: none"
+    how = messages.candidate_title(job, result)
+    if job.revises:
+        how = job.title.replace(WORD_JOINER, "")  # A file needs no escaping.
+    if lock := settled_lock(Candidate(verifier, base_files, merged).change_to(folder), how, job.brief.day):
+        changes[lock.path] = lock.text
+        message = f"Propose a lock on what this settles\n\n{trailers.LOCK}: {lock.name}"
+    if not merged.changes_to(merged.with_changes(changes)):
+        return sha
+    return repository.commit([sha], changes, message, verifier.clock.now)
 
 
 def already_pushed(repository: Repository, job: Job, base: str) -> bool:
@@ -81,24 +107,3 @@ def _commit_message(title: str, job: Job, result: JobResult, graded: Attempt | N
         trailer_lines.append(f"{trailers.ATTEMPT}: {attempt_lines([graded]).removeprefix('- ')}")
     paragraphs = [title, tries, "\n".join(trailer_lines)]
     return "\n\n".join(filter(None, paragraphs))
-
-
-def _commit_lock(repository: Repository, sha: str, base: str, job: Job, title: str, now: datetime) -> str:
-    """Add a commit that proposes a lock, and return the candidate's last commit.
-
-    A job with no gap gets no lock. A revision renews its lock, unless a person has deleted or edited it.
-    """
-    if not job.brief.gap:
-        return sha
-    before = repository.snapshot(repository.merge_base(base, sha) or base)
-    after = repository.snapshot(sha)
-    plain_title = title.replace(WORD_JOINER, "")  # A file needs no escaping.
-    decision = job_messages.lock_decision(job.brief.gap.title, plain_title)
-    lock = proposed_lock(job.aim, decision, before, after, job.brief.day)
-    if job.revises:
-        last_edit = repository.log(sha, exclude=base, path=lock.path, limit=1)
-        last_edited_by_bot = last_edit and trailers.read_trailer(last_edit[0], trailers.LOCK)
-        if not last_edited_by_bot:
-            return sha
-    message = f"Propose a lock on this\n\n{trailers.LOCK}: {lock.name}"
-    return repository.commit([sha], {lock.path: lock.text}, message, now)

@@ -1,10 +1,14 @@
 """What the bot says while a job is under way: why it failed, a revision's request, a candidate's description."""
 
+from collections.abc import Sequence
+
 from bot.core import paths
 from bot.core.doc import Block, Command, Doc, Pre, Ref
 from bot.core.errors import IdyllError
 from bot.core.text import plural
 from bot.goal.worker import Worker
+from bot.locks.lock import Lock
+from bot.locks.messages import carried_lock
 from bot.work.job import Job, JobResult
 from bot.work.loop_messages import tries_table
 
@@ -58,19 +62,15 @@ def _duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} minutes"
 
 
-def lock_decision(criterion_title: str, candidate_title: str) -> str:
-    return f"Chosen for “{criterion_title}”: {candidate_title}"
-
-
-def candidate_description(job: Job, result: JobResult, task_number: int) -> Doc:
+def candidate_description(job: Job, result: JobResult, task_number: int, locks: Sequence[Lock]) -> Doc:
     """Describe a candidate. The worker's words go in a code block, so they can name no task and close no issue."""
     blocks: list[Block] = [
         f"Made by the worker `{job.worker.name}`. It is verified from scratch, whatever the worker says.",
         Pre(result.message[:6000]),
         *tries_table(result),
     ]
-    if job.criterion and not job.loop:
-        blocks.append(f"It carries a proposed lock in `{paths.LOCKS}/`. Delete that file to merge without locking.")
+    for lock in locks:
+        blocks += carried_lock(lock)
     blocks.append("A review that requests changes sends this back to the worker.")
     if task_number and job.brief.topic.startswith("task:"):
         blocks.append(("Closes ", Ref(task_number)))

@@ -1,11 +1,6 @@
-from datetime import date
-
 import pytest
 
-from bot.core.snapshot import Snapshot
 from bot.goal.parse import parse_idyll
-from bot.locks.lock import Passage, read_lock
-from bot.locks.proposed import proposed_lock
 from bot.progress.aim import Aim, read_aims
 from tests.folder import ideal
 
@@ -30,13 +25,3 @@ ROOT, ESSAY = Aim(".", "c1"), Aim("my essay", "c2")
 )
 def test_what_a_description_aims_at(description, expected):
     assert read_aims(description, IDYLLS, TASKS) == expected
-
-
-def test_a_proposed_lock_pins_new_prose_and_only_watches_code():
-    base = Snapshot().with_changes({"e.md": "# T\n\nOld words.\n", "a.py": "x\n"})
-    prose = base.with_changes({"e.md": "# T\n\nOld words.\n\nNew: “words”,\n  # wrapped.\n"})
-    lock = proposed_lock(ROOT, "Settled.", base, prose, date(2027, 1, 10))
-    assert lock.passages == (Passage("New: “words”,\n  # wrapped.", "e.md"),)
-    assert read_lock(prose.with_changes({lock.path: lock.text}), ".", lock.path) == lock
-    code = proposed_lock(ROOT, "Settled.", base, base.with_changes({"a.py": "y\n"}), date(2027, 1, 10))
-    assert (code.passages, code.about) == ((), ("a.py",))

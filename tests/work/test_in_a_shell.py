@@ -8,14 +8,14 @@ SHOW = """cat; find . -name .git -prune -o -type f -print | sort; cat IDEAL.md A
 git log --all --format=commit:%s --name-only | sed 's|^|./|'; echo key=$MY_TOKEN"""
 
 
-def test_work_ends_in_a_verified_branch_with_its_lock(goal):
+def test_work_ends_in_a_verified_branch(goal):
     head = goal.commit(
         counting(f"{ADD}; mkdir build __pycache__; touch build/x __pycache__/y") | {".gitignore": "build/\n"}
     )
     goal.write({"text.list": "uncommitted words that would meet the target\n"})
     done = goal.json("work")
     assert (done["outcome"], done["gate"], done["message"]) == ("worked", "pass", "Add a word")
-    assert goal.git("diff", "--name-only", "main", done["branch"]).split() == ["registers/locks/c1.md", "text.list"]
+    assert goal.git("diff", "--name-only", "main", done["branch"]).split() == ["text.list"]
     assert (goal.git("rev-parse", "HEAD"), goal.git("status", "--short")) == (head, "M text.list")
 
 

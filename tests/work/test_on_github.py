@@ -42,7 +42,7 @@ def test_diverge_ends_in_verified_candidates_and_one_table(bot, github):
         f"| Start again | #{two.number} | **Worked.** 1 to 5. | Passes |\n\n"
         "Merge one, or combine parts with `/idyll select`."
     ]
-    assert "registers/locks/c1.md" in github.files(two.branch)
+    assert "registers/locks/c1.md" not in github.files(two.branch)
     github.forget()
     bot.run()
     assert (github.writes, len(github.requests) <= 10) == ([], True)

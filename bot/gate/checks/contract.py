@@ -17,6 +17,7 @@ from bot.goal.worker import Worker
 
 MAX_FILES = 1000
 MAX_BYTES = 10 * 2**20
+SOUL = "SOUL.md"
 RESERVED_PLACES = {
     paths.STATE: "is the bot's to write",
     paths.ATTEMPTS: "is the bot's to write",
@@ -104,6 +105,8 @@ def _why_reserved(path: str, home: str, folders: Iterable[str]) -> str:
     lower = path.lower()
     if lower.rpartition("/")[2] == paths.IDEAL.lower():
         return "is the goal"
+    if is_soul(path):
+        return "holds the principles that every worker is given"
     if paths.inside(lower, ".github") or lower in map(str.lower, SKILLS):
         return "sets how the repository's automation runs"
     for folder in folders:
@@ -113,6 +116,10 @@ def _why_reserved(path: str, home: str, folders: Iterable[str]) -> str:
         if paths.inside(path, folder) and not paths.inside(home, folder):
             return "belongs to another idyll"
     return ""
+
+
+def is_soul(path: str) -> bool:
+    return path.rpartition("/")[2].lower() == SOUL.lower()
 
 
 def files_matching(files: Iterable[str], folder: str, patterns: Iterable[str]) -> set[str]:

@@ -15,7 +15,7 @@ from bot.progress.attempts import Attempt
 from bot.progress.comparison import Comparison
 from bot.verbs.shared.session import Reply, Session
 from bot.work import messages
-from bot.work.commits import commit_candidate
+from bot.work.commits import commit_candidate, commit_lock
 from bot.work.findings import route_findings
 from bot.work.fruitless import fruitless_attempt, propose_attempt
 from bot.work.job import Job, JobResult, patch_of
@@ -42,6 +42,9 @@ def run_jobs_here(session: Session, worker_runner: WorkerRunner, jobs: Sequence[
         report = _verify_and_repair(session, worker_runner, job, result)
         reports.append(report)
         commit = _commit(session, job, report.result, _attempt(report))
+        if report.grade or report.state != GateState.PENDING:  # Otherwise Ctrl-C may have cut its verification short.
+            [base] = session.snapshot.commits
+            commit = commit_lock(session.repository, session.verifier, commit, base, job, report.result)
         title = messages.candidate_title(job, result)
         offers.append(Offer(job.branch, commit, title, fails_gate=report.state == GateState.FAIL))
     return _reply(session, reports, offers)
