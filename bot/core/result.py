@@ -1,6 +1,6 @@
 """What checking a criterion finds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -49,7 +49,7 @@ TRANSIENT = frozenset({Reason.PENDING, Reason.OUTAGE, Reason.BUDGET, Reason.SKIP
 
 @dataclass(frozen=True, slots=True)
 class Citation:
-    """Lines `line` to `end` of a file. `quote` stands at the first of them."""
+    """Lines `line` to `end` of a file. `quote` stands at the first of them. It is stored by field name."""
 
     path: str
     line: int
@@ -61,6 +61,33 @@ class Citation:
         if self.end in (None, self.line):
             return f"{self.path}:{self.line}"
         return f"{self.path}:{self.line}-{self.end}"
+
+
+class FlawKind(StrEnum):
+    WRONG = "wrong"
+    MISSING = "missing"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Flaw:
+    """One of the judge's findings: a separate thing that keeps a criterion from holding. It is stored by field name."""
+
+    id: str
+    """It stays the same from one result to the next, for as long as the flaw remains."""
+    kind: FlawKind
+    problem: str
+    citation: Citation | None
+    """The words at fault, or the nearest passage. It is None if those are gone and the judge quoted no others."""
+    overlooked: bool = False
+    """Whether it was there before the change in which it was found, and so isn't held against that change."""
+    narrowed: int = 0
+    """How often a change has mended a part of it."""
+
+
+def what_is_asked(flaws: Iterable[Flaw]) -> tuple[tuple[str, str], ...]:
+    """Return each flaw's id and problem. They stay the same while flaws only move about in the text."""
+    return tuple((flaw.id, flaw.problem) for flaw in flaws)
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +134,10 @@ class Result:
     """What kept a command from measuring its files, if the copy or its set-up is to blame."""
     noise: Decimal | None = None
     """How far a command's number moves by chance, either way, where that was stated or measured."""
+    findings: tuple[Flaw, ...] = ()
+    """What the judge found to keep a prose criterion from holding. A satisfied one has none."""
+    judgement: str = ""
+    """Names the model's judgement, if the result rests on one. It changes whenever the model must be asked again."""
 
     @property
     def verdict(self) -> Verdict:

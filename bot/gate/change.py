@@ -100,7 +100,8 @@ class Change:
         return tuple(self._compare(criterion, before[criterion.id], after[criterion.id]) for criterion in criteria)
 
     def _compare(self, criterion: Criterion, before: Result, after: Result) -> Comparison:
-        if not has_number(criterion, before) or not has_number(criterion, after):
+        has_numbers = has_number(criterion, before) and has_number(criterion, after)
+        if not has_numbers and not (before.findings and after.judgement):
             return Comparison(criterion, before, after)
         candidate = self.candidate
         verifier = candidate.verifier
@@ -108,7 +109,10 @@ class Change:
         merged = restore_protected(candidate.base, candidate.merged, patterns)
         base_side = Side(self.scope_before, before)
         merged_side = Side(verifier.scope(self.idyll, merged), after, patterns)
-        return compare_numbers(verifier, criterion, base_side, merged_side)
+        if has_numbers:
+            return compare_numbers(verifier, criterion, base_side, merged_side)
+        followed = verifier.judge.follow_up(criterion, before, base_side.scope, after, merged_side.scope)
+        return Comparison(criterion, before, followed)
 
     def is_record(self, path: str) -> bool:
         return is_record(self.idyll, path)

@@ -6,7 +6,8 @@ from enum import StrEnum
 
 from bot.core.idyll import Criterion
 from bot.core.quantity import Quantity, show_apart
-from bot.core.result import Report, Result, Verdict
+from bot.core.result import Flaw, Report, Result, Verdict
+from bot.core.text import plural
 from bot.core.units import convert
 from bot.verify.sampling import Difference
 
@@ -34,6 +35,8 @@ class Comparison:
             return Move.UNCLEAR
         if self.within_noise:
             return Move.SAME
+        if self.by_findings:
+            return self._move_of_findings()
         if self.before.verdict is self.after.verdict:
             return self._move_of_value()
         if self.after.satisfied:
@@ -41,6 +44,27 @@ class Comparison:
         if self.before.verdict is Verdict.NOT_VERIFIABLE:
             return Move.UNCLEAR
         return Move.WORSE
+
+    @property
+    def by_findings(self) -> bool:
+        """Whether the judge listed findings on both sides, which then decide."""
+        return bool(self.before.findings and self.after.findings)
+
+    @property
+    def resolved(self) -> list[Flaw]:
+        """The findings that are gone. A result that lists none resolves them only if it is satisfied."""
+        if not self.after.findings and not self.after.satisfied:
+            return []
+        remaining = {flaw.id for flaw in self.after.findings}
+        return [flaw for flaw in self.before.findings if flaw.id not in remaining]
+
+    @property
+    def added(self) -> list[Flaw]:
+        """The findings that the change brought, without those that were there all along and only now noticed."""
+        if not self.before.findings and not self.before.satisfied:
+            return []
+        earlier = {flaw.id for flaw in self.before.findings}
+        return [flaw for flaw in self.after.findings if flaw.id not in earlier and not flaw.overlooked]
 
     @property
     def within_noise(self) -> bool:
@@ -71,6 +95,8 @@ class Comparison:
     @property
     def words(self) -> str:
         """The change, as in '81.2 kg to 80.1 kg'. It names the verdicts where there are no values."""
+        if self.by_findings:
+            return self._words_of_findings()
         if self._measured and self.before.value is not None and self.after.value is not None:
             before, after = show_apart(
                 Quantity(self.before.value, self.before.unit), Quantity(self.after.value, self.after.unit)
@@ -83,6 +109,26 @@ class Comparison:
         if self.within_noise:
             return f"{before} to {after}, which is within its noise"
         return f"{before} to {after}"
+
+    def _words_of_findings(self) -> str:
+        """Say what became of the findings, as in '2 of 6 findings resolved, and 1 added'."""
+        earlier = plural(len(self.before.findings), "finding")
+        if self.resolved and self.added:
+            return f"{len(self.resolved)} of {earlier} resolved, and {len(self.added)} added"
+        if self.resolved:
+            return f"{len(self.resolved)} of {earlier} resolved"
+        if self.added:
+            return f"{plural(len(self.added), 'finding')} added, and none resolved"
+        return f"still {self.after.verdict.words}, with no finding resolved"
+
+    def _move_of_findings(self) -> Move:
+        if self.resolved and self.added:
+            return Move.UNCLEAR
+        if self.resolved:
+            return Move.BETTER
+        if self.added:
+            return Move.WORSE
+        return Move.SAME
 
     def _move_of_value(self) -> Move:
         """Compare two results with one verdict. A value that meets its target moves only if the criterion cares."""

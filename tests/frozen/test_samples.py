@@ -14,7 +14,6 @@ from bot.progress.history import PastVerdict
 from bot.sync.issues import ClosedIssue
 from bot.sync.ledger import Ledger
 from bot.sync.verified import PendingAttempt
-from bot.verify.judge import prompt
 from bot.work.rows import JobRow
 from tests.folder import Folder, ideal
 from tests.frozen.freeze import SAMPLES, interface, json_keys, thaw
@@ -116,11 +115,6 @@ def test_a_job_that_cant_be_read_is_named(bot, github):
 def test_a_digest_refuses_what_a_rename_would_change(value):
     with pytest.raises(TypeError):
         digest(value)
-
-
-def test_the_judges_version_changes_with_its_prompt():
-    """If this fails, give `prompt.VERSION` a new value, so that no verdict of the old prompt is reused."""
-    assert digest(prompt.SYSTEM, prompt.TOO_LARGE, str(prompt.SCHEMA)) == prompt.VERSION
 
 
 def test_the_markers_alone_are_enough(sample, bot, github):

@@ -1,20 +1,24 @@
 """Give verdicts on prose criteria: from a person's correction if one stands, else the cache, else the model."""
 
 from collections.abc import Callable, Iterator, MutableMapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.core.decisions import cite_field
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Judged
-from bot.core.result import Reason, Result
+from bot.core.result import Reason, Result, Verdict
 from bot.core.scope import Scope
-from bot.core.text import day_name, listing, one_line
+from bot.core.text import day_name, digest, listing, one_line
 from bot.llm.client import ModelClient
 from bot.llm.messages import ModelError
 from bot.records.library import Library
 from bot.verify.judge.corrections import Correction, basis, guiding, read_corrections
+from bot.verify.judge.diff import EvidenceDiff
 from bot.verify.judge.evidence import Evidence, gather
+from bot.verify.judge.follow_up import FollowUp, with_same_findings
 from bot.verify.judge.opinion import REASONS, Judgement, result_of
+from bot.verify.judge.prompt import VERSION_WITHOUT_FINDINGS
 from bot.verify.judge.sources import sources_of
 from bot.verify.judge.task import Background, JudgeTask
 
@@ -58,8 +62,8 @@ class Judge:
         unanswered = {}
         for key, task in dict(zip(keys, tasks, strict=True)).items():
             cached = None
-            if not fresh and key in self.cache:
-                cached = Judgement.loads(self.cache[key])
+            if not fresh:
+                cached = self._cached(key, task)
             if cached and cached.stands_on(task.scope.today):
                 answers[key] = cached
             else:
@@ -68,7 +72,45 @@ class Judge:
             answers[key] = answer
             if isinstance(answer, Judgement) and not fresh:
                 self.cache[key] = answer.dumps()
-        return [_answer_result(answers[key], task.evidence) for key, task in zip(keys, tasks, strict=True)]
+        return [_answer_result(answers[key], key, task.evidence) for key, task in zip(keys, tasks, strict=True)]
+
+    def follow_up(
+        self, criterion: Criterion, earlier: Result, earlier_scope: Scope | None, now: Result, scope: Scope
+    ) -> Result:
+        """Return the result `now` with the earlier findings that remain, under their ids, and then the new ones.
+
+        `earlier_scope` holds the files that `earlier` rests on, if they can be had. If the comparison fails, the result
+        is transient.
+        """
+        if not earlier.findings or not now.judgement:
+            return now
+        [fresh] = self.verify([criterion], scope)  # It is cached, and `now` may already follow another result.
+        if fresh.reason not in REASONS.values():
+            return fresh
+        corrections, _ = read_corrections(scope)
+        task = self._prepare(criterion, scope, corrections, {})
+        if isinstance(task, Result):
+            return task
+        if earlier.judgement == fresh.judgement:
+            return with_same_findings(fresh, earlier, task.evidence)
+        diff = EvidenceDiff(_evidence_in(criterion, earlier_scope), task.evidence)
+        try:
+            return FollowUp(task, earlier, diff).result(fresh, self.model_client, self.cache, self._library)
+        except ModelError as error:
+            failure = _answer_result(error, "", task.evidence)
+            return replace(failure, explanation=f"The earlier findings couldn't be checked. {failure.explanation}")
+
+    def _cached(self, key: str, task: JudgeTask) -> Judgement | None:
+        """Return the cached judgement. One from before there were findings stands only if it needs none."""
+        if key in self.cache:
+            return Judgement.loads(self.cache[key])
+        former_key = task.key_under(VERSION_WITHOUT_FINDINGS)
+        if former_key not in self.cache:
+            return None
+        former = Judgement.loads(self.cache[former_key])
+        if former and all(opinion.verdict is Verdict.SATISFIED for opinion in former.opinions):
+            return former
+        return None
 
     def _prepare(
         self,
@@ -133,16 +175,23 @@ def _for_criterion(criterion: Criterion, result: Result, warnings: Sequence[str]
     return replace(result, next=advice, warnings=(*notes, *result.warnings, *warnings))
 
 
-def _answer_result(answer: Judgement | ModelError, evidence: Evidence) -> Result:
+def _evidence_in(criterion: Criterion, scope: Scope | None) -> Evidence | None:
+    if scope:
+        with suppress(IdyllError):
+            return gather(criterion, scope)
+    return None
+
+
+def _answer_result(answer: Judgement | ModelError, key: str, evidence: Evidence) -> Result:
     inputs = frozenset(evidence.parts)
     if isinstance(answer, ModelError):
         result = Result(answer.reason, answer.message, inputs=inputs)
         if answer.advice:
             return replace(result, warnings=(answer.advice,))
         return result
-    result = result_of(answer.opinions, evidence)
+    result = replace(result_of(answer.opinions, evidence), judgement=key)
     if answer.dated:
-        result = replace(result, valid_until=answer.day)
+        result = replace(result, valid_until=answer.day, judgement=digest(key, answer.day))
     return replace(result, warnings=_evidence_warnings(evidence, answer.unread), inputs=inputs)
 
 

@@ -3,16 +3,15 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from typing import Any
 
-from bot.core import paths
-from bot.core.errors import IdyllError
-from bot.core.result import Citation, Reason, Result, Verdict
+from bot.core.result import Citation, Flaw, Reason, Result, Verdict
 from bot.core.text import one_line, plural
-from bot.llm.quotes import quoted_lines
+from bot.verify.judge.citing import cite, confirm
 from bot.verify.judge.evidence import Evidence
+from bot.verify.judge.flaws import located, read_flaw, reason_despite_approval, with_distinct_ids
 
 REASONS = {
     Verdict.SATISFIED: Reason.MET,
@@ -21,7 +20,6 @@ REASONS = {
 }
 MAX_QUOTES = 8
 MAX_QUOTES_CHECKED = 32
-MAX_QUOTE_CHARS = 400
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,7 @@ class Opinion:
     """A sentence on how much of the evidence was read. It is empty if the model was shown everything."""
     dated: bool
     """Whether the same evidence could get another verdict on a later day."""
+    findings: tuple[Flaw, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -75,55 +74,25 @@ class Judgement:
 def opinion_of(
     reply: Mapping[str, Any], model: str, evidence: Evidence, folder: str, coverage: str, dated: bool
 ) -> Opinion:
-    """Read a model's reply, keeping only the quotes that really are in the evidence."""
+    """Read a model's reply, keeping only the quotes and the findings that really are in the evidence."""
     claimed = list(dict.fromkeys((item["path"], item["quote"]) for item in reply["evidence"]))[:MAX_QUOTES_CHECKED]
-    confirmed = []
-    for path, quote in claimed:
-        with suppress(IdyllError):
-            if path not in evidence.parts:
-                path = paths.resolve(folder, path)
-            if _cite(evidence, path, quote):
-                confirmed.append((path, _shorten_quote(evidence, path, quote)))
+    confirmed = list(filter(None, (confirm(evidence, folder, path, quote) for path, quote in claimed)))
+    findings = reply["findings"][:MAX_QUOTES_CHECKED]
+    flaws = list(filter(None, (read_flaw(finding, evidence, folder) for finding in findings)))
+    verdict = Verdict(reply["verdict"])
+    if verdict is Verdict.SATISFIED and findings and not flaws:
+        verdict = Verdict.NOT_VERIFIABLE  # It contradicts itself, and neither half can be believed.
     return Opinion(
         model=model,
-        verdict=Verdict(reply["verdict"]),
+        verdict=verdict,
         explanation=one_line(reply["explanation"], 800),
         next=one_line(reply["next"], 400),
-        quotes=tuple(dict.fromkeys(confirmed))[:MAX_QUOTES],
-        unfound=len(claimed) - len(confirmed),
+        quotes=tuple(dict.fromkeys((citation.path, citation.quote) for citation in confirmed))[:MAX_QUOTES],
+        unfound=len(claimed) - len(confirmed) + len(findings) - len(flaws),
         coverage=coverage,
         dated=dated or reply["depends_on_date"],
+        findings=with_distinct_ids(flaws),
     )
-
-
-def _shorten_quote(evidence: Evidence, path: str, quote: str) -> str:
-    """Cut a long quote to its first words, as long as they alone lead to the same line."""
-    whole = one_line(quote)
-    if len(whole) <= MAX_QUOTE_CHARS:
-        return whole
-    short = whole[:MAX_QUOTE_CHARS].rsplit(" ", 1)[0]
-    if _first_line(evidence, path, short) == _first_line(evidence, path, whole):
-        return short
-    return whole
-
-
-def _first_line(evidence: Evidence, path: str, quote: str) -> int | None:
-    if citation := _cite(evidence, path, quote):
-        return citation.line
-    return None
-
-
-def _cite(evidence: Evidence, path: str, quote: str) -> Citation | None:
-    """Find the quote in the evidence. Return None if it isn't there."""
-    if path not in evidence.parts:
-        return None
-    lines = quoted_lines(evidence.text_in_place(path), quote)
-    if not lines:
-        return None
-    first, last = lines
-    if last > first:
-        return Citation(path, first, quote, last)
-    return Citation(path, first, quote)
 
 
 def result_of(opinions: Sequence[Opinion], evidence: Evidence) -> Result:
@@ -131,8 +100,7 @@ def result_of(opinions: Sequence[Opinion], evidence: Evidence) -> Result:
     results = [_checked_result(opinion, evidence) for opinion in opinions]
     citations = _distinct(citation for result in results for citation in result.citations)
     if len({result.verdict for result in results}) == 1:
-        first = results[0]
-        return Result(first.reason, first.explanation, first.next, citations=citations)
+        return replace(results[0], citations=citations)
     sentences = ["The two models disagree."]
     for opinion, result in zip(opinions, results, strict=True):
         sentences.append(f"`{opinion.model}`: {result.verdict.words}. {result.explanation}")
@@ -142,7 +110,10 @@ def result_of(opinions: Sequence[Opinion], evidence: Evidence) -> Result:
 
 def _checked_result(opinion: Opinion, evidence: Evidence) -> Result:
     """Return one opinion's result. "Satisfied" and "not satisfied" count only with a quote that can be found."""
-    citations = _distinct(filter(None, (_cite(evidence, path, quote) for path, quote in opinion.quotes)))
+    citations = _distinct(filter(None, (cite(evidence, path, quote) for path, quote in opinion.quotes)))
+    flaws = tuple(located(flaw, evidence) for flaw in opinion.findings)
+    if not citations:
+        citations = _distinct(flaw.citation for flaw in flaws if flaw.citation)
     if not citations and opinion.verdict is not Verdict.NOT_VERIFIABLE:
         return _unquoted(opinion)
     sentences = [opinion.explanation or "The judge gave no reason."]
@@ -150,10 +121,14 @@ def _checked_result(opinion: Opinion, evidence: Evidence) -> Result:
         sentences.append(f"Left out: {plural(opinion.unfound, 'quote')} that couldn't be confirmed.")
     if opinion.coverage:
         sentences.append(opinion.coverage)
+    reason = REASONS[opinion.verdict]
     advice = opinion.next
-    if opinion.verdict is Verdict.SATISFIED:
+    if reason is Reason.MET and flaws:
+        reason = reason_despite_approval(flaws)
+        sentences.append("The judge answered “satisfied”, but also listed findings.")
+    if reason is Reason.MET:
         advice = ""
-    return Result(REASONS[opinion.verdict], " ".join(sentences), advice, citations=citations)
+    return Result(reason, " ".join(sentences), advice, citations=citations, findings=flaws)
 
 
 def _unquoted(opinion: Opinion) -> Result:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion
@@ -11,7 +12,7 @@ from bot.core.text import digest, plural
 from bot.llm.budget import BYTES_PER_TOKEN
 from bot.llm.client import ModelClient
 from bot.llm.file_tools import FileReader, as_data
-from bot.llm.messages import Cached
+from bot.llm.messages import Cached, Schema
 from bot.records.library import Library
 from bot.verify.judge import prompt
 from bot.verify.judge.corrections import Correction
@@ -72,7 +73,10 @@ class JudgeTask:
 
     @property
     def key(self) -> str:
-        """The key of the cached verdict.
+        return self.key_under(prompt.VERSION)
+
+    def key_under(self, version: str) -> str:
+        """Return the key of the verdict that is cached under a version of the prompt.
 
         Except in a replay, other criteria's corrections are left out: a new one is no reason to judge everything again.
         """
@@ -83,7 +87,7 @@ class JudgeTask:
         ]
         idyll = self.scope.idyll
         goal = (" ".join(idyll.prose.split()), str(idyll.settings.deadline), self.evidence.skipped)
-        return digest(prompt.VERSION, *self.models, goal, self.basis, *examples)
+        return digest(version, *self.models, goal, self.basis, *examples)
 
     def background(self, library: Library) -> Background:
         """Build the start of the prompt. It holds the evidence if that fits, and otherwise lists the files."""
@@ -105,6 +109,19 @@ class JudgeTask:
         opinions = tuple(self._opinion(model_client, background, model) for model in self.models)
         return Judgement(self.scope.today, opinions, background.unread)
 
+    def consult(
+        self, model_client: ModelClient, background: Background, model: str, system: str, schema: Schema, more: str = ""
+    ) -> tuple[dict[str, Any], str]:
+        """Show a model the evidence, then `more`, then the criterion. Return its reply, and how much it read."""
+        settings = self.scope.idyll.settings
+        question = prompt.question(self.criterion, self.scope, self.examples)
+        blocks: list[str | Cached] = [Cached(background.text), more, question]
+        if background.whole:
+            return model_client.ask(settings, system, blocks, schema, (), model, MAX_TURNS), ""
+        reader = self._reader()
+        reply = model_client.ask(settings, system, blocks, schema, reader.tools, model, MAX_TURNS)
+        return reply, _coverage(reader, self.evidence)
+
     def _figures(self, unread: Sequence[str], library: Library) -> str:
         """Compute figures from the records in the files that are chosen whole."""
         whole_files = [path for path, headings in self.evidence.parts.items() if not headings and path not in unread]
@@ -114,21 +131,9 @@ class JudgeTask:
             return ""
 
     def _opinion(self, model_client: ModelClient, background: Background, model: str) -> Opinion:
-        idyll = self.scope.idyll
-        blocks: list[str | Cached] = [
-            Cached(background.text),
-            prompt.question(self.criterion, self.scope, self.examples),
-        ]
-        if background.whole:
-            reply = model_client.ask(idyll.settings, prompt.SYSTEM, blocks, prompt.SCHEMA, (), model, MAX_TURNS)
-            coverage = ""
-        else:
-            reader = self._reader()
-            tools = reader.tools
-            reply = model_client.ask(idyll.settings, prompt.SYSTEM, blocks, prompt.SCHEMA, tools, model, MAX_TURNS)
-            coverage = _coverage(reader, self.evidence)
+        reply, coverage = self.consult(model_client, background, model, prompt.SYSTEM, prompt.SCHEMA)
         dated = bool(ABOUT_TIME.search(self.criterion.text))
-        return opinion_of(reply, model, self.evidence, idyll.folder, coverage, dated)
+        return opinion_of(reply, model, self.evidence, self.scope.idyll.folder, coverage, dated)
 
     def _reader(self) -> FileReader:
         return FileReader(list(self.evidence.parts), self.evidence.text)
