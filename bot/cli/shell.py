@@ -21,12 +21,15 @@ from bot.adapters.worktree import find_root, read_worktree
 from bot.cli.output import as_json, live_line, progress, say, show
 from bot.core.errors import IdyllError
 from bot.core.github import GitHub
+from bot.core.idyll import Criterion
 from bot.core.repository import Repository
+from bot.core.result import Result
 from bot.core.scope import Clock
 from bot.render.report import tokens_data, usage_sentence
 from bot.verbs.shared import registry
 from bot.verbs.shared.dispatch import run_call
 from bot.verbs.shared.session import Reply, Session, Verb
+from bot.verify.sampler import Side
 from bot.verify.verifier import Verifier
 
 
@@ -105,12 +108,22 @@ def session_at(root: Path, start: Path, today: date | None) -> Session:
         else:
             progress("")
 
+    def with_last_verdict(verifier: Verifier, criterion: Criterion, now: Side) -> Result:
+        local = repository()
+        if not local or not now.scope.snapshot.directory:
+            return now.result
+        from bot.sync.ledger import Ledger  # `verify` starts faster without these
+        from bot.sync.recall import Recall
+
+        return Recall(Ledger(local), local).in_working_tree(criterion, now)
+
     runner = click.get_current_context().with_resource(LocalRunner(root))
     clock = Clock(datetime.now().astimezone(), today)
+    verifier = Verifier.build(clock, runner, connect(), user_cache(), progress=show_judging)
     return Session(
         read_worktree(root),
         start.relative_to(root).as_posix(),
-        Verifier.build(clock, runner, connect(), user_cache(), progress=show_judging),
+        replace(verifier, recall=with_last_verdict),
         who=lambda: checkout.user_name(root) or getpass.getuser(),
         read_file=_read_file,
         install=Installation(root),

@@ -5,10 +5,9 @@ from decimal import Decimal
 
 from bot.core.idyll import Criterion
 from bot.core.result import Reason, Result
-from bot.core.units import convert
-from bot.progress.comparison import Comparison, Move
+from bot.progress.comparison import Comparison
 from bot.verify.noise import from_samples, keeping_verdict
-from bot.verify.sampler import STEADY, VARIES, Side, awaiting_samples
+from bot.verify.sampler import STEADY, VARIES, Side, awaiting_samples, value_in
 from bot.verify.sampling import Difference, Samples
 from bot.verify.verifier import Verifier
 
@@ -19,10 +18,10 @@ COMFORTABLE = Decimal("0.2")
 def compare_numbers(verifier: Verifier, criterion: Criterion, before: Side, after: Side) -> Comparison:
     """Compare the numbers that a criterion's command gave on two sides, beyond their noise."""
     first = Comparison(criterion, before.result, after.result)
-    if convert(Decimal(1), after.result.unit, before.result.unit) is None:
+    if value_in(before.result.unit, after.result) is None:
         return first
     if criterion.noise:
-        return _with_kept_verdicts(first)
+        return _with_kept_verdicts(first, before.result.reason)
     if not _needs_samples(first, verifier.variation(before.scope.idyll, criterion)):
         return first
 
@@ -32,7 +31,7 @@ def compare_numbers(verifier: Verifier, criterion: Criterion, before: Side, afte
     if samples.steady:
         return replace(first, sampled=samples.difference)
     if samples.difference is not Difference.UNKNOWN:
-        return _with_kept_verdicts(_from_samples(first, samples))
+        return _with_kept_verdicts(_from_samples(first, samples), before.result.reason)
     if verifier.variation(before.scope.idyll, criterion) == VARIES:
         return replace(first, sampled=Difference.UNKNOWN)
     return first  # It can't be run again, and nothing says that its first numbers are chance.
@@ -46,7 +45,9 @@ def _needs_samples(first: Comparison, variation: str) -> bool:
         return False
     if criterion.ratchet or criterion.open_ended or not (first.before.satisfied and first.after.satisfied):
         return True
-    return (is_noisy or variation != STEADY) and _is_near_target(criterion, first.after)
+    if variation == STEADY and not is_noisy:
+        return False
+    return _is_near_target(criterion, first.before) or _is_near_target(criterion, first.after)
 
 
 def _is_near_target(criterion: Criterion, result: Result) -> bool:
@@ -60,14 +61,30 @@ def _from_samples(first: Comparison, samples: Samples) -> Comparison:
     before_values, after_values = samples.values
     before = from_samples(criterion, first.before, before_values)
     after = from_samples(criterion, replace(first.after, unit=first.before.unit), after_values)
-    return Comparison(criterion, keeping_verdict(criterion, before, first.before.reason), after, samples.difference)
+    return Comparison(criterion, before, after, samples.difference)
 
 
-def _with_kept_verdicts(comparison: Comparison) -> Comparison:
-    """Let no verdict move within the noise, and let no unlucky base excuse a loss that goes beyond it."""
+def _with_kept_verdicts(comparison: Comparison, last: Reason) -> Comparison:
+    """Choose the verdicts that noise leaves open. `last` is the one that the base had before any samples.
+
+    No verdict moves within the noise. A base that may meet its target never excuses a loss that goes beyond it.
+    """
     criterion = comparison.criterion
+    before = keeping_verdict(criterion, comparison.before, last)
     if comparison.within_noise:
-        return replace(comparison, after=keeping_verdict(criterion, comparison.after, comparison.before.reason))
-    if comparison.move is Move.WORSE:
-        return replace(comparison, before=keeping_verdict(criterion, comparison.before, Reason.MET))
-    return comparison
+        return replace(comparison, before=before, after=keeping_verdict(criterion, comparison.after, before.reason))
+    if _is_loss(comparison):
+        before = keeping_verdict(criterion, comparison.before, Reason.MET)
+    elif not comparison.after.satisfied:
+        before = keeping_verdict(criterion, comparison.before, Reason.GAP)
+    return replace(comparison, before=before)
+
+
+def _is_loss(comparison: Comparison) -> bool:
+    target = comparison.criterion.target
+    before = comparison.before
+    after = value_in(before.unit, comparison.after)
+    assert target
+    assert before.value is not None
+    assert after is not None
+    return target.shortfall(after) > target.shortfall(before.value)

@@ -57,7 +57,7 @@ def sample_with(runner: Runner, plan: SamplePlan, orders: Sequence[Order]) -> Sa
         outcome = runner(replace(orders[side], rerun=True))
         if outcome is None:
             raise _NotBackError
-        return _value_in(plan.unit, read_outcome(plan.run, outcome, plan.target))
+        return value_in(plan.unit, read_outcome(plan.run, outcome, plan.target))
 
     try:
         return take_samples(draw, plan.first, plan.has_varied)
@@ -73,7 +73,7 @@ def sample(
     assert isinstance(criterion.procedure, Run)
     key = memory_key(sides[0].scope.idyll, criterion)
     unit = sides[0].result.unit
-    first = tuple(_value_in(unit, side.result) or Decimal(0) for side in sides)
+    first = tuple(value_in(unit, side.result) or Decimal(0) for side in sides)
     has_varied = memory.get(key) == VARIES or any(side.result.noise for side in sides)
     plan = SamplePlan(criterion.procedure, criterion.target, unit, first, has_varied)
     samples = sampler(plan, [command_order(criterion, side.scope, side.protect) for side in sides])
@@ -103,7 +103,7 @@ def _remember(memory: MutableMapping[str, str], key: str, word: str) -> None:
         memory[key] = word
 
 
-def _value_in(unit: str, result: Result) -> Decimal | None:
+def value_in(unit: str, result: Result) -> Decimal | None:
     if result.value is None:
         return None
     return convert(result.value, result.unit, unit)

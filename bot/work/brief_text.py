@@ -139,13 +139,19 @@ def _what_to_do(task: Task) -> Doc:
     if not gap:
         return [HOW_TO_DO_ITEM]
     if task.personal:
-        closing = "Only a person can move this one. The verdict closes the task."
+        closing = f"Only a person can move this one. {_how_it_ends(gap, 'the task')}"
         return [*titled("What you can do", _options_for_a_person(gap)), closing]
     how_to_check = _how_to_check(task.brief.folder, gap)
     if task.paused:
         return how_to_check
-    hand_over = ("Or hand it to a worker: ", Command(f"work --for {gap.id}"), ". The verdict closes this task.")
+    hand_over = ("Or hand it to a worker: ", Command(f"work --for {gap.id}"), f". {_how_it_ends(gap, 'this task')}")
     return [*how_to_check, hand_over]
+
+
+def _how_it_ends(gap: Gap, task: str) -> str:
+    if gap.verdict is Verdict.SATISFIED:
+        return f"The target has no end, so close {task} when the value is good enough."
+    return f"The verdict closes {task}."
 
 
 def _how_to_check(folder: str, gap: Gap) -> Doc:

@@ -17,6 +17,7 @@ from bot.gate.run import gate_snapshots
 from bot.progress.aim import Aim
 from bot.progress.attempts import STALL_LENGTH, Attempt, Grade
 from bot.progress.comparison import Comparison, Move
+from bot.verify.question import is_finished
 from bot.verify.verifier import Verifier
 from bot.work.brief import MOST_ATTEMPTS, Gap, Part, without_hidden_ids
 from bot.work.counted import counted_lines
@@ -60,6 +61,7 @@ class Loop:
         self._deadline = monotonic() + self.limits.seconds
         self._runner = self.verifier.runner
         self._best = self.scope.snapshot
+        self._sampled_best: Result | None = None
         self._feedback: tuple[Part, ...] = ()
         # Keep the verdicts on tries out of the real cache, so that the candidate is judged afresh.
         judge = copy(self.verifier.judge)
@@ -79,11 +81,13 @@ class Loop:
         return JobResult(self.job.key, patch=patch, tries=tuple(self.tries), stopped=stopped)
 
     def _verify_best(self) -> Result:
+        if self._sampled_best:
+            return self._sampled_best
         report = self.verifier.verify(self.scope.idyll, self._best, [self.job.criterion])
         return report.results[self.job.criterion]
 
     def _reason_to_stop(self, result: Result) -> str:
-        if result.satisfied:
+        if is_finished(self.scope.idyll.find(self.job.criterion), result):
             return "satisfied"
         if monotonic() >= self._deadline:
             return "time"
@@ -124,6 +128,7 @@ class Loop:
         keep, why = _decide_to_keep(gate, self.job.aim)
         if keep:
             self._best = candidate
+            self._sampled_best = _sampled_result(gate, self.job.aim)
         self._feedback = self._feedback_on(number, gate, candidate)
         self.tries.append(Try(number, keep, what, why))
         return ""
@@ -177,6 +182,14 @@ class Loop:
 
 def _all_comparisons(gate: Gate) -> list[Comparison]:
     return [comparison for comparisons in gate.comparisons.values() for comparison in comparisons]
+
+
+def _sampled_result(gate: Gate, aim: Aim) -> Result | None:
+    """Return the aim's result if it rests on several runs. Its first run alone may have met the target by luck."""
+    aimed = gate.comparison(aim.folder, aim.id)
+    if aimed and aimed.sampled:
+        return aimed.after
+    return None
 
 
 def _first_transient_result(gate: Gate) -> Result | None:

@@ -107,3 +107,11 @@ def test_samples_that_make_no_sense_count_for_nothing(bot, github, text):
     upload(github, pull, {name: json.dumps(outcomes).encode()})
     bot.run()
     assert state(github, pull) == "failure"
+
+
+def test_a_shell_shows_what_was_printed_and_keeps_the_last_verdict(goal):
+    goal.commit({"IDEAL.md": ideal("run: cat cost; target: <= 100; noise: 3"), "cost": "99"})
+    goal.idyll("round")
+    [near] = goal.write({"cost": "102"}).criteria()
+    assert (near["verdict"], near["value"]) == ("satisfied", 102)
+    assert goal.write({"cost": "104"}).criteria()[0]["verdict"] == "not_satisfied"
