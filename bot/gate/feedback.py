@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.core.idyll import Run
+from bot.core.result import Flaw
 from bot.gate.findings import Gate
 from bot.progress.comparison import Comparison, Move
 
@@ -10,7 +11,7 @@ LONGEST_FEEDBACK = 6000
 
 
 def worker_feedback(gate: Gate) -> str:
-    """Return what blocks a change, with each command that it made worse and the end of that command's output.
+    """Return what blocks a change, and what it set back: the end of a command's output, or the findings it added.
 
     It holds nothing about a hidden criterion, and none of the judge's explanations.
     """
@@ -32,13 +33,24 @@ def worse_criteria(gate: Gate, folder: str) -> tuple[str, ...]:
 
 def _setbacks(gate: Gate) -> Iterator[Comparison]:
     for _, comparison in gate.moves():
-        if comparison.move is Move.WORSE:
+        if comparison.move is Move.WORSE or comparison.mixed:
             yield comparison
 
 
 def _describe(comparison: Comparison) -> str:
     criterion = comparison.criterion
-    lines = [f"`{criterion.id}` ({criterion.title}) got worse: {comparison.words}."]
+    change = "got worse"
+    if comparison.mixed:
+        change = "is no better"
+    lines = [f"`{criterion.id}` ({criterion.title}) {change}: {comparison.words}."]
+    lines += [f"Added: {_describe_flaw(flaw)}" for flaw in comparison.added]
+    lines += [f"Resolved: {_describe_flaw(flaw)}" for flaw in comparison.resolved]
     if isinstance(criterion.procedure, Run):
         lines += [f"$ {criterion.procedure.command}", comparison.after.output[-2000:]]
     return "\n".join(lines).rstrip()
+
+
+def _describe_flaw(flaw: Flaw) -> str:
+    if not flaw.citation:
+        return flaw.problem
+    return f"{flaw.problem} {flaw.citation.place} “{flaw.citation.quote}”"

@@ -8,6 +8,7 @@ from bot.gate.findings import FindingKind, Gate, GateState
 from bot.progress.comparison import Comparison, Move
 
 MOVES = {Move.BETTER: "better", Move.UNCLEAR: "newly verifiable", Move.WORSE: "worse"}
+MIXED = "better in some places and worse in others"
 
 
 def answer(gate: Gate) -> str:
@@ -37,23 +38,29 @@ def state_sentence(state: str, unchecked: Sequence[str]) -> str:
 
 def what_moved(gate: Gate) -> str:
     """Return sentences such as '2 criteria are better, 1 worse.'"""
-    counts = Counter(comparison.move for _, comparison in gate.moves())
-    if gate.state is GateState.FAIL and set(counts) == {Move.BETTER}:
-        return f"{plural(counts[Move.BETTER], 'criterion is', 'criteria are')} better, but that lifts no block."
+    counts = Counter(_move_words(comparison) for _, comparison in gate.moves())
+    if gate.state is GateState.FAIL and set(counts) == {MOVES[Move.BETTER]}:
+        return f"{plural(counts.total(), 'criterion is', 'criteria are')} better, but that lifts no block."
     if gate.state is not GateState.PASS or gate.overridden:
         return _count_moves(counts)
     if not counts and not gate.unchecked:
         return "No verdict moves."
-    del counts[Move.WORSE]
+    del counts[MOVES[Move.WORSE]]
     return " ".join([_count_moves(counts), *_setbacks(gate)]).strip()
 
 
-def _count_moves(counts: Counter[Move]) -> str:
+def _move_words(comparison: Comparison) -> str:
+    if comparison.mixed:
+        return MIXED
+    return MOVES[comparison.move]
+
+
+def _count_moves(counts: Counter[str]) -> str:
     if not counts:
         return ""
     first, *others = sorted(counts)
-    parts = [f"{plural(counts[first], 'criterion is', 'criteria are')} {MOVES[first]}"]
-    parts += [f"{counts[move]} {MOVES[move]}" for move in others]
+    parts = [f"{plural(counts[first], 'criterion is', 'criteria are')} {first}"]
+    parts += [f"{counts[move]} {move}" for move in others]
     return ", ".join(parts) + "."
 
 

@@ -8,6 +8,7 @@ from bot.core.idyll import Criterion
 from bot.core.result import Result
 from bot.core.text import listing, one_line
 from bot.gate.findings import Finding, FindingKind, Gate, GateState
+from bot.gate.flaw_messages import flaws_data, flaws_doc
 from bot.gate.headline import answer, what_moved
 from bot.progress.comparison import Comparison
 from bot.render.report import evidence, headline, json_number
@@ -44,6 +45,8 @@ def gate_doc(gate: Gate, aimed: Sequence[tuple[str, Comparison]] = ()) -> Doc:
         for folder, rewording in gate.all_rewordings()
     ]
     doc.append(Table(["Criterion", "Before", "After"], list(moved.values())))
+    for _, comparison in gate.moves():
+        doc += flaws_doc(comparison)
     doc.append(Table(["Criterion", "Old wording", "New wording"], reworded))
 
     notes = [_note(finding) for finding in gate.findings if not (finding.blocking or finding.unchecked)]
@@ -79,6 +82,7 @@ def gate_data(gate: Gate) -> dict[str, Any]:
         "findings": [_finding_data(finding) for finding in gate.findings],
         "changes": [
             _results_data(folder, comparison.criterion, comparison.before, comparison.after, move=comparison.move)
+            | flaws_data(comparison)
             for folder, comparison in gate.moves()
         ],
         "reworded": [

@@ -112,7 +112,8 @@ def grade_attempt(aim: Comparison, others: Iterable[Comparison] = (), doubt: str
     fact = aim.words[0].upper() + aim.words[1:]
     if broken := [other.criterion.id for other in others if other.regressed and other.criterion != aim.criterion]:
         return Grade.FAILED, f"{fact}, and `{broken[0]}` regressed."
-    if aim.after.verdict is Verdict.NOT_VERIFIABLE or aim.move is Move.UNCLEAR:
+    has_no_verdict = aim.after.verdict is Verdict.NOT_VERIFIABLE and not aim.by_findings
+    if has_no_verdict or aim.move is Move.UNCLEAR:
         return Grade.UNCLEAR, f"{fact}."
     had_no_gap = aim.before.satisfied and aim.after.satisfied and not aim.criterion.open_ended
     if doubt or (had_no_gap and not aim.regressed):

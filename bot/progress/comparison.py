@@ -67,6 +67,11 @@ class Comparison:
         return [flaw for flaw in self.after.findings if flaw.id not in earlier and not flaw.overlooked]
 
     @property
+    def mixed(self) -> bool:
+        """Whether some findings were resolved and others added, which is neither better nor worse."""
+        return bool(self.resolved and self.added)
+
+    @property
     def within_noise(self) -> bool:
         """Whether the two values differ by no more than chance explains."""
         if self.sampled:
@@ -113,7 +118,7 @@ class Comparison:
     def _words_of_findings(self) -> str:
         """Say what became of the findings, as in '2 of 6 findings resolved, and 1 added'."""
         earlier = plural(len(self.before.findings), "finding")
-        if self.resolved and self.added:
+        if self.mixed:
             return f"{len(self.resolved)} of {earlier} resolved, and {len(self.added)} added"
         if self.resolved:
             return f"{len(self.resolved)} of {earlier} resolved"
@@ -122,7 +127,7 @@ class Comparison:
         return f"still {self.after.verdict.words}, with no finding resolved"
 
     def _move_of_findings(self) -> Move:
-        if self.resolved and self.added:
+        if self.mixed:
             return Move.UNCLEAR
         if self.resolved:
             return Move.BETTER

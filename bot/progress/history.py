@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from bot.core import paths
 from bot.core.idyll import Criterion, Idyll, Measure, Run
-from bot.core.result import Citation, Reason, Report, Result
+from bot.core.result import Citation, Flaw, Reason, Report, Result
 from bot.core.text import digest
 from bot.progress.comparison import Comparison
 from bot.verify.noise import has_number
@@ -37,18 +37,26 @@ class PastVerdict:
     """The commit on which it stopped being satisfied, if that was a regression."""
     noise: Decimal | None = None
     commit: str = ""
-    """The commit on which a command gave the value."""
+    """The commit on which a command gave the value, or the judge its findings."""
+    findings: tuple[Flaw, ...] = ()
+    judgement: str = ""
+    attempts: int = 0
+    """How many attempts had been made at the criterion by then. Days alone can't put the two in order."""
 
     @property
     def result(self) -> Result:
         citations = tuple(Citation(path, line, end=end) for path, line, end in self.evidence)
         result = Result(self.reason, self.explanation, self.next, self.value, self.unit, self.gap, citations)
-        return replace(result, noise=self.noise)
+        return replace(result, noise=self.noise, findings=self.findings, judgement=self.judgement)
 
     def same_result_as(self, other: "PastVerdict") -> bool:
-        return all(
-            getattr(self, name) == getattr(other, name) for name in ("wording", "reason", "value", "gap", "noise")
-        )
+        """Tell whether nothing new is to be stored. Findings are stored with each judgement, to be followed from it."""
+        names = ["wording", "reason", "value", "gap", "noise"]
+        if self.judgement and other.judgement:
+            names.append("next")
+        if self.findings or other.findings:
+            names.append("judgement")
+        return all(getattr(self, name) == getattr(other, name) for name in names)
 
 
 def scale_of(criterion: Criterion) -> str:
@@ -98,7 +106,7 @@ class History:
             last = self._last(criterion)
             if result.transient or (last and last.same_result_as(current)):
                 continue
-            if has_number(criterion, result):
+            if has_number(criterion, result) or result.findings:
                 current = replace(current, commit=sha)
             if last and _is_regression(report.idyll, criterion, last, result):
                 current = replace(current, broke_at=sha)
@@ -142,4 +150,6 @@ def _past_verdict(report: Report, criterion: Criterion, result: Result) -> PastV
         result.next,
         tuple((citation.path, citation.line, citation.end) for citation in result.citations[:KEPT_CITATIONS]),
         noise=result.noise,
+        findings=result.findings,
+        judgement=result.judgement,
     )

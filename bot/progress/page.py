@@ -88,7 +88,7 @@ def question(progress: Progress) -> Line:
     asked = progress.question
     if not asked:
         return ""
-    words = asked.level.words
+    words = asked.words
     step = next_step(asked.criterion, asked.result)
     if step and step != words:
         words += f" {step}"
@@ -142,7 +142,7 @@ def progress_data(progress: Progress) -> dict[str, Any]:
         "today": progress.report.today,
         **report.idyll_data(progress.report),
         "valid_until": progress.valid_until,
-        "question": asked and {"for": asked.criterion.id, "rung": asked.level.name.lower(), "text": asked.level.words},
+        "question": asked and {"for": asked.criterion.id, "rung": asked.level.name.lower(), "text": asked.words},
         "stalled": progress.stalls,
         "trends": trends_text.trends_data(progress.trends),
         "attempts": [attempt_data(attempt) for attempt in progress.attempts],

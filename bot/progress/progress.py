@@ -10,11 +10,12 @@ from bot.core.result import Reason, Report
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.progress.aim import Aim
-from bot.progress.attempts import Attempt, read_attempts, stalled, with_pending
+from bot.progress.attempts import Attempt, read_attempts, with_pending
 from bot.progress.experiments import Experiment, experiment_attempts, read_experiments
 from bot.progress.history import History, PastVerdict
 from bot.progress.lineage import Lineage
 from bot.progress.renames import demands_the_same
+from bot.progress.stalls import is_stalled, with_attempt_counts
 from bot.progress.trends import Trends, trends
 from bot.records.library import Library
 from bot.verify.question import Question, questions
@@ -56,8 +57,11 @@ class Progress:
     @property
     def stalls(self) -> list[str]:
         """The ids of the open criteria on which work is paused."""
-        open_ids = [question.criterion.id for question in questions(self.report)]
-        return [criterion_id for criterion_id in open_ids if stalled(self.attempts, criterion_id)]
+        return [
+            question.criterion.id
+            for question in questions(self.report)
+            if is_stalled(question.criterion, question.result, self.attempts, self.history)
+        ]
 
     @property
     def valid_until(self) -> date | None:
@@ -88,6 +92,8 @@ def assess(
     written = read_attempts(snapshot.text(checked.idyll.path(paths.ATTEMPTS)))
     from_experiments = experiment_attempts(experiments, written, scope, history, library)
     attempts = [lineage.attempt(folder, attempt) for attempt in with_pending(written, [*from_experiments, *pending])]
+    news = with_attempt_counts(news, attempts)
+    history = History([*stored.verdicts, *news])
     return Progress(
         checked, report, news, history, attempts, experiments, trends(report, history, lineage.edits(folder)), lineage
     )

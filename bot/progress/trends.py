@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import pairwise
 from typing import Literal
 
 from bot.core.idyll import Criterion, Idyll, Target
 from bot.core.repository import Edit
-from bot.core.result import Reason, Report, Result, Verdict
+from bot.core.result import Flaw, Reason, Report, Result, Verdict
 from bot.progress.comparison import Comparison
 from bot.progress.history import History, PastVerdict, scale_of
 from bot.progress.renames import read_version, retitled
-from bot.verify.question import Question, question_level, questions
+from bot.verify.question import Question, is_finished, judges_question, question_level, questions
 
 WINDOW = timedelta(days=30)
 
@@ -43,7 +44,7 @@ class Trends:
     goal: Sequence[Shift]
     question: QuestionTrend
     asked_since: date | None
-    """Since when the next question has been at its level."""
+    """The day since which this has been the next question."""
 
 
 def trends(report: Report, history: History, edits: Sequence[Edit]) -> Trends:
@@ -61,7 +62,8 @@ def trends(report: Report, history: History, edits: Sequence[Edit]) -> Trends:
         return Trends(movement, goal, "none", None)
     results_at_start = {comparison.criterion.id: comparison.before for comparison in movement}
     question_at_start = _next_question(replace(report, results=results_at_start))
-    return Trends(movement, goal, _question_trend(question_at_start, question), _asked_since(question, history))
+    trend = _question_trend(question_at_start, question)
+    return Trends(movement, goal, trend, _asked_since(question, report, history))
 
 
 def _next_question(report: Report) -> Question | None:
@@ -75,11 +77,25 @@ def _question_trend(then: Question | None, now: Question) -> QuestionTrend:
         if then.criterion.line < now.criterion.line:
             return "moved on"
         return "moved back"
+    if then.result.findings and now.result.findings:
+        return _trend_of_findings(then.result.findings, now.result.findings)
     if now.level == then.level:
         return "same"
     if now.level > then.level:
         return "narrower"
     return "wider"
+
+
+def _trend_of_findings(then: Sequence[Flaw], now: Sequence[Flaw]) -> QuestionTrend:
+    """A question is narrower when fewer findings remain, or when one of as many asks for less than it did."""
+    if len(now) < len(then):
+        return "narrower"
+    if len(now) > len(then):
+        return "wider"
+    narrowed_then = {flaw.id: flaw.narrowed for flaw in then}
+    if any(flaw.narrowed > narrowed_then.get(flaw.id, 0) for flaw in now):
+        return "narrower"
+    return "same"
 
 
 def _result_at_start(criterion: Criterion, now: Result, history: History, start: date) -> Result:
@@ -106,13 +122,31 @@ def _restated(past: PastVerdict, criterion: Criterion, now: Result) -> Result | 
     return replace(past.result, reason=reason, gap=target.gap(past.value))
 
 
-def _asked_since(question: Question, history: History) -> date | None:
+def _asked_since(question: Question, report: Report, history: History) -> date | None:
+    """Return the day on which the question arose, or on which the criteria before it made way, if that was later."""
     since = None
     for past in reversed(history.of(question.criterion.id)):
-        if past.result.satisfied or question_level(question.criterion, past.result) != question.level:
+        if not _asks_the_same(question, past.result):
             break
         since = past.day
+    if not since:
+        return None
+    for criterion, result in report:
+        if criterion.line < question.criterion.line and is_finished(criterion, result):
+            since = max(since, _last_turned_satisfied(history.of(criterion.id)))
     return since
+
+
+def _asks_the_same(question: Question, past: Result) -> bool:
+    if past.satisfied or question_level(question.criterion, past) != question.level:
+        return False
+    own_words = judges_question(question.result)
+    return not own_words or not past.judgement or past.next == own_words
+
+
+def _last_turned_satisfied(verdicts: Sequence[PastVerdict]) -> date:
+    turns = [later.day for earlier, later in pairwise(verdicts) if not earlier.result.satisfied]
+    return max(turns, default=date.min)
 
 
 def _shifts(edit: Edit, idyll: Idyll) -> Iterator[Shift]:

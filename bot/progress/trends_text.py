@@ -45,7 +45,9 @@ def _table(trends: Trends, today: date) -> Table:
 
 def _movement(comparison: Comparison) -> str:
     change = f"`{comparison.criterion.id}`, {comparison.words}."
-    if comparison.after.verdict is Verdict.NOT_VERIFIABLE:
+    if comparison.mixed:
+        return f"Mixed: {change}"
+    if comparison.after.verdict is Verdict.NOT_VERIFIABLE and not comparison.by_findings:
         return f"No longer measured: {change}"
     return f"{_MOVES[comparison.move]}: {change}"
 
@@ -79,4 +81,5 @@ def trends_data(trends: Trends) -> dict[str, Any]:
             for shift in trends.goal
         ],
         "question": trends.question,
+        "asked_since": trends.asked_since,
     }

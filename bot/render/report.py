@@ -10,7 +10,7 @@ from typing import Any
 from bot.core.doc import Block, Code, Doc, Group, Heading, Items, Line, Mark, Pre, Span, Strong, titled
 from bot.core.idyll import Broken, Criterion, Idyll
 from bot.core.quantity import show
-from bot.core.result import Citation, Report, Result, Verdict
+from bot.core.result import Citation, Flaw, Report, Result, Verdict
 from bot.core.text import day_name, one_line, plural
 from bot.llm.messages import Usage
 from bot.verify.question import next_step
@@ -21,6 +21,8 @@ MAX_CITATIONS = 5
 def headline(result: Result) -> str:
     """Return the verdict and the value, short enough for a title or a cell."""
     words = result.verdict.words.capitalize()
+    if result.findings:
+        return f"{words}: {plural(len(result.findings), 'finding')}"
     if result.value is None:
         return words
     return f"{words}: {show(result.value, result.unit)}"
@@ -53,6 +55,24 @@ def evidence(citations: Sequence[Citation], most: int = MAX_CITATIONS) -> Items:
     return Items(lines)
 
 
+def findings(flaws: Sequence[Flaw]) -> Items:
+    """Return a list of the judge's findings, each with its place, its quote and its id."""
+    return Items([finding_line(flaw) for flaw in flaws])
+
+
+def finding_line(flaw: Flaw) -> Line:
+    place: tuple[Span, ...] = ()
+    if flaw.citation:
+        place = (" ", flaw.citation, _quote(flaw.citation))
+    return Strong(f"{flaw.kind.capitalize()}:"), f" {flaw.problem}", *place, " (", Code(flaw.id), ")"
+
+
+def other_citations(citations: Sequence[Citation], flaws: Sequence[Flaw]) -> list[Citation]:
+    """Return the citations of places that no finding points to already."""
+    shown = {flaw.citation.place for flaw in flaws if flaw.citation}
+    return [citation for citation in citations if citation.place not in shown]
+
+
 def _quote(citation: Citation) -> str:
     if not citation.quote:
         return ""
@@ -67,7 +87,8 @@ def verdict_doc(criterion: Criterion, result: Result, most: int = MAX_CITATIONS)
     next_line: Line = ""
     if step := next_step(criterion, result):
         next_line = (Strong("Next:"), " ", step)
-    return [sentence(result), evidence(result.citations, most), Pre(output), next_line]
+    citations = other_citations(result.citations, result.findings)
+    return [sentence(result), findings(result.findings), evidence(citations, most), Pre(output), next_line]
 
 
 def check_summary(idyll: Idyll, criterion: Criterion, result: Result, regressed: bool) -> Doc:
@@ -149,6 +170,17 @@ def _citation_data(citation: Citation) -> dict[str, Any]:
     return {"path": citation.path, "line": citation.line, "end_line": end_line, "quote": citation.quote}
 
 
+def findings_data(flaws: Sequence[Flaw]) -> list[dict[str, Any]]:
+    return [_finding_data(flaw) for flaw in flaws]
+
+
+def _finding_data(flaw: Flaw) -> dict[str, Any]:
+    place = dict.fromkeys(("path", "line", "end_line", "quote"))
+    if flaw.citation:
+        place = _citation_data(flaw.citation)
+    return {"id": flaw.id, "kind": flaw.kind, "problem": flaw.problem, **place}
+
+
 def result_data(criterion: Criterion, result: Result) -> dict[str, Any]:
     return {
         "id": criterion.id,
@@ -166,6 +198,7 @@ def result_data(criterion: Criterion, result: Result) -> dict[str, Any]:
         "explanation": result.explanation,
         "next": next_step(criterion, result),
         "evidence": [_citation_data(citation) for citation in result.citations],
+        "findings": findings_data(result.findings),
     }
 
 

@@ -4,10 +4,10 @@ from typing import Literal
 
 from bot.core.effects import Annotation, Check
 from bot.core.idyll import Broken, Criterion, Idyll
-from bot.core.result import Reason, Result, Verdict
+from bot.core.result import Citation, Reason, Result, Verdict
 from bot.core.text import one_line
 from bot.render.escape import printable
-from bot.render.report import check_summary, headline, report_doc
+from bot.render.report import check_summary, headline, other_citations, report_doc
 from bot.sync.context import Context
 from bot.sync.reconciler import Plan
 
@@ -36,20 +36,24 @@ def _plan(context: Context) -> Plan:
 
 
 def criterion_check(sha: str, idyll: Idyll, criterion: Criterion, result: Result, regressed: bool = False) -> Check:
-    """Return a criterion's check run, with an annotation on each piece of evidence that it cites."""
-    message = one_line(printable(f"{criterion.title}: {result.verdict.words}. {result.explanation}"), 1000)
-    annotations = tuple(
-        Annotation(citation.path, citation.line, citation.end or citation.line, message)
-        for citation in result.citations[:MAX_ANNOTATIONS]
-    )
+    """Return a criterion's check run, with an annotation on each finding and each other place that it cites."""
+    annotations = [
+        _annotation(flaw.citation, f"{criterion.title}: {flaw.problem}") for flaw in result.findings if flaw.citation
+    ]
+    message = f"{criterion.title}: {result.verdict.words}. {result.explanation}"
+    annotations += [_annotation(citation, message) for citation in other_citations(result.citations, result.findings)]
     return Check(
         sha,
         _check_name(idyll.folder, criterion.id),
         _conclusion(idyll, result, regressed),
         headline(result),
         check_summary(idyll, criterion, result, regressed),
-        annotations,
+        tuple(annotations[:MAX_ANNOTATIONS]),
     )
+
+
+def _annotation(citation: Citation, message: str) -> Annotation:
+    return Annotation(citation.path, citation.line, citation.end or citation.line, one_line(printable(message), 1000))
 
 
 def _conclusion(idyll: Idyll, result: Result, regressed: bool) -> Conclusion:

@@ -10,7 +10,7 @@ import click
 from bot.core.doc import Doc, Group, Line, Mark, titled
 from bot.core.idyll import Criterion
 from bot.core.quantity import show
-from bot.core.text import day_name
+from bot.core.text import day_name, plural
 from bot.progress import page, trends_text
 from bot.progress.history import History, PastVerdict
 from bot.progress.progress import Progress
@@ -65,8 +65,17 @@ def _stretch_line(stretch: Sequence[PastVerdict], today: date) -> Line:
     ending = "."
     if values:
         ending = f", {' to '.join(values)}."
+    elif stretch[-1].findings:
+        ending = f", {_findings_counted(first, stretch[-1])}."
     verdict = first.result.verdict
     return Mark(verdict), f" From {day_name(first.day, today)}: {verdict.words}", ending
+
+
+def _findings_counted(first: PastVerdict, last: PastVerdict) -> str:
+    now = plural(len(last.findings), "finding")
+    if len(first.findings) in (0, len(last.findings)):
+        return now
+    return f"{len(first.findings)} to {now}"
 
 
 def _data(criterion: Criterion, progress: Progress, history: Sequence[PastVerdict]) -> dict[str, Any]:

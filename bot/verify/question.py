@@ -35,6 +35,18 @@ class Question:
     result: Result
     level: QuestionLevel
 
+    @property
+    def words(self) -> str:
+        """The judge's own question if it asked one, and otherwise that of the level."""
+        return judges_question(self.result) or self.level.words
+
+
+def judges_question(result: Result) -> str:
+    """Return the question that the judge itself asked, if it did. Advice on a failed judgement is none."""
+    if result.judgement and result.reason in (Reason.GAP, Reason.NO_EVIDENCE):
+        return result.next
+    return ""
+
 
 def question_level(criterion: Criterion, result: Result) -> QuestionLevel:
     """Return the level of the question to ask about a criterion that doesn't hold."""

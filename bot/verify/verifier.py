@@ -40,7 +40,7 @@ class Verifier:
     sampler: Sampler | None = None
     """Takes samples elsewhere. Without it they come from the runner."""
     recall: Callable[["Verifier", Criterion, Side], Result] | None = None
-    """Holds a command's number against its last verdict, where there is a history."""
+    """Holds a command's number, or a judged result, against its last verdict, where there is a history."""
     _known: WeakKeyDictionary[Snapshot, dict[Idyll, dict[str, Result]]] = field(
         default_factory=WeakKeyDictionary, init=False
     )
@@ -93,6 +93,10 @@ class Verifier:
             results[criterion.id] = self._check(criterion, scope, protect, again)
         return Report(idyll, scope.today, {criterion.id: results[criterion.id] for criterion in wanted})
 
+    def remember(self, scope: Scope, criterion_id: str, result: Result) -> None:
+        """Give this result from now on for a criterion on these files."""
+        self._known.setdefault(scope.snapshot, {}).setdefault(scope.idyll, {})[criterion_id] = result
+
     def verify_all(self, idylls: Iterable[Idyll | Broken], snapshot: Snapshot) -> list[Report | Broken]:
         """Verify each idyll. A broken one doesn't stop the others."""
         return [self._report_or_broken(idyll, snapshot) for idyll in idylls]
@@ -116,7 +120,13 @@ class Verifier:
     def _judge_all(self, criteria: list[Criterion], scope: Scope, again: bool) -> list[Result]:
         if not self.judging:
             return [SKIPPED] * len(criteria)
-        return self.judge.verify(criteria, scope, fresh=again)
+        results = self.judge.verify(criteria, scope, fresh=again)
+        if again or not self.recall:
+            return results
+        return [
+            self.recall(self, criterion, Side(scope, result))
+            for criterion, result in zip(criteria, results, strict=True)
+        ]
 
     def _check(self, criterion: Criterion, scope: Scope, protect: tuple[str, ...], again: bool) -> Result:
         match criterion.procedure:

@@ -16,14 +16,14 @@ from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll
 from bot.core.markdown import read_page
-from bot.core.result import Citation, Result, Verdict
+from bot.core.result import Citation, Flaw, Result, Verdict
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
 from bot.goal.find import idyll_folders
 from bot.locks.lock import Lock, read_locks
 from bot.progress.attempts import Attempt
-from bot.verify.question import QuestionLevel, question_level
+from bot.verify.question import QuestionLevel, judges_question, question_level
 
 MOST_ATTEMPTS = 15
 MOST_CITATIONS = 8
@@ -55,6 +55,9 @@ class Gap:
     """The level of its next question. Queued jobs store it under this name."""
     next: str
     """What the result says to do next."""
+    findings: tuple[Flaw, ...] = ()
+    question: str = ""
+    """The judge's own question, if it asked one."""
 
     @classmethod
     def of(cls, criterion: Criterion, result: Result) -> "Gap":
@@ -81,6 +84,8 @@ class Gap:
             output=result.output,
             rung=question_level(criterion, result),
             next=advice,
+            findings=result.findings,
+            question=judges_question(result),
         )
 
 

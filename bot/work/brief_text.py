@@ -12,7 +12,7 @@ from bot.gate.checks.contract import places_for_new_files
 from bot.goal.worker import Worker
 from bot.progress.aim import Aim
 from bot.progress.page import attempt_data, attempt_line, stall_notice
-from bot.render.report import evidence
+from bot.render.report import evidence, findings, findings_data, other_citations
 from bot.render.terminal import terminal
 from bot.verify.question import QuestionLevel
 from bot.work.brief import Brief, Gap, Part
@@ -68,6 +68,7 @@ def task_data(task: Task) -> dict[str, Any]:
         "criterion": None,
         "verdict": None,
         "evidence": [],
+        "findings": [],
         "question": None,
         "attempts": [attempt_data(attempt) for attempt in brief.attempts],
         "locks": brief.locks,
@@ -88,7 +89,8 @@ def _gap_data(gap: Gap) -> dict[str, Any]:
         "criterion": gap.text,
         "verdict": gap.verdict,
         "evidence": [{"path": cited.path, "line": cited.line, "quote": cited.quote} for cited in gap.evidence],
-        "question": f"{gap.rung.words} {gap.next}".strip(),
+        "findings": findings_data(gap.findings),
+        "question": gap.question or f"{gap.rung.words} {gap.next}".strip(),
     }
     if gap.verdict is Verdict.NOT_VERIFIABLE:
         data["kind"] = "measure"
@@ -118,16 +120,25 @@ def _body(brief: Brief, instructions: str = "") -> list[Block]:
 
 def _gap_blocks(gap: Gap, day: date) -> list[Block]:
     verdict = Strong(f"{gap.verdict.words.capitalize()} on {day_name(day)}:")
-    question = gap.rung.words
-    if gap.verdict is Verdict.NOT_VERIFIABLE:
-        question += " The task is to get a verdict, not yet to improve it."
+    citations = other_citations(gap.evidence, gap.findings)
     return [
         (verdict, f" {gap.title} (", Code(gap.id), f"). {gap.figures}"),
-        evidence(gap.evidence, len(gap.evidence)),
+        findings(gap.findings),
+        evidence(citations, len(citations)),
         Pre(gap.output),
-        (Strong("Next question:"), f" {question} {gap.next}"),
+        (Strong("Next question:"), f" {_next_question(gap)}"),
         *_sections([Part("The criterion", gap.text)]),
     ]
+
+
+def _next_question(gap: Gap) -> str:
+    """Return the judge's own question, or else the level's with the result's advice."""
+    sentences = [gap.question or gap.rung.words]
+    if gap.verdict is Verdict.NOT_VERIFIABLE:
+        sentences.append("The task is to get a verdict, not yet to improve it.")
+    if not gap.question:
+        sentences.append(gap.next)
+    return " ".join(sentences)
 
 
 def _sections(parts: Iterable[Part]) -> list[Block]:

@@ -7,10 +7,10 @@ from decimal import Decimal
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll, Nested
-from bot.core.result import Reason, Result, Verdict
+from bot.core.result import Reason, Result, Verdict, what_is_asked
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
-from bot.core.text import digest
+from bot.core.text import Plain, digest
 from bot.progress.aim import Aim
 from bot.progress.progress import Progress
 from bot.verify.question import QuestionLevel, is_finished, questions
@@ -97,7 +97,7 @@ def task_for(criterion: Criterion, progress: Progress, snapshot: Snapshot) -> Ta
     if result.verdict is Verdict.NOT_VERIFIABLE:
         label = "Measure"
     paused = criterion.id in progress.stalls
-    evidence = _evidence_for_edition(result, snapshot)
+    evidence: tuple[Plain, ...] = (*_evidence_for_edition(result, snapshot), *what_is_asked(result.findings))
     return Task(
         criterion.id,
         task_title(label, criterion.title, idyll),

@@ -192,8 +192,11 @@ class Session:
 
     def progress_in(self, report: Report) -> "Progress":
         """Return where the idyll stands, given a report that may cover only some of its criteria."""
-        from bot.sync.verified import progress_of  # `verify` starts faster without it
+        from bot.sync.recall import Recall
+        from bot.sync.verified import progress_of  # `verify` starts faster without these
 
+        if not self.verifier.recall:
+            report = Recall(self.ledger, self.git()).with_findings(self.verifier, report, self.snapshot)
         library = self.verifier.library
         on_github = bool(self.request)
         return progress_of([report], self.snapshot, library, self.ledger, self.git(), self.dropped_tries, on_github)[0]

@@ -1,0 +1,42 @@
+"""Tells whether work on a criterion has stalled: attempts keep ending alike, and the criterion stays where it was."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from bot.core.idyll import Criterion
+from bot.core.result import Result, Verdict
+from bot.progress.attempts import STALL_LENGTH, Attempt, stalled
+from bot.progress.comparison import Comparison, Move
+from bot.progress.history import History, PastVerdict
+
+
+def is_stalled(criterion: Criterion, now: Result, attempts: Sequence[Attempt], history: History) -> bool:
+    """Return whether the last attempts had one grade, and nothing has moved the criterion since they began."""
+    if not stalled(attempts, criterion.id):
+        return False
+    verdicts = [past for past in history.of(criterion.id) if past.wording == criterion.fingerprint]
+    if not verdicts:
+        return True
+    earlier_attempts = _count(attempts, criterion.id) - STALL_LENGTH
+    start = verdicts[0]
+    for past in verdicts:
+        if past.attempts <= earlier_attempts:
+            start = past
+    return not _has_moved(Comparison(criterion, start.result, now))
+
+
+def with_attempt_counts(verdicts: Iterable[PastVerdict], attempts: Sequence[Attempt]) -> list[PastVerdict]:
+    """Return new verdicts, each with the number of attempts that came before it."""
+    return [replace(past, attempts=_count(attempts, past.id)) for past in verdicts]
+
+
+def _count(attempts: Iterable[Attempt], criterion_id: str) -> int:
+    return sum(attempt.criterion == criterion_id and attempt.informative for attempt in attempts)
+
+
+def _has_moved(comparison: Comparison) -> bool:
+    """Return whether it is better, has lost a finding, or has a verdict at last."""
+    if comparison.move is Move.BETTER or comparison.resolved:
+        return True
+    was_unverifiable = comparison.before.verdict is Verdict.NOT_VERIFIABLE
+    return was_unverifiable and comparison.after.verdict is not Verdict.NOT_VERIFIABLE
