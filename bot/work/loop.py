@@ -127,14 +127,22 @@ class Loop:
 
         keep, why = _decide_to_keep(gate, self.job.aim)
         if keep:
-            self._best = candidate
+            self._keep(candidate, gate)
             self._sampled_best = _sampled_result(gate, self.job.aim)
         self._feedback = self._feedback_on(number, gate, candidate)
         self.tries.append(Try(number, keep, what, why))
         return ""
 
+    def _keep(self, candidate: Snapshot, gate: Gate) -> None:
+        """Make a try the best so far. The next try is held against the findings that this one left open."""
+        self._best = candidate
+        aim = self.job.aim
+        comparison = gate.comparison(aim.folder, aim.id)
+        if comparison and comparison.after.findings:
+            self.verifier.remember(replace(self.scope, snapshot=candidate), aim.id, comparison.after)
+
     def _feedback_on(self, number: int, gate: Gate, candidate: Snapshot) -> tuple[Part, ...]:
-        """Return what the next brief says of the commands that a try broke."""
+        """Return what the next brief says of the commands that a try broke, and the findings that it added."""
         feedback = worker_feedback(gate)
         if not feedback:
             return ()
@@ -206,7 +214,7 @@ def _decide_to_keep(gate: Gate, aim: Aim) -> tuple[bool, str]:
     The next brief repeats the reason, so it leaves out a hidden criterion's figures and the judge's explanations.
     """
     for comparison in _all_comparisons(gate):
-        if comparison.move is Move.WORSE:
+        if comparison.move is Move.WORSE or comparison.mixed:
             return False, _describe_regression(comparison)
     if gate.blocking:
         return False, gate.blocking[0].message
@@ -225,7 +233,10 @@ def _describe_regression(comparison: Comparison) -> str:
     criterion = comparison.criterion
     if criterion.hidden:
         return f"`{criterion.id}` got worse."
-    return f"`{criterion.id}` got worse: {comparison.words}."
+    added = [flaw.problem for flaw in comparison.added]
+    if comparison.mixed:
+        return " ".join([f"`{criterion.id}` is no better: {comparison.words}.", *added])
+    return " ".join([f"`{criterion.id}` got worse: {comparison.words}.", *added])
 
 
 def _describe_gains(gate: Gate) -> str:
