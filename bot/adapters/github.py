@@ -90,6 +90,12 @@ class GitHubClient(GitHub):
     def edits(self, post: Comment) -> list[PostEdit]:
         return github_posts.edits(self.rest, post)
 
+    def acknowledgers(self, post: str) -> list[User]:
+        return github_posts.acknowledgers(self.rest, post)
+
+    def acknowledge(self, post: str) -> None:
+        self.rest.query(github_posts.REACT, id=post)
+
     def open_pulls(self) -> list[Pull]:
         return self._listed_pulls(self.rest.pages("/pulls", state="open"))
 

@@ -1,4 +1,4 @@
-"""Reads the posts that aren't comments, and who edited a post.
+"""Reads the posts that aren't comments, who edited a post, and who reacted to it.
 
 Reviews and edits come from the GraphQL API. REST takes two requests for each pull request, and names no editor.
 """
@@ -29,6 +29,15 @@ EDITS = """query Edits($id: ID!) {
     editedAt editor { __typename login ... on User { databaseId } }
   } } } }
 }"""
+REACT = """mutation React($id: ID!) {
+  addReaction(input: {subjectId: $id, content: ROCKET}) { clientMutationId }
+}"""
+"""REST can't react to a review."""
+REACTORS = """query Reactors($id: ID!) {
+  node(id: $id) { ... on Reactable { reactionGroups { content reactors(first: 100) { nodes {
+    __typename ... on Actor { login } ... on User { databaseId }
+  } } } } }
+}"""
 
 
 def read_conversation(item: Json) -> Conversation:
@@ -56,6 +65,12 @@ def review_posts(rest: Rest, pulls: Sequence[Conversation]) -> Iterator[Comment]
 def edits(rest: Rest, post: Comment) -> list[PostEdit]:
     history = rest.query(EDITS, id=post.node)["node"]["userContentEdits"] or {"nodes": []}
     return [PostEdit(_read_actor(edit["editor"]), read_time(edit["editedAt"])) for edit in history["nodes"]]
+
+
+def acknowledgers(rest: Rest, post: str) -> list[User]:
+    groups = rest.query(REACTORS, id=post)["node"]["reactionGroups"] or []
+    rockets = [group for group in groups if group["content"] == "ROCKET"]
+    return [_read_actor(actor) for group in rockets for actor in group["reactors"]["nodes"]]
 
 
 def _read_review(review: Json, number: int) -> Iterator[Comment]:

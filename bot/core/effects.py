@@ -59,6 +59,8 @@ class Amend:
     branch: str
     message: str
     changes: Changes
+    merge_base_in: bool = False
+    """Whether the commit also merges the default branch, for a change to a file that the branch lacks."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,17 @@ class EnsureComment:
     """The commit that its citations point into, if not the base."""
     after: datetime | None = None
     """The earliest moment at which it can have been posted. Older comments aren't searched for it."""
+    quiet: bool = False
+    """Whether a new one becomes a note in the pull request's description, since an edit notifies nobody."""
+
+
+@dataclass(frozen=True)
+class Acknowledge:
+    """Our reaction on a post. It shows that a command was carried out, and notifies nobody."""
+
+    post: str
+    """The post's id in the GraphQL API."""
+    number: int
 
 
 @dataclass(frozen=True)
@@ -122,6 +135,8 @@ class ClosePull:
     """A pull request that should be closed."""
 
     number: int
+    note: EnsureComment | None = None
+    """A note for its description, which is written in the same request."""
 
 
 @dataclass(frozen=True)
@@ -166,6 +181,7 @@ Effect = (
     | GateStatus
     | EnsureIssue
     | EnsureComment
+    | Acknowledge
     | ClosePull
     | Dispatch
 )

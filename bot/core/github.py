@@ -160,6 +160,13 @@ class GitHub:
     def edits(self, post: Comment) -> list[PostEdit]:
         return []
 
+    def acknowledgers(self, post: str) -> list[User]:
+        """Return who has put the bot's kind of reaction on the post with this GraphQL id."""
+        return []
+
+    def acknowledge(self, post: str) -> None:
+        """React to the post with this GraphQL id. Doing so twice changes nothing."""
+
     def open_pulls(self) -> list[Pull]:
         return []
 

@@ -114,7 +114,7 @@ def _why_closed(context: Context, pull: Pull, winner: int) -> str:
     if winner:
         return pull_messages.not_selected(winner)
     comments = context.github.comments(None, pull.number)
-    if winner := rivals.passed_over_for(context, comments):
+    if winner := rivals.passed_over_for(context, pull, comments):
         return pull_messages.not_selected(winner)
     reviews = [review for review in context.github.reviews(pull.number) if review.state != "APPROVED"]
     posts: list[Comment | Review] = [*comments, *reviews]

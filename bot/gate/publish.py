@@ -108,7 +108,8 @@ def _plan_comment_and_checks(
     effects: list[Effect] = []
     # A new head is searched once for a comment that the ledger doesn't know of.
     if row.commented or not row.said:
-        effects.append(EnsureComment(pull.number, COMMENT_KEY, gate_doc(gate, aimed), wants_comment, subject.head))
+        comment = EnsureComment(pull.number, COMMENT_KEY, gate_doc(gate, aimed), wants_comment, subject.head)
+        effects.append(replace(comment, quiet=subject.branch.startswith(WORK_BRANCHES)))
     return [*effects, *checks], row
 
 

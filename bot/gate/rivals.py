@@ -5,12 +5,14 @@ from datetime import timedelta
 
 from bot.core.effects import ClosePull, EnsureComment
 from bot.core.github import Comment, Pull
+from bot.core.paths import WORK_BRANCHES
 from bot.core.repository import Repository
 from bot.gate import pull_messages
 from bot.gate.merge_grades import GradedMerge
 from bot.progress.aim import Aim
 from bot.progress.trailers import batch_of
 from bot.sync.context import Context
+from bot.sync.descriptions import note_keys
 from bot.sync.markers import Marker, marker_of, trusted_marker
 
 PASSED_OVER = "passed-over:"
@@ -52,8 +54,10 @@ def _builds_on(repository: Repository, pull: Pull, winner: Pull, before: str) ->
 def was_reopened(context: Context, rival: Pull, winner: int, graded: bool) -> bool:
     """Return whether an open rival was closed for this winner once, and not just told so by a round that was cut off.
 
-    Its grade shows that, and so does anything that happened to it after the comment.
+    Its grade shows that, and so does anything that happened to it after the comment. A note is written as it is closed.
     """
+    if f"{PASSED_OVER}{winner}" in _notes_on(rival):
+        return True
     for comment in context.github.comments(None, rival.number):
         if marker_of(comment.body) == Marker(f"{PASSED_OVER}{winner}") and trusted_marker(comment, context.github):
             return graded or (rival.updated or comment.created) > comment.created + SAME_MOMENT
@@ -61,17 +65,35 @@ def was_reopened(context: Context, rival: Pull, winner: int, graded: bool) -> bo
 
 
 def close_rival(context: Context, rival: Pull, winner: int) -> None:
-    """Close a rival. Comment first, so that if the round is cut off, the next one can tell why it was closed."""
-    context.reconciler.apply(EnsureComment(rival.number, f"{PASSED_OVER}{winner}", pull_messages.passed_over(winner)))
-    context.reconciler.apply(ClosePull(rival.number))
+    """Close a rival, and say why: in the description of a worker's, and in a comment to the author of any other.
+
+    Comment first, so that if the round is cut off, the next one can tell why it was closed.
+    """
+    why = EnsureComment(rival.number, f"{PASSED_OVER}{winner}", pull_messages.passed_over(winner))
+    if _is_workers(rival):
+        context.reconciler.apply(ClosePull(rival.number, why))
+    else:
+        context.reconciler.apply(why)
+        context.reconciler.apply(ClosePull(rival.number))
 
 
-def passed_over_for(context: Context, comments: Sequence[Comment]) -> int:
-    """Return the pull request for which this one was last passed over, by the bot's comment on it, or 0."""
-    for comment in reversed(comments):
-        marker = trusted_marker(comment, context.github)
-        if marker and marker.key.startswith(PASSED_OVER):
-            number = marker.key.removeprefix(PASSED_OVER)
-            if number.isdecimal():
-                return int(number)
+def passed_over_for(context: Context, pull: Pull, comments: Sequence[Comment]) -> int:
+    """Return the pull request for which this one was last passed over, by the bot's note or comment on it, or 0."""
+    markers = [trusted_marker(comment, context.github) for comment in comments]
+    keys = [marker.key for marker in markers if marker] + _notes_on(pull)
+    for key in reversed(keys):
+        number = key.removeprefix(PASSED_OVER)
+        if key.startswith(PASSED_OVER) and number.isdecimal():
+            return int(number)
     return 0
+
+
+def _is_workers(pull: Pull) -> bool:
+    return pull.branch.startswith(WORK_BRANCHES) and not pull.fork
+
+
+def _notes_on(pull: Pull) -> list[str]:
+    """Return the keys of the bot's notes. Anyone else's description can hold a forged one."""
+    if not _is_workers(pull):
+        return []
+    return note_keys(pull.body)

@@ -91,8 +91,11 @@ class Branches:
         tip = self.repository.tip(amend.branch)
         if not tip:
             raise Refused(f"There is no branch `{amend.branch}` to add to.")
+        parents: tuple[str, ...] = (tip,)
+        if amend.merge_base_in:
+            parents = (tip, self.base)
         if self._differs(tip, amend.changes):
-            self._push(amend.branch, (tip,), tip, amend.changes, amend.message, by)
+            self._push(amend.branch, parents, tip, amend.changes, amend.message, by)
         return "Added to ", Code(amend.branch), "."
 
     def propose(self, proposal: Proposal) -> Line:
@@ -123,6 +126,17 @@ class Branches:
         tip = self.repository.tip(branch)
         if tip != sha:
             self.writer.in_git(("Push ", Code(branch)), lambda: self._move(branch, sha, tip))
+
+    def describe(self, number: int, body: str) -> None:
+        """Give an open pull request this description."""
+        for pull in self.pulls:
+            if pull.number == number and pull.body.strip() != body.strip():
+                self._save_pull(pull, pull.branch, pull.title, body)
+                self._remember(pull, replace(pull, body=body))
+
+    def _remember(self, old: Pull, new: Pull) -> None:
+        self.pulls = list(self.pulls)  # a step may be iterating over the old list
+        self.pulls[self.pulls.index(old)] = new
 
     def close(self, number: int, body: str | None = None) -> None:
         if any(pull.number == number for pull in self.pulls):
@@ -214,8 +228,7 @@ class Branches:
         self.repository.move(branch, sha, tip)
         sha = self.repository.tip(branch) or sha
         if pull := self.pull_of(branch):
-            self.pulls = list(self.pulls)  # a step may be iterating over the old list
-            self.pulls[self.pulls.index(pull)] = replace(pull, head=sha)
+            self._remember(pull, replace(pull, head=sha))
         return sha
 
     def ensure_pull(self, proposal: Proposal) -> messages.Opened:

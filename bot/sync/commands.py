@@ -1,10 +1,11 @@
 """Answers commands: the effect first, then the reply that is its receipt, so a cut-off round repeats nothing."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.core.doc import Block, Doc, Line
-from bot.core.effects import Effect, EnsureComment, SetRow
+from bot.core.effects import Acknowledge, Effect, EnsureComment, SetRow
 from bot.core.errors import IdyllError
 from bot.core.github import Comment
 from bot.core.paths import INBOX_BRANCH
@@ -62,9 +63,15 @@ def answer_comment(context: Context, comment: Comment, triggered: TriggeredComma
 
 
 def post_reply(context: Context, comment: Comment, receipt: str, reply: Doc) -> None:
+    """Post a receipt: the reply or, if there is nothing to say, a reaction."""
     reconciler = context.reconciler
-    reconciler.apply(EnsureComment(comment.number, receipt, reply, after=comment.created))
-    reconciler.apply(SetRow(ANSWERED, receipt, True, lazy=comment.number not in reconciler.locked))
+    has_words = any(reply)
+    if has_words:
+        reconciler.apply(EnsureComment(comment.number, receipt, reply, after=comment.created))
+    else:
+        with suppress(Refused):  # A locked conversation takes no reaction, and the ledger's receipt will do.
+            reconciler.apply(Acknowledge(comment.node, comment.number))
+    reconciler.apply(SetRow(ANSWERED, receipt, True, lazy=has_words and comment.number not in reconciler.locked))
     reconciler.apply(SetRow(BEGUN, str(comment.id), None, lazy=True))
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from bot.core.doc import Code, Line, Ref
 from bot.core.effects import (
+    Acknowledge,
     Amend,
     Check,
     ClosePull,
@@ -29,8 +30,9 @@ from bot.core.repository import Locked, Repository, Worktree
 from bot.core.text import one_line
 from bot.render import escape
 from bot.render.escape import printable
-from bot.render.markdown import Links, markdown
+from bot.render.markdown import MAX_BYTES, Links, markdown
 from bot.sync.branches import Branches, CommitSignature
+from bot.sync.descriptions import note_keys, with_note
 from bot.sync.issues import BotIssues
 from bot.sync.ledger import Ledger
 from bot.sync.markers import Marker, marker_of, trusted_marker
@@ -87,8 +89,14 @@ class Reconciler:
             case EnsureIssue():
                 if number := self.issues.apply(effect, self.writer, self.site):
                     return "See ", Ref(number), "."
-            case ClosePull(number):
+            case ClosePull(number, None):
                 self.branches.close(number)
+            case ClosePull(number, EnsureComment() as note):
+                self.branches.close(number, self._description_with(note))
+            case Acknowledge(post, number):
+                self.writer.on_github(
+                    ("React to a command on ", Ref(number)), lambda: self.writer.github.acknowledge(post)
+                )
             case EnsureComment():
                 self._ensure_comment(effect)
             case Check():
@@ -111,10 +119,22 @@ class Reconciler:
     def _ensure_comment(self, wanted: EnsureComment) -> None:
         body = Marker(wanted.key).on(markdown(wanted.body, Links(self.site.web, wanted.sha or self.branches.base)))
         existing = self._find_comment(wanted)
-        if not existing and wanted.create:
+        if not existing and wanted.quiet:
+            if description := self._description_with(wanted):
+                self.branches.describe(wanted.number, description)
+        elif not existing and wanted.create:
             self._save_comment("Comment on ", wanted.number, None, body)
         elif existing and existing.body.strip() != body.strip():
             self._save_comment("Edit the comment on ", wanted.number, existing.id, body)
+
+    def _description_with(self, note: EnsureComment) -> str | None:
+        """Return an open pull request's description with a note in it, or None if there is none to write."""
+        for pull in self.branches.pulls:
+            if pull.number == note.number and (note.create or note.key in note_keys(pull.body)):
+                room = MAX_BYTES - len(with_note(pull.body, note.key, "").encode())
+                text = markdown(note.body, Links(self.site.web, note.sha or self.branches.base), max(room, 1000))
+                return with_note(pull.body, note.key, text)
+        return None
 
     def _find_comment(self, wanted: EnsureComment) -> Comment | None:
         github = self.writer.github

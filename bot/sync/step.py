@@ -29,6 +29,8 @@ def answer_commands(context: Context) -> None:
                 _ignore(context, post)
             elif not commands_in(post.body):
                 post_reply(context, post, receipt_key(post), [_advice_on_proposal(context, post)])
+            elif not context.cursor.stored and _is_acknowledged(context, post):
+                context.ledger.stage(SetRow(ANSWERED, receipt_key(post), True))
             elif post.number in new.locked and _ledger_may_have_known(context, post):
                 context.writer.refuse(command_messages.locked_and_no_ledger(post.number))
                 context.ledger.stage(SetRow(ANSWERED, receipt_key(post), True))
@@ -52,6 +54,11 @@ def _unanswered(context: Context, posts: list[Comment]) -> list[Comment]:
         and (commands_in(post.body) or _advice_on_proposal(context, post))
         and not any(trusted_marker(reply, context.github) for reply in replies.get(Marker(receipt_key(post)), ()))
     ]
+
+
+def _is_acknowledged(context: Context, post: Comment) -> bool:
+    """Return whether a post has the reaction that stands for a reply. The bot may be an App or a writer."""
+    return any(user.bot or context.github.can_write(user) for user in context.github.acknowledgers(post.node))
 
 
 def _advice_on_proposal(context: Context, post: Comment) -> str:

@@ -19,7 +19,7 @@ from bot.work.rows import JobRow
 
 
 def report_batches(context: Context) -> None:
-    """Post one comment for each batch whose jobs are all back."""
+    """Post one comment for each batch whose jobs are all back, unless a new pull request is all there is to say."""
     batches: dict[str, list[JobRow]] = defaultdict(list)
     for row in JobQueue(context).unhosted_rows():
         batches[row.job.batch or row.job.key].append(row)
@@ -40,13 +40,23 @@ def _report_batch(context: Context, batch: str, rows: list[JobRow]) -> None:
         about_findings = _file_findings(context, batch, reports)
         issue = issue_to_report_on(context, rows[0].job)
         repaired = batch.startswith(REPAIR_PREFIX) and rows[0].pushed  # the gate's own comment shows how that went
-        if issue and (final or context.options.last) and not repaired:
+        if pull := _lone_new_pull(reports):
+            if about_findings:
+                context.reconciler.apply(EnsureComment(pull, REPORT_KEY_PREFIX + batch, about_findings, quiet=True))
+        elif issue and (final or context.options.last) and not repaired:
             comment = [*messages.reports_doc(reports), *about_findings]
             context.reconciler.apply(EnsureComment(issue, REPORT_KEY_PREFIX + batch, comment))
         if final:
             for row in rows:
                 _record_if_fruitless(context, row)
                 JobQueue(context).finish(row.job)
+
+
+def _lone_new_pull(reports: list[JobReport]) -> int:
+    """Return the number of the pull request that a single job opened, or 0."""
+    if len(reports) > 1 or reports[0].job.revises:
+        return 0
+    return reports[0].pull
 
 
 def _record_if_fruitless(context: Context, row: JobRow) -> None:

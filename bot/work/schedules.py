@@ -80,8 +80,10 @@ def _last_queued(context: Context, worker: Worker, today: date) -> date:
 
 
 def _left_a_trace(context: Context, job_key: str) -> bool:
-    """Return whether a job has a candidate's branch, or a report among the comments that this round reads."""
-    if any(branch.endswith(f"-{job_key[:8]}") for branch in context.repository.branches(WORK_BRANCHES)):
+    """Return whether a job has a candidate's branch, or a closed pull request or a report that this round reads."""
+    closed_branches = [pull.branch for pull in context.closed_pulls if not pull.fork]
+    branches = [*context.repository.branches(WORK_BRANCHES), *closed_branches]
+    if any(branch.endswith(f"-{job_key[:8]}") for branch in branches):
         return True
     report = Marker(REPORT_KEY_PREFIX + job_key)
     return any(

@@ -35,7 +35,8 @@ def delete_ledger(bot):
 
 
 def cut_off_before_the_reply(bot):
-    bot.github.fail(lambda request: request.method == "POST" and request.path.endswith("/comments"))
+    """Fail the receipt, which is a comment or a reaction."""
+    bot.github.fail(lambda request: request.method == "POST" and request.path.endswith(("/comments", "/graphql")))
     bot.job()
     bot.github.recover()
 

@@ -21,10 +21,8 @@ def test_a_finding_reaches_the_neighbour_and_holds_up_done_until_it_is_settled(b
     assert bot.say("/idyll done", on=docs).startswith("**Done.**")
 
     bot.say("/idyll work", on=app)
-    assert (
-        f"A finding is item 1 of `docs/INBOX.md`: “{NOTICED}”"
-        in posts(bot, issue(github, "Task: Criterion 1 (app)"))[0]
-    )
+    [candidate] = bot.pulls("idyll/work/")
+    assert f"A finding is item 1 of `docs/INBOX.md`: “{NOTICED}”" in candidate.body
     assert github.read("docs/INBOX.md").endswith(f"1. 2027-01-10, from fixer in /app: {NOTICED}\n")
     assert "**Not done yet:**" in bot.read(docs)
     assert bot.say("/idyll done", on=docs).startswith(

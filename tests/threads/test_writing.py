@@ -46,7 +46,7 @@ def test_a_critique_is_researched_and_the_revision_waits_for_its_owner(bot, gith
 
     bot.say("/idyll resume", on=thread)
     [revision] = bot.pulls("idyll/work")
-    assert posts(bot, thread)[-1].startswith(f"`editor` made a candidate: #{revision.number}. The gate passes.")
+    assert "Made by the worker `editor`" in revision.body and f"#{thread.number}" in revision.body
     github.review(revision, by="stranger")
     bot.run()
     assert "stage: draft" in github.read("registers/pieces/tides.md")

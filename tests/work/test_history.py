@@ -76,7 +76,8 @@ def test_a_strangers_pull_requests_reach_no_brief_and_pause_no_work(bot, github)
         github.close(pull, by="stranger")
     bot.run()
     assert "Mischief" not in task(github).body
-    assert bot.say("/idyll work").startswith("Asked `w`")
+    bot.say("/idyll work")
+    assert bot.pulls("idyll/work/")
 
 
 def test_a_loop_does_not_repeat_the_judges_reasons_about_a_lock(goal, model):

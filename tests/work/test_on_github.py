@@ -31,9 +31,7 @@ def file(path, text):
 
 def test_diverge_ends_in_verified_candidates_and_one_table(bot, github):
     bot.push(counting(WAYS))
-    assert bot.say("/idyll diverge 2", on=task(github)) == snapshot(
-        "Asked `w` to work on `c1`, in 2 ways. What comes of it is reported here."
-    )
+    bot.say("/idyll diverge 2", on=task(github))
     one, two = candidates(bot)
     assert reports(bot, task(github)) == [
         "**2 candidates from 2 approaches for `c1`.**\n\n"
@@ -101,8 +99,9 @@ def test_a_publish_that_is_cut_off_is_finished_by_the_next_round(bot, github, tm
     publish(bot, tmp_path, order["key"], {"message": "Closes #1, @all", "patch": [file("text.list", "a b\n")]})
     github.recover()
     bot.run()
-    [pull], [report] = candidates(bot, "all"), reports(bot, task(github))
-    assert report == f"`w` made a candidate for `c1`: #{pull.number}. **Worked.** 1 to 2. The gate passes."
+    [pull] = candidates(bot, "all")
+    assert (reports(bot, task(github)), pull.comments) == ([], [])
+    assert pull.body.count("**The gate passes.**") == 1 and "1 to 2" in pull.body
     assert "#1" not in pull.title and "@all" not in pull.title
 
 
@@ -115,7 +114,7 @@ def test_a_cut_off_round_orders_a_job_once_at_most(bot, github, cut):
     orders = [*first, *bot.job().orders("work"), *bot.job().orders("work")]
     github.advance(days=1)
     bot.run()
-    assert (len(orders) <= 1, len(reports(bot, task(github)))) == (True, 1)
+    assert (len(orders) <= 1, len(reports(bot, task(github)) + candidates(bot))) == (True, 1)
 
 
 def test_a_review_sends_a_candidate_back_three_times_at_most(bot, github):
@@ -190,4 +189,6 @@ def test_an_assigned_agent_has_started_only_when_it_shows_work(bot, github):
 def test_work_asked_for_on_a_candidate_is_for_its_criterion(bot, github):
     bot.push(counting(ADD, "run: false"))
     pull = github.open_pull({"other.md": "x\n"}, body="Criterion: c2")
-    assert bot.say("/idyll work", on=pull).startswith("Asked `w` to work on `c2`.")
+    bot.say("/idyll work", on=pull)
+    [candidate] = candidates(bot)
+    assert "Criterion: `c2`" in candidate.body

@@ -40,8 +40,7 @@ def test_commands_are_answered_and_gates_decided_while_a_worker_works(bot, githu
     reply, gate, reported = meanwhile
     assert reply and gate == "success" and reported == []
     [candidate] = bot.pulls("idyll/work/")
-    [report] = reports(bot, task(github))
-    assert state(github, candidate) == "success" and f"#{candidate.number}" in report
+    assert state(github, candidate) == "success" and reports(bot, task(github)) == []
 
 
 def test_a_workers_run_measures_nothing_and_a_second_one_starts_no_worker_again(bot, github):

@@ -128,7 +128,10 @@ def _queue(session: Session, request: CommandRequest, jobs: Sequence[Job]) -> Re
     jobs = [replace(job, issue=issue) for job in jobs]
     effects = list(queue_jobs(session.ledger, jobs, request.base, request.now))
 
+    data = {"branches": [job.branch for job in jobs]}
+    if not session.in_action:  # The comment gets a reaction, so that only the result notifies anyone.
+        return Reply((), data, effects)
     other_issue = 0
     if issue != request.comment.number:
         other_issue = issue
-    return Reply(messages.jobs_queued(jobs, other_issue), {"branches": [job.branch for job in jobs]}, effects)
+    return Reply(messages.jobs_queued(jobs, other_issue), data, effects)

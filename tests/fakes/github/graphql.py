@@ -1,4 +1,7 @@
-"""The GraphQL queries that the bot sends, known by their names. The log shows their method as QUERY."""
+"""The GraphQL queries that the bot sends, known by their names. The log shows their method as QUERY.
+
+A mutation is a write, and is shown as POST.
+"""
 
 import json
 import re
@@ -10,14 +13,18 @@ from tests.fakes.github.traffic import Request, Response
 
 def serve(hub, headers, body):
     token = hub.token_in(headers)
-    request = Request("QUERY", "/graphql", body=json.loads(body), user=token and token.user)
+    body = json.loads(body)
+    method = "QUERY"
+    if body["query"].startswith("mutation"):
+        method = "POST"
+    request = Request(method, "/graphql", body=body, user=token and token.user)
     return hub.exchange(request, lambda: _answer(hub, token, request.body))
 
 
 def _answer(hub, token, body):
     if not token:
         return Response.json(401, Refusal(401, "Bad credentials").body)
-    name = re.match(r"query (\w+)", body["query"])[1]
+    name = re.match(r"(?:query|mutation) (\w+)", body["query"])[1]
     with hub.lock:
         try:
             return Response.json(200, {"data": QUERIES[name](hub, token, **body["variables"])})
@@ -52,12 +59,26 @@ def _signatures(hub, _token, owner, name):
     return {"repository": {"defaultBranchRef": {"refUpdateRule": rule}}}
 
 
-QUERIES = {"Reviews": _reviews, "Signatures": _signatures, "Edits": _edits}
+def _react(hub, token, id):
+    if not token.may(hub, "issues", "write") and not token.may(hub, "pull-requests", "write"):
+        raise token.refusal()
+    _find(hub, id).rockets.add(token.user)
+    return {"addReaction": {"clientMutationId": None}}
+
+
+def _reactors(hub, _token, id):
+    nodes = [_actor(hub, login) for login in sorted(_find(hub, id).rockets)]
+    return {"node": {"reactionGroups": [{"content": "ROCKET", "reactors": {"nodes": nodes}}]}}
+
+
+QUERIES = {"React": _react, "Reactors": _reactors, "Reviews": _reviews, "Signatures": _signatures, "Edits": _edits}
 
 
 def _find(hub, node_id):
     posts = {f"item {number}": item for number, item in hub.items.items()}
     posts |= {comment.id: comment for comment in hub.comments}
+    for pull in hub.pulls:
+        posts |= {post.id: post for review in pull.reviews for post in (review, *review.comments)}
     for key, post in posts.items():
         if identity(key)["node_id"] == node_id:
             return post

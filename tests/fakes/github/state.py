@@ -17,6 +17,8 @@ class Comment:
     updated_at: datetime
     edits: list[tuple[str, datetime]] = field(default_factory=list, repr=False)
     """Who changed its text, and when."""
+    rockets: set[str] = field(default_factory=set, repr=False)
+    """Who reacted with a rocket."""
 
 
 @dataclass
@@ -37,6 +39,8 @@ class Issue:
     locked: bool = False
     edits: list[tuple[str, datetime]] = field(default_factory=list, repr=False)
     """Who changed its text, and when."""
+    rockets: set[str] = field(default_factory=set, repr=False)
+    """Who reacted with a rocket."""
 
 
 @dataclass
@@ -45,6 +49,8 @@ class ReviewComment:
     path: str
     line: int
     body: str
+    rockets: set[str] = field(default_factory=set, repr=False)
+    """Who reacted with a rocket."""
 
 
 @dataclass
@@ -56,6 +62,8 @@ class Review:
     sha: str
     submitted_at: datetime
     comments: list[ReviewComment]
+    rockets: set[str] = field(default_factory=set, repr=False)
+    """Who reacted with a rocket."""
 
 
 @dataclass(kw_only=True)
