@@ -22,7 +22,7 @@ def test_whatever_happens_a_quiet_round_mends_it(tmp_path, model, monkeypatch):
             life = Life(Bot(github, tmp_path / str(seed)), model, seed)
             try:
                 life.live(steps)
-            except AssertionError as error:
+            except Exception as error:
                 error.add_note(f"Seed {seed}, after:\n" + "\n".join(life.log))
                 raise
         shutil.rmtree(tmp_path / str(seed))

@@ -137,7 +137,8 @@ class Repository:
         return self.git("write-tree")
 
     def log(self, *args):
-        output = self.run("log", "-z", "--format=%H%n%T%n%P%n%an <%ae>%n%cn <%ce>%n%B", *args, "--").decode()
+        printed = self.run("log", "-z", "--format=%H%n%T%n%P%n%an <%ae>%n%cn <%ce>%n%B", *args, "--")
+        output = printed.decode(errors="replace")
         rows = (entry.split("\n", 5) for entry in output.split("\0") if entry)
         return [Commit(sha, tree, up.split(), by, via, text.strip()) for sha, tree, up, by, via, text in rows]
 
@@ -149,7 +150,7 @@ class Repository:
         return self.git("merge-base", "--is-ancestor", older, newer, check=False) is not None
 
     def paths(self, revision):
-        return self.run("ls-tree", "-r", "-z", "--name-only", revision).decode().split("\0")[:-1]
+        return os.fsdecode(self.run("ls-tree", "-r", "-z", "--name-only", revision)).split("\0")[:-1]
 
     def blob(self, revision, path):
         return self.run("cat-file", "blob", f"{revision}:{path}", check=False)
