@@ -1,10 +1,8 @@
 """A request as the Messages API takes it, and its reply as our own values."""
 
-import json
 from typing import Any
 
-from bot.core.result import Reason
-from bot.llm.messages import Cached, ModelError, ModelReply, ModelRequest, ToolCall, Turn, Usage
+from bot.llm.messages import Cached, ModelReply, ModelRequest, ToolCall, Turn, Usage
 
 Json = dict[str, Any]
 CACHE = {"cache_control": {"type": "ephemeral"}}
@@ -48,21 +46,18 @@ def _tool_results(turn: Turn) -> list[Json]:
     ]
 
 
-def read_reply(body: bytes) -> ModelReply:
-    """Read a reply and check its shape, since a proxy or a captive portal can answer 200 with anything."""
-    try:
-        message = json.loads(body)
-        content = tuple(message["content"])
-        used = message.get("usage") or {}
-        usage = Usage(1, *(int(used.get(name) or 0) for name in TOKEN_COUNTS))
-        last_text = ""
-        calls = []
-        for block in content:
-            if block["type"] == "text":
-                last_text = str(block["text"])
-            elif block["type"] == "tool_use":
-                calls.append(ToolCall(block["id"], str(block["name"]), block["input"]))
-        return ModelReply(str(message["stop_reason"]), last_text, usage, tuple(calls), content)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        advice = "Something other than the Messages API answered. Check ANTHROPIC_BASE_URL and any proxy."
-        raise ModelError(Reason.OUTAGE, "The reply wasn't a model's.", advice, lasting=True) from None
+def read_reply(message: Json) -> ModelReply:
+    content = tuple(message["content"])
+    last_text = ""
+    calls = []
+    for block in content:
+        if block["type"] == "text":
+            last_text = str(block["text"])
+        elif block["type"] == "tool_use":
+            calls.append(ToolCall(block["id"], str(block["name"]), block["input"]))
+    return ModelReply(str(message["stop_reason"]), last_text, read_usage(message, calls=1), tuple(calls), content)
+
+
+def read_usage(message: Json, calls: int = 0) -> Usage:
+    used = message.get("usage") or {}
+    return Usage(calls, *(int(used.get(name) or 0) for name in TOKEN_COUNTS))

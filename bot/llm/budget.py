@@ -7,8 +7,7 @@ from dataclasses import replace
 from threading import Condition
 
 from bot.core.result import Reason
-from bot.core.text import digest
-from bot.llm.messages import Cached, ModelError, ModelReply, ModelRequest, Usage
+from bot.llm.messages import ModelError, ModelReply, ModelRequest, OnStart, Usage
 
 BYTES_PER_TOKEN = 2.5
 """The newest models' tokens are about this long in English. Other scripts take more bytes, and more tokens."""
@@ -22,20 +21,8 @@ def tokens_in(*texts: str) -> int:
 
 def _input_tokens(request: ModelRequest) -> int:
     tools = [(tool.description, tool.schema) for tool in request.tools]
-    texts = [request.system, json.dumps([request.schema, tools]), *map(_block_text, request.blocks)]
-    for turn in request.turns:
-        texts += [json.dumps(turn.answer.content), *turn.results]
-    return tokens_in(*texts)
-
-
-def _block_text(block: str | Cached) -> str:
-    if isinstance(block, Cached):
-        return block.text
-    return block
-
-
-def _prefix_key(request: ModelRequest) -> str:
-    return digest(request.model, *request.prefix)
+    answers = [json.dumps(turn.answer.content) for turn in request.turns]
+    return tokens_in(request.system, json.dumps([request.schema, tools]), *request.shown, *answers)
 
 
 def _in_cache(usage: Usage) -> int:
@@ -66,8 +53,14 @@ class TokenBudget:
     def left(self, budget: int) -> int:
         return min([budget - self._spent_earlier, *self._ceilings]) - self.usage.billed
 
-    def pay(self, budget: int, request: ModelRequest, send: Callable[[ModelRequest], ModelReply]) -> ModelReply:
-        """Reserve tokens for a request, send it, and count what it used.
+    def pay(
+        self,
+        budget: int,
+        request: ModelRequest,
+        send: Callable[[ModelRequest, OnStart], ModelReply],
+        on_cached: Callable[[], None],
+    ) -> ModelReply:
+        """Reserve tokens for a request, send it, and count what it used. Call `on_cached` once a reply begins.
 
         Near the end of the budget, calls go one at a time and the reply gets only the room that is left.
         """
@@ -80,17 +73,22 @@ class TokenBudget:
             if room < min(SHORTEST_REPLY, request.max_tokens):
                 raise self._exhausted_error(budget)
             self._reserved += needed + room
-        used = Usage()
-        try:
-            reply = send(replace(request, max_tokens=room))
-            used = reply.usage
+        charges: list[Usage] = []  # One for each reply that began, since the input of a broken one is billed too.
+
+        def on_start(usage: Usage) -> None:
+            charges.append(usage)
             if not request.turns:
-                self._cached_prefixes[_prefix_key(request)] = _in_cache(used)
+                self._cached_prefixes[request.prefix_key] = _in_cache(usage)
+            on_cached()
+
+        try:
+            reply = send(replace(request, max_tokens=room), on_start)
+            charges[-1] = reply.usage
             return reply
         finally:
             with self._changed:
                 self._reserved -= needed + room
-                self.usage += used
+                self.usage = sum(charges, self.usage)
                 self._changed.notify_all()
 
     def _expected_input(self, request: ModelRequest) -> Usage:
@@ -99,7 +97,7 @@ class TokenBudget:
         if request.turns:
             cached = _in_cache(request.turns[-1].answer.usage)
         elif request.prefix:
-            cached = self._cached_prefixes.get(_prefix_key(request), 0)
+            cached = self._cached_prefixes.get(request.prefix_key, 0)
         else:
             return Usage(input=tokens)
         return Usage(cache_read=cached, cache_write=max(0, tokens - cached))

@@ -6,6 +6,7 @@ from math import ceil
 from typing import Any, Protocol
 
 from bot.core.result import Reason
+from bot.core.text import digest
 
 Schema = Mapping[str, Any]
 CACHE_READ_PRICE = 0.1
@@ -105,6 +106,14 @@ class ModelRequest:
     turns: tuple[Turn, ...] = ()
     last: bool = False
     """No more tools may be called."""
+    second: bool = False
+    """It is for the second judge, which may have a server of its own."""
+
+    @property
+    def shown(self) -> list[str]:
+        """The texts of the blocks, and what the tools have returned."""
+        results = [result for turn in self.turns for result in turn.results]
+        return [*map(_block_text, self.blocks), *results]
 
     @property
     def prefix(self) -> tuple[str, ...]:
@@ -114,7 +123,31 @@ class ModelRequest:
             return ()
         return (self.system, *shared)
 
+    @property
+    def prefix_key(self) -> str:
+        """The same for all requests that share a cached prefix."""
+        return digest(self.model, self.second, *self.prefix)
+
+
+def _block_text(block: str | Cached) -> str:
+    if isinstance(block, Cached):
+        return block.text
+    return block
+
+
+OnStart = Callable[[Usage], None]
+"""Is told that a reply has begun, and what its input cost."""
+
 
 class Model(Protocol):
-    def send(self, request: ModelRequest) -> ModelReply:
-        """Safe to call from several threads. Raises ModelError, after a bounded wait."""
+    def address(self, second: bool) -> str:
+        """Return the URL of the first or the second judge's server. It is empty for Anthropic's own API."""
+
+    def start_loading(self) -> None:
+        """Begin to load what a call needs, and return at once."""
+
+    def send(self, request: ModelRequest, on_start: OnStart) -> ModelReply:
+        """Return the whole reply. Call `on_start` for each reply that begins, also for one that then breaks off.
+
+        It is safe to call from several threads. Raises ModelError, after a bounded wait.
+        """

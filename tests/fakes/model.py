@@ -7,17 +7,23 @@
 
 A reply is a dict (sent as the model's JSON), a str (its text), a Message, an Http, or a function from the request to
 one of those. Until told otherwise it answers `verdict("satisfied")`.
+
+A reply begins after a quarter of the latency, and its prefix is cached from then on, whether it is streamed or not.
 """
 
 import json
 import re
 import sys
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.fakes.model_rules import PromptCache, refusal, tokens
+from tests.fakes.model_stream import event, events
 
+FIRST_TOKEN = 0.25
+"""The share of the latency that passes before a reply begins."""
 KEY = "test-key-not-a-secret"
 FILE = re.compile(r'<(file-\w+) path=(".*")>\n((?s:.*?))\n</\1>')
 
@@ -56,6 +62,9 @@ class Request(dict):
 class Message:
     content: list
     stop: str = "end_turn"
+    damage: Callable[[list[str]], list[str]] = list
+    """Changes the events of its stream. Unstreamed, the events are the two halves of the JSON."""
+    headers: dict = field(default_factory=dict)
 
 
 @dataclass
@@ -110,7 +119,25 @@ def _spoiled(stop="end_turn", keep=None, **changes):
     return reply
 
 
+def damaged(damage, **headers):
+    """A good "satisfied" whose stream goes wrong."""
+    return lambda request: Message(text(json.dumps(verdict()(request))).content, damage=damage, headers=headers)
+
+
+def error_event(kind="overloaded_error", message="Overloaded"):
+    """A good "satisfied" with an error just before its last event."""
+    return damaged(lambda sent: [*sent[:-1], event("error", error={"type": kind, "message": message}), sent[-1]])
+
+
 BAD = {
+    "stream without its last event": damaged(lambda sent: sent[:-1]),
+    "stream cut off in the text": damaged(lambda sent: sent[: len(sent) // 2]),
+    "stream without its start": damaged(lambda sent: sent[1:]),
+    "stream without a stop reason": damaged(lambda sent: [*sent[:-2], sent[-1]]),
+    "stream that loses its connection": damaged(lambda sent: sent[:-1], **{"content-length": 10**6}),
+    "garbled event": damaged(lambda sent: [*sent[:-1], "data: <html>\n\n", sent[-1]]),
+    "error event": error_event(),
+    "empty stream": Http(200, "", {"content-type": "text/event-stream"}),
     "refusal": _spoiled("refusal"),
     "max_tokens": _spoiled("max_tokens"),
     "cut-off JSON": _spoiled("max_tokens", keep=40),
@@ -142,6 +169,8 @@ BAD = {
 class FakeModel:
     def __init__(self, latency=0.0):
         self.latency = latency
+        self.streams = True
+        """If false, `stream` is ignored and every reply is one JSON body."""
         self.workspace = None
         """With an id here, the key belongs to an organisation, and each request must name that workspace."""
         self.requests = []
@@ -181,30 +210,50 @@ class FakeModel:
         self._server.shutdown()
         self._server.server_close()
 
-    def respond(self, path, request):
+    def respond(self, path, request, send):
+        """Answer a request. `send` takes an Http for the response's start, and then any further text."""
         with self._lock:
             self.requests.append(request)
-            if refused := refusal(path, request):
-                return error(*refused)
-            if self.workspace and request.headers.get("anthropic-workspace-id") != self.workspace:
-                return error(400, "anthropic-workspace-id is required")
+            if refused := self._refusal(path, request):
+                send(error(*refused))
+                return
             reply = self._script.pop(0) if self._script else self._always
             usage, prefixes = self._cache.bill(request)
             self._active += 1
             self.most_at_once = max(self.most_at_once, self._active)
-        self._stopped.wait(self.latency)
         try:
-            while callable(reply):
-                reply = reply(request)
+            self._stopped.wait(self.latency * FIRST_TOKEN)
+            reply = _resolved(reply, request)
+            if isinstance(reply, Message):
+                self._cache.keep(prefixes)
+                reply = self._begin(request, reply, usage, send)
+            self._stopped.wait(self.latency * (1 - FIRST_TOKEN))
+            self.before_end(request)
         finally:
             with self._lock:
                 self._active -= 1
-        if isinstance(reply, Http):
-            return reply
-        if not isinstance(reply, Message):
-            reply = text(reply if isinstance(reply, str) else json.dumps(reply))
-        self._cache.keep(prefixes)
-        return self._message(request, reply, usage)
+        send(reply)
+
+    def before_end(self, request):
+        """Replace this to hold back the end of a reply that has begun."""
+
+    def _refusal(self, path, request):
+        if refused := refusal(path, request):
+            return refused
+        if self.workspace and request.headers.get("anthropic-workspace-id") != self.workspace:
+            return 400, "anthropic-workspace-id is required"
+        return None
+
+    def _begin(self, request, reply, usage, send):
+        """Send the first event of a stream, and return what is left to send."""
+        message = self._message(request, reply, usage)
+        if not (self.streams and request.get("stream")):
+            body = json.dumps(message)
+            halves = [body[: len(body) // 2], body[len(body) // 2 :]]
+            return Http(200, "".join(reply.damage(halves)), reply.headers)
+        first, *rest = reply.damage(list(events(message)))
+        send(Http(200, first, {"content-type": "text/event-stream", "content-length": None, **reply.headers}))
+        return "".join(rest)
 
     def _message(self, request, reply, usage):
         turn = len(request["messages"])
@@ -215,7 +264,18 @@ class FakeModel:
         request.usage = usage | {"output_tokens": min(written, request["max_tokens"])}
         stop = reply.stop if written <= request["max_tokens"] else "max_tokens"
         head = {"id": "msg_1", "type": "message", "role": "assistant", "model": request["model"], "stop_sequence": None}
-        return Http(200, json.dumps(head | {"content": content, "stop_reason": stop, "usage": request.usage}))
+        return head | {"content": content, "stop_reason": stop, "usage": request.usage}
+
+
+def _resolved(reply, request):
+    """Return a scripted reply as a Message or an Http."""
+    while callable(reply):
+        reply = reply(request)
+    if isinstance(reply, (Message, Http)):
+        return reply
+    if isinstance(reply, str):
+        return text(reply)
+    return text(json.dumps(reply))
 
 
 class _Server(ThreadingHTTPServer):
@@ -230,16 +290,21 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = Request(json.loads(self.rfile.read(int(self.headers["content-length"]))))
         request.headers = {name.lower(): value for name, value in self.headers.items()}
-        response = self.server.model.respond(self.path, request)
-        if response.status:
-            body = response.body.encode()
-            self.send_response(response.status)
+        self.server.model.respond(self.path, request, self._send)
+
+    def _send(self, part):
+        if isinstance(part, str):
+            self.wfile.write(part.encode())
+        elif part.status:
+            body = part.body.encode()
+            self.send_response(part.status)
             for name, value in {
                 "content-type": "application/json",
                 "content-length": len(body),
-                **response.headers,
+                **part.headers,
             }.items():
-                self.send_header(name, str(value))
+                if value is not None:
+                    self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(body)
 

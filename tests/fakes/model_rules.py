@@ -42,7 +42,6 @@ def _problems(request):
     yield from (f"{key}: Extra inputs are not permitted" for key in request.keys() - KEYS)
     blocks, messages = request.blocks, request["messages"]
     checks = {
-        "This fake doesn't stream": request.get("stream"),
         "Thinking can't be disabled": request.get("thinking", {}).get("type") == "disabled",
         "Forced tool_choice is not supported": request.get("tool_choice", {}).get("type") in ("any", "tool"),
         "Prefill is not supported": messages[-1]["role"] != "user",
