@@ -1,8 +1,8 @@
 """Twenty criteria on one 41 KB document, against the scripted model with two seconds of latency a call.
 
-Billed input counts a cache write as 1.25 tokens and a cache read as 0.1, at four bytes to a token. If `promptfoo` and
-`bwrap` are on the PATH, `llm-rubric` grades the same criteria, in a namespace that has only loopback: promptfoo posts
-telemetry even when that is turned off.
+A reply begins after a quarter of that. Billed input counts a cache write as 1.25 tokens and a cache read as 0.1. If
+`promptfoo` and `bwrap` are on the PATH, `llm-rubric` grades the same criteria, in a namespace that has only loopback:
+promptfoo posts telemetry even when that is turned off. Each tool's time is its best of three cold runs, taken in turn.
 """
 
 import json
@@ -16,11 +16,15 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from bot.verify.judge.judge import MAX_PARALLEL_TASKS
 from tests.fakes.model import FakeModel, verdict
 from tests.fakes.model_rules import tokens
 
 ROOT = Path(__file__).parents[1]
-LATENCY, MOST_SECONDS, MOST_BILLED = 2, 10, 0.25
+LATENCY = 2
+MOST_SECONDS = 10
+MOST_BILLED = 0.2
+REPEATS = 3
 CRITERIA = [f"Section {n} says who does the work and by when" for n in range(1, 21)]
 PRICES = {"input_tokens": 1, "cache_creation_input_tokens": 1.25, "cache_read_input_tokens": 0.1}
 LOOPBACK_ONLY = [
@@ -75,23 +79,20 @@ def idyll(folder: Path) -> list[Run]:
 
 
 def promptfoo(folder: Path) -> list[Run]:
-    """Its default of four calls at once, then as many as idyll makes."""
-    runs = []
-    for at_once in ("4", "20"):
-        with FakeModel(LATENCY) as model:
-            model.always({"pass": True, "score": 1, "reason": "The evidence says so."})
-            # A model that promptfoo knows: to others it sends `temperature`, which the scripted model refuses.
-            grader = {"id": "anthropic:messages:claude-sonnet-5-5", "config": {"apiBaseUrl": model.url}}
-            config = {
-                "prompts": ["{{plan}}"],
-                "providers": ["echo"],
-                "defaultTest": {"vars": {"plan": "file://plan.md"}, "options": {"provider": grader}},
-                "tests": [{"assert": [{"type": "llm-rubric", "value": criterion}]} for criterion in CRITERIA],
-            }
-            (folder / "config.json").write_text(json.dumps(config))
-            command = ["promptfoo", "eval", "-c", "config.json", "--no-table", "-j", at_once]
-            runs.append(timed(f"promptfoo -j {at_once}, cold", command, folder, model))
-    return runs
+    """Run it with as many calls at once as idyll makes."""
+    with FakeModel(LATENCY) as model:
+        model.always({"pass": True, "score": 1, "reason": "The evidence says so."})
+        # A model that promptfoo knows: to others it sends `temperature`, which the scripted model refuses.
+        grader = {"id": "anthropic:messages:claude-sonnet-5-5", "config": {"apiBaseUrl": model.url}}
+        config = {
+            "prompts": ["{{plan}}"],
+            "providers": ["echo"],
+            "defaultTest": {"vars": {"plan": "file://plan.md"}, "options": {"provider": grader}},
+            "tests": [{"assert": [{"type": "llm-rubric", "value": criterion}]} for criterion in CRITERIA],
+        }
+        (folder / "config.json").write_text(json.dumps(config))
+        command = ["promptfoo", "eval", "-c", "config.json", "--no-table", "-j", str(MAX_PARALLEL_TASKS)]
+        return [timed(f"promptfoo -j {MAX_PARALLEL_TASKS}, cold", command, folder, model)]
 
 
 def in_new_folder(tool) -> list[Run]:
@@ -102,32 +103,45 @@ def in_new_folder(tool) -> list[Run]:
         return tool(folder)
 
 
-def peer() -> list[Run]:
-    if not (shutil.which("promptfoo") and shutil.which("bwrap")):
-        print("promptfoo is left out: it and bwrap must both be on the PATH.")
-        return []
-    inside = "import json; from benchmarks.judge import *; print(json.dumps(in_new_folder(promptfoo)))"
-    done = subprocess.run(
-        [*LOOPBACK_ONLY, "--", sys.executable, "-c", inside], cwd=ROOT, capture_output=True, text=True
-    )
+def promptfoo_in_a_namespace() -> Run:
+    inside = "import json; from benchmarks.judge import *; print(json.dumps(in_new_folder(promptfoo)[0]))"
+    command = [*LOOPBACK_ONLY, "--", sys.executable, "-c", inside]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     if done.returncode:
-        print(f"promptfoo is left out: {done.stderr[-2000:]}")
-        return []
-    return [Run(*run) for run in json.loads(done.stdout)]
+        sys.exit(done.stderr[-2000:])
+    return Run(*json.loads(done.stdout))
+
+
+def fastest(runs: list[Run]) -> Run:
+    return min(runs, key=lambda run: run.seconds)
 
 
 def main() -> int:
+    colds = []
+    peers = []
+    for _ in range(REPEATS):
+        cold, *warm = in_new_folder(idyll)
+        colds.append(cold)
+        if shutil.which("promptfoo") and shutil.which("bwrap"):
+            peers.append(promptfoo_in_a_namespace())
+    cold = fastest(colds)
+    runs = [cold, *warm]
     resent = len(CRITERIA) * tokens([{"text": document()}])
-    cold, *warm = in_new_folder(idyll)
-    runs = [cold, *warm, *peer()]
-    print(f"{'Judge':24}{'time':>9}{'calls':>7}{'billed input':>14}{'of resending':>14}")
-    for run in runs:
-        print(f"{run.name:24}{run.seconds:7.2f} s{run.calls:7}{run.billed:14,.0f}{run.billed / resent:14.2f}")
     bounds = {
         f"at most {MOST_SECONDS} s cold": cold.seconds <= MOST_SECONDS,
         f"at most {MOST_BILLED} of the billed input of resending": cold.billed / resent <= MOST_BILLED,
         "no call when nothing changed": not any(run.calls for run in warm),
     }
+    if peers:
+        peer = fastest(peers)
+        runs.append(peer)
+        bounds["ahead of promptfoo at equal concurrency"] = cold.seconds < peer.seconds
+        bounds[f"at most {MOST_BILLED} of promptfoo's billed input"] = cold.billed / peer.billed <= MOST_BILLED
+    else:
+        print("promptfoo is left out: it and bwrap must both be on the PATH.")
+    print(f"{'Judge':24}{'time':>9}{'calls':>7}{'billed input':>14}{'of resending':>14}")
+    for run in runs:
+        print(f"{run.name:24}{run.seconds:7.2f} s{run.calls:7}{run.billed:14,.0f}{run.billed / resent:14.2f}")
     for bound, held in bounds.items():
         print(f"{'held' if held else 'MISSED':8}{bound}")
     return int(not all(bounds.values()))
