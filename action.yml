@@ -23,6 +23,10 @@ inputs:
     description: A person's token, which a round uses only to assign a task to a hosted agent. Copilot needs one.
   anthropic-workspace-id:
     description: The workspace for a key that isn't tied to one. By default, ANTHROPIC_WORKSPACE_ID from the job's environment.
+  second-base-url:
+    description: A server of its own for `second_model`. By default, IDYLL_SECOND_BASE_URL from the job's environment.
+  second-api-key:
+    description: The key for that server, which only a round is given. By default, IDYLL_SECOND_API_KEY from the job's environment.
   order:
     description: One entry of a round's `measure` or `work` output, as JSON.
   results:
@@ -64,4 +68,6 @@ runs:
         IDYLL_API_KEY: ${{ inputs.anthropic-api-key }}
         IDYLL_ASSIGN_TOKEN: ${{ inputs.mode == 'round' && inputs.assign-token || '' }}
         IDYLL_WORKSPACE_ID: ${{ inputs.anthropic-workspace-id }}
+        IDYLL_GIVEN_SECOND_URL: ${{ inputs.second-base-url }}
+        IDYLL_GIVEN_SECOND_KEY: ${{ inputs.mode == 'round' && inputs.second-api-key || '' }}
         GITHUB_TOKEN: ${{ (inputs.mode == 'round' || inputs.mode == 'prepare') && inputs.github-token || '' }}

@@ -41,8 +41,10 @@ install() (
 [ -z "${IDYLL_RESULTS:-}" ] || mkdir -p "$IDYLL_RESULTS"
 [ -z "${IDYLL_API_KEY:-}" ] || export ANTHROPIC_API_KEY="$IDYLL_API_KEY"
 [ -z "${IDYLL_WORKSPACE_ID:-}" ] || export ANTHROPIC_WORKSPACE_ID="$IDYLL_WORKSPACE_ID"
+[ -z "${IDYLL_GIVEN_SECOND_URL:-}" ] || export IDYLL_SECOND_BASE_URL="$IDYLL_GIVEN_SECOND_URL"
+[ -z "${IDYLL_GIVEN_SECOND_KEY:-}" ] || export IDYLL_SECOND_API_KEY="$IDYLL_GIVEN_SECOND_KEY"
 [ -n "${GITHUB_TOKEN:-}" ] || unset GITHUB_TOKEN
-unset IDYLL_API_KEY
+unset IDYLL_API_KEY IDYLL_GIVEN_SECOND_KEY
 
 # -I keeps the workspace and PYTHONPATH off the import path, so no folder of the repository can pass for our code.
 exec "$home/venv/bin/python" -I -u -X utf8 -c '

@@ -58,7 +58,7 @@ def _is_slow(item):
 def clean_environment(monkeypatch, tmp_path_factory):
     """No credential, cache or Git setting of the machine's reaches a test."""
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "GITHUB_", "GH_", "XDG_", "GIT_")):
+        if name.startswith(("ANTHROPIC_", "IDYLL_SECOND_", "GITHUB_", "GH_", "XDG_", "GIT_")):
             monkeypatch.delenv(name)
     home = tmp_path_factory.mktemp("home")
     (home / ".gitconfig").write_text(GIT_CONFIG)

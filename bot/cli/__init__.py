@@ -1,5 +1,6 @@
 """The command line, and the only place that builds adapters."""
 
+import atexit
 import gc
 import signal
 import sys
@@ -71,6 +72,7 @@ def _ending_as_ctrl_c() -> Iterator[None]:
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line. This is the one boundary at which a person's mistake becomes advice and exit code 2."""
     gc.set_threshold(100_000)  # records are many small objects that all stay alive: sweeping them often is wasted
+    atexit.register(gc.freeze)  # the last sweep over the SDK's classes would take a third as long as importing them
     if arguments is None:
         arguments = sys.argv[1:]
     try:

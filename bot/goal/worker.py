@@ -163,6 +163,8 @@ def _read_list_setting(key: str, value: object, folder: str) -> tuple[str, ...]:
     for item in items:
         if key == "keys" and (not item.isidentifier() or item.startswith(("GITHUB_", "GH_", "ACTIONS_"))):
             raise IdyllError("`keys` takes the names of variables, like `OPENAI_API_KEY`, and none of GitHub's.")
+        if key == "keys" and item == "IDYLL_SECOND_API_KEY":
+            raise IdyllError(f"`{item}` is for the second judge alone. Give the worker a key of its own.")
         if key == "may_edit" and paths.split_section(item)[1]:
             raise IdyllError(f"`may_edit` takes whole files. To keep a part of `{item}` as it is, lock it.")
         paths.matching([], folder, item)  # This raises IdyllError for a pattern that can't be used.

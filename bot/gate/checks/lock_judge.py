@@ -68,7 +68,7 @@ def contradictions(
         return {}, unread
     stated = "\n".join(f"<decision name={json.dumps(name)}>\n{text}\n</decision>" for name, text in decisions.items())
     blocks = [stated, "\n\n".join(as_data(path, diff.shown) for path, diff in diffs.items())]
-    key = digest(SYSTEM, after.idyll.settings.model, *blocks)
+    key = judge.model_client.cache_key(digest(SYSTEM, after.idyll.settings.model, *blocks))
     with suppress(KeyError, ValueError, AttributeError):
         cached = json.loads(judge.cache[key])
         return {name: Contradiction(path, quote, why) for name, (path, quote, why) in cached.items()}, unread

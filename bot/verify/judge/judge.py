@@ -57,7 +57,7 @@ class Judge:
 
     def answer(self, tasks: Sequence[JudgeTask], fresh: bool = False) -> list[Result]:
         """Return the model's own verdicts, whatever a person has said of them. Equal tasks are asked once."""
-        keys = [task.key for task in tasks]
+        keys = [self.model_client.cache_key(task.key, second=len(task.models) > 1) for task in tasks]
         answers: dict[str, Judgement | ModelError] = {}
         unanswered = {}
         for key, task in dict(zip(keys, tasks, strict=True)).items():
@@ -143,6 +143,7 @@ class Judge:
         """Yield each task's key and answer as it arrives."""
         if not tasks:
             return
+        self.model_client.start_loading()
         from multiprocessing.pool import ThreadPool
 
         self._progress(0, len(tasks))

@@ -106,20 +106,29 @@ class JudgeTask:
 
     def ask(self, model_client: ModelClient, background: Background) -> Judgement:
         """Ask each model for its opinion. Raise ModelError if a call fails."""
-        opinions = tuple(self._opinion(model_client, background, model) for model in self.models)
-        return Judgement(self.scope.today, opinions, background.unread)
+        opinions = [self._opinion(model_client, background, second=False)]
+        if self.scope.idyll.settings.second_model:
+            opinions.append(self._opinion(model_client, background, second=True))
+        return Judgement(self.scope.today, tuple(opinions), background.unread)
 
     def consult(
-        self, model_client: ModelClient, background: Background, model: str, system: str, schema: Schema, more: str = ""
+        self,
+        model_client: ModelClient,
+        background: Background,
+        model: str,
+        system: str,
+        schema: Schema,
+        more: str = "",
+        second: bool = False,
     ) -> tuple[dict[str, Any], str]:
         """Show a model the evidence, then `more`, then the criterion. Return its reply, and how much it read."""
         settings = self.scope.idyll.settings
         question = prompt.question(self.criterion, self.scope, self.examples)
         blocks: list[str | Cached] = [Cached(background.text), more, question]
         if background.whole:
-            return model_client.ask(settings, system, blocks, schema, (), model, MAX_TURNS), ""
+            return model_client.ask(settings, system, blocks, schema, (), model, MAX_TURNS, second=second), ""
         reader = self._reader()
-        reply = model_client.ask(settings, system, blocks, schema, reader.tools, model, MAX_TURNS)
+        reply = model_client.ask(settings, system, blocks, schema, reader.tools, model, MAX_TURNS, second=second)
         return reply, _coverage(reader, self.evidence)
 
     def _figures(self, unread: Sequence[str], library: Library) -> str:
@@ -130,8 +139,11 @@ class JudgeTask:
         except IdyllError:  # Records that can't be measured can still be read.
             return ""
 
-    def _opinion(self, model_client: ModelClient, background: Background, model: str) -> Opinion:
-        reply, coverage = self.consult(model_client, background, model, prompt.SYSTEM, prompt.SCHEMA)
+    def _opinion(self, model_client: ModelClient, background: Background, second: bool) -> Opinion:
+        model = self.models[0]
+        if second:
+            model = self.models[1]
+        reply, coverage = self.consult(model_client, background, model, prompt.SYSTEM, prompt.SCHEMA, second=second)
         dated = bool(ABOUT_TIME.search(self.criterion.text))
         return opinion_of(reply, model, self.evidence, self.scope.idyll.folder, coverage, dated)
 
