@@ -97,9 +97,10 @@ class Change:
         criteria = [criterion for criterion in self.idyll.criteria if self.changed_evidence(criterion)]
         before = self.results_before(criteria)
         after = self.results_after(criteria)
-        return tuple(self._compare(criterion, before[criterion.id], after[criterion.id]) for criterion in criteria)
+        return tuple(self.compare(criterion, before[criterion.id], after[criterion.id]) for criterion in criteria)
 
-    def _compare(self, criterion: Criterion, before: Result, after: Result) -> Comparison:
+    def compare(self, criterion: Criterion, before: Result, after: Result) -> Comparison:
+        """Compare a criterion's two results, sampling a noisy number and following the judge's findings."""
         has_numbers = has_number(criterion, before) and has_number(criterion, after)
         if not has_numbers and not (before.findings and after.judgement):
             return Comparison(criterion, before, after)

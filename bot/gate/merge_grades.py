@@ -35,9 +35,9 @@ class GradedMerge:
 def grade_merge(context: Context, pull: Pull, aims: Sequence[Aim]) -> GradedMerge | None:
     """Grade a merged pull request at each aim. Return None while a result is still to come."""
     repository = context.repository
-    if not _fetch(context, pull, [pull.merge, pull.head]):
+    if not fetch_closed(context, pull, [pull.merge, pull.head]):
         return GradedMerge(dict.fromkeys(aims, NEVER_CHECKED))
-    tip = _tip_before_merge(repository, pull)
+    tip = tip_before_merge(repository, pull)
     gate = gate_commits(context, tip, pull.merge)
     graded = _grade(context, pull, aims, gate, tip)
     if graded:
@@ -48,7 +48,7 @@ def grade_merge(context: Context, pull: Pull, aims: Sequence[Aim]) -> GradedMerg
 def grade_again(context: Context, pull: Pull, aims: Sequence[Aim]) -> Mapping[Aim, tuple[Grade, str]] | None:
     """Work out the grades of an unmerged pull request whose gate the ledger has lost. Return None while they wait."""
     start = None
-    if context.github.gate_status(pull.head) and _fetch(context, pull, [pull.head]):
+    if context.github.gate_status(pull.head) and fetch_closed(context, pull, [pull.head]):
         start = context.repository.merge_base(context.branches.base, pull.head)
     if not start:
         return dict.fromkeys(aims, NEVER_CHECKED)
@@ -61,7 +61,7 @@ def may_wait(context: Context, pull: Pull) -> bool:
     return bool(pull.closed and pull.closed > context.now - LONGEST_WAIT)
 
 
-def _fetch(context: Context, pull: Pull, commits: Sequence[str]) -> bool:
+def fetch_closed(context: Context, pull: Pull, commits: Sequence[str]) -> bool:
     """Fetch a closed pull request's commits. Return False if they are gone, as after history was rewritten."""
     try:
         context.repository.fetch(commits=commits)
@@ -116,7 +116,7 @@ def _as_it_was(context: Context, aim: Aim, snapshot: Snapshot) -> tuple[Idyll, C
     return Idyll(aim.folder, ""), None
 
 
-def _tip_before_merge(repository: Repository, pull: Pull) -> str:
+def tip_before_merge(repository: Repository, pull: Pull) -> str:
     """Return the default branch's tip before a merge, a squash or a rebase.
 
     A rebase lands several commits. They are recognised by their messages and dates, which it keeps.

@@ -10,10 +10,12 @@ from bot.core.github import GitHub, Pull
 from bot.core.idyll import Settings
 from bot.core.repository import Interrupted, Revision
 from bot.gate import forks
+from bot.gate.checks.locks import locks
 from bot.gate.checks.records import own_grade
 from bot.gate.decisions import decision_on, read_approvals
 from bot.gate.findings import Finding, FindingKind, Gate
 from bot.gate.pull_messages import fork_finding
+from bot.gate.reopened import is_vouched_for
 from bot.gate.run import CHECKS, run_gate
 from bot.sync.context import Context
 from bot.verify.verifier import Verifier
@@ -28,6 +30,7 @@ def gate_commits(context: Context, base: str, head: str, pull: Pull | None = Non
     Give `pull` while it is open, because a fork's code must not run here until it is merged.
     """
     checks = list(CHECKS)
+    checks[checks.index(locks)] = partial(locks, vouched_for=partial(is_vouched_for, context.ledger, pull))
     if pull:
         checks.append(partial(own_grade, f"pr-{pull.number}"))
     gate_with = partial(

@@ -35,6 +35,7 @@ CHECKS: tuple[GateCheck, ...] = (
     goalposts,
     records.rewritten_contact,
     records.protected_files,
+    records.soul,
     records.unprotected_scripts,
     records.self_reported,
     locks.new_locks,

@@ -42,7 +42,7 @@ def prose_comparisons(change: Change) -> list[Comparison]:
         return []
     before = change.results_before(criteria)
     after = change.results_after(criteria)
-    return [Comparison(criterion, before[criterion.id], after[criterion.id]) for criterion in criteria]
+    return [change.compare(criterion, before[criterion.id], after[criterion.id]) for criterion in criteria]
 
 
 def changed_prose(change: Change, criterion: Criterion) -> list[str]:

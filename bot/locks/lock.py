@@ -1,6 +1,6 @@
 """A lock is a decision that a person's merge has settled. Each is one file in registers/locks/."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -8,7 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 from bot.core import paths
-from bot.core.decisions import read_decisions
+from bot.core.decisions import Decision, read_decisions
 from bot.core.errors import IdyllError, did_you_mean, nearest
 from bot.core.markdown import Page, read_page, write_page
 from bot.core.snapshot import Snapshot
@@ -121,9 +121,9 @@ def free_lock_path(snapshots: Sequence[Snapshot], folder: str, words: str) -> st
     return path
 
 
-def is_reopened(snapshot: Snapshot, lock: Lock) -> bool:
-    """Return whether a `reopen` decision names this lock, and not an earlier one of the same name."""
-    for decision in read_decisions(snapshot, lock.folder, "reopen"):
+def is_reopened(snapshot: Snapshot, lock: Lock, counts: Callable[[Decision], bool] = lambda decision: True) -> bool:
+    """Return whether a `reopen` decision that counts names this lock, and not an earlier one of the same name."""
+    for decision in filter(counts, read_decisions(snapshot, lock.folder, "reopen")):
         if "was" in decision.fields:
             same_lock = decision.fields["was"] == lock.fingerprint
         else:  # A person wrote the file.

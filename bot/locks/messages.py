@@ -46,6 +46,14 @@ def reopen_reply(lock: Lock) -> Doc:
     return [(Strong(f"The lock `{lock.name}` is reopened."), " It holds until the proposal to lift it is merged.")]
 
 
+def lifted_here(lock: Lock) -> Doc:
+    return [(Strong(f"The lock `{lock.name}` is reopened."), " Merging this pull request lifts it and records why.")]
+
+
+def unlocked(names: Sequence[str]) -> Doc:
+    return [(Strong("Merging this locks nothing."), f" Taken off: {listing([f'`{name}`' for name in names])}.")]
+
+
 def lift_pull_body(lock: Lock, who: str, why: str) -> Doc:
     return [f"Merge this to lift the lock `{lock.name}`: “{lock.decision}”", f"{who} reopened it: “{why}”"]
 
@@ -62,13 +70,17 @@ def selection_title(picks: Sequence[Pick]) -> str:
 
 def selection(picks: Sequence[tuple[Pick, str]], lock: Lock | None, aims: Sequence[Aim]) -> Doc:
     """Describe a selection's pull request. Each pick comes with the commit that it was taken from."""
-    parts = [
-        (Code(pick.written.partition(":")[2]), " from ", _source_link(pick), f" at {sha[:7]}") for pick, sha in picks
-    ]
+    parts = [(_part_name(pick), " from ", _source_link(pick), f" at {sha[:7]}") for pick, sha in picks]
     locking: Line = ""
     if lock:
-        locking = ("Merging also locks these parts. To merge without that, delete ", Code(lock.path), ".")
+        locking = ("Merging also locks what is kept. To merge without that, say ", Command("unlock"), ".")
     return ["This keeps:", Items(parts), locking, *(aim.line for aim in aims)]
+
+
+def _part_name(pick: Pick) -> Span:
+    if not pick.path:
+        return "Everything"
+    return Code(pick.written.partition(":")[2])
 
 
 def _source_link(pick: Pick) -> Span:

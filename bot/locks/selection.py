@@ -12,7 +12,7 @@ from bot.core.saving import saved_as_before
 from bot.core.snapshot import Blob, Snapshot
 from bot.llm.file_tools import text_of
 from bot.locks.lock import Lock, Passage
-from bot.locks.splice import Splice, splice
+from bot.locks.splice import Splice, cannot_split, splice
 
 MAX_LINES = 20_000
 _LINES = re.compile(r"(?i)(.+?)(?::L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?")
@@ -25,17 +25,24 @@ class Pick:
 
     written: str
     path: str
+    """It is empty for a whole candidate."""
     heading: str = ""
     lines: tuple[int, int] | None = None
     source: str = ""
     """Whose it is: a pull request's number, or a branch."""
 
 
+Placed = tuple[Pick, Splice | None]
+"""A pick, and where it goes in the base's file. A whole file has no splice."""
+
+
 def read_pick(written: str, folder: str) -> Pick:
-    """Read a candidate and a part of it, such as `#12:essay.md#Intro`."""
-    source, _, place = written.partition(":")
+    """Read a whole candidate, such as `#12`, or a part of one, such as `#12:essay.md#Intro`."""
+    source, colon, place = written.partition(":")
+    if source.lstrip("#") and not colon:
+        return Pick(written, "", source=source.lstrip("#"))
     if not source.lstrip("#") or not place:
-        forms = "`#12:essay.md`, `#12:essay.md#Intro` or `#12:essay.md:L30-36`"
+        forms = "`#12`, `#12:essay.md`, `#12:essay.md#Intro` or `#12:essay.md:L30-36`"
         raise IdyllError(f"`{written}` doesn't name a candidate and a part of it. Write {forms}.")
     return replace(read_place(place, folder), written=written, source=source.lstrip("#"))
 
@@ -50,7 +57,7 @@ def read_place(written: str, folder: str) -> Pick:
 
 
 def combine_picks(base: Snapshot, picks: Sequence[tuple[Pick, Snapshot]]) -> dict[str, Blob | bytes | str | None]:
-    """Return the changes that put each pick in the base. Raise IdyllError where two would take the same place."""
+    """Return the changes that put each pick in the base. Raise IdyllError where two can't share a place."""
     changes: dict[str, Blob | bytes | str | None] = {}
     for path in dict.fromkeys(pick.path for pick, _ in picks):
         picks_here = [(pick, draft) for pick, draft in picks if pick.path == path]
@@ -76,10 +83,13 @@ def with_pins(lock: Lock, picks: Sequence[tuple[Pick, Snapshot]]) -> Lock:
 
 def _combine_file(base: Snapshot, path: str, picks: Sequence[tuple[Pick, Snapshot]]) -> Blob | bytes | str | None:
     """Return one file with all of its picks in it, or None if the pick deletes it."""
-    placed = [(pick, _place_in_base(base, pick, draft)) for pick, draft in picks]
+    placed = _join_rivals([(pick, _place_in_base(base, pick, draft)) for pick, draft in picks])
     for (first, first_place), (second, second_place) in combinations(placed, 2):
         if _overlap(first_place, second_place):
             raise IdyllError(f"`{first.written}` and `{second.written}` overlap. Keep one, or select smaller parts.")
+    for pick, place in placed:
+        if place and place.part_of:
+            raise IdyllError(f"`{pick.written}`: {cannot_split(place.part_of)}")
     splices = [place for _, place in placed if place]
     if not splices:
         _, draft = picks[0]
@@ -92,10 +102,47 @@ def _combine_file(base: Snapshot, path: str, picks: Sequence[tuple[Pick, Snapsho
     return saved_as_before(base, path, "\n".join(lines))
 
 
+def _join_rivals(placed: Sequence[Placed]) -> list[Placed]:
+    """Join the paragraphs that several candidates offer for one passage. They replace it, in the order given."""
+    joined: list[Placed] = []
+    taken: set[int] = set()
+    for index, (pick, place) in enumerate(placed):
+        if index in taken:
+            continue
+        rivals = _rivals_of(index, placed)
+        if len({placed[rival][0].source for rival in rivals}) < 2:
+            joined.append((pick, place))
+            continue
+        taken.update(rivals)
+        joined.append((pick, _one_after_another(list(rivals.values()))))
+    return joined
+
+
+def _rivals_of(index: int, placed: Sequence[Placed]) -> dict[int, Splice]:
+    """Return, by index, the picks that rewrite the same passage as one of them, which is among them."""
+    _, own = placed[index]
+    if not own or not own.passage:
+        return {}
+    start, end = own.passage
+    rivals = {}
+    for other, (_, place) in enumerate(placed):
+        if place and place.passage and place.passage[0] < end and start < place.passage[1]:
+            rivals[other] = place
+    return rivals
+
+
+def _one_after_another(rivals: Sequence[Splice]) -> Splice:
+    passages = [rival.passage for rival in rivals if rival.passage]
+    texts = dict.fromkeys("\n".join(rival.lines).strip("\n") for rival in rivals)
+    lines = "\n\n".join(texts).split("\n")
+    return Splice(min(start for start, _ in passages), max(end for _, end in passages), lines)
+
+
 def _overlap(first: Splice | None, second: Splice | None) -> bool:
     if not first or not second:
         return True
-    return first == second or (first.start < second.end and second.start < first.end)
+    same = (first.start, first.end, first.lines) == (second.start, second.end, second.lines)
+    return same or (first.start < second.end and second.start < first.end)
 
 
 def _place_in_base(base: Snapshot, pick: Pick, draft: Snapshot) -> Splice | None:

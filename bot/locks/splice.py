@@ -28,6 +28,10 @@ class Splice:
     start: int
     end: int
     lines: Sequence[str]
+    passage: Range | None = None
+    """The lines of the base that the draft rewrites here, if these are whole paragraphs of that rewrite."""
+    part_of: Range | None = None
+    """The draft's lines that these can't be split from, unless a rival rewrite gives the rest."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,11 @@ def splice(old: Sequence[str], new: Sequence[str], start: int, end: int) -> Spli
     new_units = paragraphs(new)
     match = _match(old, paragraphs(old), new, new_units, picked)
     stands_alone = any(unit[0] == start for unit in new_units) and any(unit[1] == end for unit in new_units)
+    passage = None
+    if stands_alone:
+        passage = _passage_rewritten(old, new, picked, match)
+    if match.new != picked and passage:
+        return Splice(*match.old, new[start:end], passage, part_of=match.new)
     if match.new != picked:  # It is part of a paragraph, such as some lines of a list.
         if old_lines := _single_lines(match.old):
             match = _match(old, old_lines, new, _single_lines(match.new), picked)
@@ -68,9 +77,7 @@ def splice(old: Sequence[str], new: Sequence[str], start: int, end: int) -> Spli
             match = _Match(match.old, picked, match.at_top)
             stands_alone = True
     if match.new != picked:
-        whole = f"L{match.new[0] + 1}-{match.new[1]}"
-        message = f"These lines are part of a longer rewrite, which can't be split. Select all of it: `{whole}`."
-        raise IdyllError(message)
+        raise IdyllError(cannot_split(match.new))
 
     lines = list(new[start:end])
     old_start, old_end = match.old
@@ -79,7 +86,32 @@ def splice(old: Sequence[str], new: Sequence[str], start: int, end: int) -> Spli
             lines.append("")
         else:
             lines.insert(0, "")
-    return Splice(old_start, old_end, lines)
+    return Splice(old_start, old_end, lines, passage)
+
+
+def cannot_split(rewrite: Range) -> str:
+    whole = f"L{rewrite[0] + 1}-{rewrite[1]}"
+    return f"These lines are part of a longer rewrite, which can't be split. Select all of it: `{whole}`."
+
+
+def rewrites(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[list[Range], list[Range]]]:
+    """Yield each run of paragraphs that differs, as the old paragraphs and the new ones."""
+    old_units = paragraphs(old)
+    new_units = paragraphs(new)
+    matcher = SequenceMatcher(None, _words_of(old, old_units), _words_of(new, new_units), autojunk=False)
+    for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if kind != "equal":
+            yield old_units[old_start:old_end], new_units[new_start:new_end]
+
+
+def _passage_rewritten(old: Sequence[str], new: Sequence[str], picked: Range, match: _Match) -> Range | None:
+    """Return the old lines that some paragraphs rewrite. Where one grew into several, each of them rewrites it."""
+    if match.old[0] < match.old[1]:
+        return match.old
+    for was, now in rewrites(old, new):
+        if len(was) == 1 and now and now[0][0] <= picked[0] and picked[1] <= now[-1][1]:
+            return was[0]
+    return None
 
 
 def _single_lines(lines: Range) -> list[Range]:

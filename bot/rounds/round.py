@@ -6,6 +6,7 @@ from bot.core import paths
 from bot.core.idyll import Broken
 from bot.core.result import Report
 from bot.gate.closed_pulls import grade_closed_pulls
+from bot.gate.offered_locks import offer_locks
 from bot.gate.step import gate_own_pulls, gate_peoples_pulls
 from bot.rounds.state_pull import propose_state
 from bot.rounds.status_issue import update_status_issues
@@ -70,6 +71,7 @@ STEPS: tuple[Callable[[Context], None], ...] = (
     gate_peoples_pulls,
     post_checks,
     offer_inbox,
+    offer_locks,
     propose_state,
     update_status_issues,
     update_task_issues,

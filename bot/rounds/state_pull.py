@@ -10,6 +10,8 @@ from bot.core.effects import Proposal, SetRow
 from bot.core.saving import saved_as_before
 from bot.core.snapshot import Snapshot
 from bot.core.text import Plain, digest
+from bot.gate.offered_locks import offered_locks
+from bot.locks.messages import carried_lock
 from bot.progress import state_file
 from bot.progress.attempts import Attempt, read_attempts
 from bot.progress.progress import Progress
@@ -60,9 +62,15 @@ def _plan(context: Context) -> Plan:
         added += unmerged
         basis.append((_verdicts_of(merged), _verdicts_of(wanted), tuple(attempt.key for attempt in unmerged)))
 
+    locks = offered_locks(context)
+    changes |= {lock.path: lock.text.encode() for lock in locks}
+    basis += [lock.fingerprint for lock in locks]
+
     waiting = not context.options.last and any(progress.measuring for progress in verified.progress)
     if (changes or verified.state.pending) and not waiting:
-        body = state_file.proposal_body(verified.progress, added)
+        body = list(state_file.proposal_body(verified.progress, added))
+        for lock in locks:
+            body += carried_lock(lock)
         yield [Proposal(paths.STATE_BRANCH, state_file.TITLE, changes, body, digest(*basis))]
     yield list(_forget_merged_attempts(context))
 

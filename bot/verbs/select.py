@@ -1,7 +1,7 @@
 """`select` combines parts of candidates into a new one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import click
 
@@ -9,15 +9,18 @@ from bot.core import paths
 from bot.core.doc import Doc
 from bot.core.effects import Proposal
 from bot.core.errors import IdyllError
-from bot.core.snapshot import Snapshot
+from bot.core.snapshot import Blob, Snapshot
 from bot.core.text import digest
 from bot.gate.findings import Gate, GateState
 from bot.gate.messages import gate_data, gate_doc
 from bot.gate.run import gate_snapshots
 from bot.locks import messages
+from bot.locks.combining import merge_candidates
 from bot.locks.lock import Lock, free_lock_path
+from bot.locks.proposed import holding, is_prose, written_passages
 from bot.locks.selection import Pick, combine_picks, read_pick, with_pins
 from bot.progress.aim import Aim
+from bot.progress.history import is_record
 from bot.verbs.shared.session import SHORTEST_SHA, Reply, Session, Verb, pass_session
 
 MOST_PARTS = 50
@@ -34,14 +37,14 @@ class Candidate:
 
 
 @click.command(cls=Verb)
-@click.argument("parts", metavar="CANDIDATE:PATH[#HEADING|:L1-9]...", nargs=-1, required=True)
+@click.argument("parts", metavar="CANDIDATE[:PATH[#HEADING|:L1-9]]...", nargs=-1, required=True)
 @click.option(
     "--for", "criterion_id", metavar="ID", help="The criterion that it attempts, if the candidates name none."
 )
 @click.option("--why", metavar="TEXT", default="", help="The reason to give in the lock.")
 @pass_session
 def command(session: Session, parts: tuple[str, ...], criterion_id: str | None, why: str) -> Reply:
-    """Make a new candidate from files, sections or lines of others, with a lock on what is kept.
+    """Make a new candidate from others, or from their files, sections or lines, with a lock on what is kept.
 
     A candidate is a pull request's number or, in a shell, a branch. A shell needs quotes round `#12`, or plain `12`.
     """
@@ -53,9 +56,11 @@ def command(session: Session, parts: tuple[str, ...], criterion_id: str | None, 
     names = dict.fromkeys(pick.source for pick in picks)
     candidates = {name: _find_candidate(session, name) for name in names}
     heads = [(pick, candidates[pick.source].head) for pick in picks]
-    drafts = [(pick, session.repository.snapshot(head)) for pick, head in heads]
-    changes = combine_picks(base, drafts)
-    if not base.changes_to(base.with_changes(changes)):
+    drafts = [(pick, session.repository.snapshot(head)) for pick, head in heads if pick.path]
+    merged = _with_whole_candidates(session, {pick.source: head for pick, head in heads if not pick.path})
+    selected = merged.with_changes(combine_picks(merged, drafts))
+    changes: dict[str, Blob | str | None] = dict(base.changes_to(selected))
+    if not changes:
         raise IdyllError("Those parts are the same as the base's, so there is nothing to propose.")
 
     if criterion_id:
@@ -64,7 +69,8 @@ def command(session: Session, parts: tuple[str, ...], criterion_id: str | None, 
         aims = list(dict.fromkeys(aim for candidate in candidates.values() for aim in candidate.aims))
     title = messages.selection_title(picks)
     lock_path = free_lock_path([base], idyll.folder, _lock_name(aims, picks))
-    lock = _lock_on_kept_parts(session, lock_path, f"{title}. {why}".strip(), drafts)
+    decision = Lock(idyll.folder, lock_path, f"{title}. {why}".strip(), session.scope.today, by=session.who())
+    lock = _lock_on_kept_parts(session, decision, drafts, merged, selected)
     if lock:
         changes[lock.path] = lock.text
 
@@ -83,18 +89,37 @@ def _lock_name(aims: Sequence[Aim], picks: Sequence[Pick]) -> str:
     if aims:
         return f"kept {aims[0].id}"
     without_extension = picks[0].path.rpartition(".")[0]
-    return f"kept {without_extension}"
+    return f"kept {without_extension or picks[0].source}"
+
+
+def _with_whole_candidates(session: Session, heads: Mapping[str, str]) -> Snapshot:
+    if not heads:
+        return session.committed
+    if session.request:
+        base = session.request.base
+    else:
+        base = session.commit("HEAD")
+    merged = merge_candidates(session.repository, base, heads, session.idyll.folder, session.verifier.clock.now)
+    return session.committed.with_changes(session.repository.snapshot(base).changes_to(merged))
 
 
 def _lock_on_kept_parts(
-    session: Session, path: str, decision: str, drafts: Sequence[tuple[Pick, Snapshot]]
+    session: Session, lock: Lock, drafts: Sequence[tuple[Pick, Snapshot]], merged: Snapshot, selected: Snapshot
 ) -> Lock | None:
-    """Return a lock that pins the parts, or None if all are deletions, which leave nothing to pin."""
-    kept = [(pick, draft) for pick, draft in drafts if pick.path in draft]
-    if not kept:
-        return None
-    lock = Lock(session.idyll.folder, path, decision, session.scope.today, by=session.who())
-    return with_pins(lock, kept)
+    """Return the lock with what is kept pinned, or None if that is nothing, as when every part is a deletion.
+
+    Of the whole candidates, which `merged` holds, it pins the new sentences that the parts left in `selected`.
+    """
+    base = session.committed
+    changed = [path for path, blob in base.changes_to(merged).items() if blob and is_prose(path)]
+    texts = {path: merged.text(path) for path in changed if not is_record(session.idyll, path)}
+    wholes = holding(lock, written_passages(lock.folder, base, selected, texts))
+    parts = with_pins(lock, [(pick, draft) for pick, draft in drafts if pick.path in draft])
+    if not parts.prose_only:
+        return replace(parts, passages=(*parts.passages, *wholes.passages))
+    if wholes.passages or wholes.about:
+        return wholes
+    return None
 
 
 def _gate_summary(gate: Gate) -> Doc:

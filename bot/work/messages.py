@@ -1,7 +1,7 @@
 """What the bot says when a job is asked for and when it is over, on GitHub and in a terminal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from bot.core.doc import Block, Code, Command, Doc, Group, Line, Link, Pre, Ref, Span, Strong, Table
@@ -11,6 +11,8 @@ from bot.progress.attempts import Grade
 from bot.work.job import Job, JobResult, Try
 from bot.work.job_messages import NO_CHANGE
 from bot.work.loop_messages import count_tries, tries_table
+from bot.work.rival_drafts import Draft
+from bot.work.rival_messages import select_line, side_by_side
 
 GATE_WORDS = {"pass": "Passes", "fail": "Fails", "pending": "Can't tell yet"}
 
@@ -34,6 +36,8 @@ class JobReport:
     """Whether the gate has yet to finish."""
     remark: str = ""
     """What the gate found, where there is no pull request to show it."""
+    draft: Draft = field(default_factory=Draft)
+    """What it wrote, if it has rivals."""
 
     @property
     def answered(self) -> bool:
@@ -95,7 +99,10 @@ def _batch_doc(reports: Sequence[JobReport]) -> Doc:
     for report in reports:
         if not report.pull:
             blocks.append(Group([Pre(report.result.message[:3000])], report.job.title))
-    if candidates > 1:
+    drafts = {str(report.pull or report.job.branch): report.draft for report in reports if report.draft.paragraphs}
+    if len(drafts) > 1:
+        blocks += [*side_by_side(drafts), *select_line(drafts)]
+    elif candidates > 1:
         blocks.append(("Merge one, or combine parts with ", Command("select"), "."))
     return blocks
 

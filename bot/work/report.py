@@ -15,6 +15,7 @@ from bot.work.job import JobResult
 from bot.work.messages import JobReport
 from bot.work.queue import LONGEST_WAIT, REPORT_KEY_PREFIX, JobQueue, issue_to_report_on
 from bot.work.repair import REPAIR_PREFIX
+from bot.work.rival_drafts import read_draft
 from bot.work.rows import JobRow
 
 
@@ -44,6 +45,8 @@ def _report_batch(context: Context, batch: str, rows: list[JobRow]) -> None:
             if about_findings:
                 context.reconciler.apply(EnsureComment(pull, REPORT_KEY_PREFIX + batch, about_findings, quiet=True))
         elif issue and (final or context.options.last) and not repaired:
+            if len(reports) > 1:
+                reports = [_with_draft(context, report) for report in reports]
             comment = [*messages.reports_doc(reports), *about_findings]
             context.reconciler.apply(EnsureComment(issue, REPORT_KEY_PREFIX + batch, comment))
         if final:
@@ -57,6 +60,14 @@ def _lone_new_pull(reports: list[JobReport]) -> int:
     if len(reports) > 1 or reports[0].job.revises:
         return 0
     return reports[0].pull
+
+
+def _with_draft(context: Context, report: JobReport) -> JobReport:
+    pull = context.branches.pull_of(report.job.branch)
+    if not pull:
+        return report
+    draft = read_draft(context.repository, context.verifier, context.branches.base, pull.head, report.job.aim)
+    return replace(report, draft=draft)
 
 
 def _record_if_fruitless(context: Context, row: JobRow) -> None:

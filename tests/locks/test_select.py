@@ -43,6 +43,36 @@ def test_each_part_takes_the_place_of_what_it_rewrites(parts, expected):
     assert selected(*parts) == expected
 
 
+@pytest.mark.parametrize("objection", ["A sharp objection.", "Some disagree, sharply."])
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_paragraphs_of_rival_rewrites_replace_the_passage_in_the_order_given(objection, order):
+    around = "The start.\n\n{}\n\nThe end.\n".format
+    drafts = {"1": around(f"{objection}\n\nA weak answer."), "2": around("Some disagree a bit.\n\nA strong reply.")}
+    parts = [["1:e.md:L3", "2:e.md:L5"][index] for index in order]
+    kept = "\n\n".join([objection, "A strong reply."][index] for index in order)
+    assert selected(*parts, old=around("Some disagree."), drafts=drafts) == around(kept)
+
+
+def test_a_lone_part_of_a_longer_rewrite_is_refused():
+    with pytest.raises(IdyllError, match="Select all of it: `L1-3`"):
+        selected("1:e.md:L1", old="Old.\n", drafts={"1": "One.\n\nTwo.\n"})
+
+
+def test_whole_candidates_are_combined_wherever_git_can(goal):
+    lock = "registers/locks/c1.md"
+    goal.commit({"IDEAL.md": ideal("run: true"), "e.md": OLD})
+    propose(goal, None, {"e.md": OLD.replace("cat", "dog"), lock: "Dogs.\n"}, "a")
+    propose(goal, None, {"e.md": OLD.replace("three", "four"), lock: "Four.\n", "a.py": "pass\n"}, "b")
+    propose(goal, None, {"e.md": OLD.replace("cat", "hen")}, "c")
+    assert "`c` conflicts with the base or `a`" in goal.idyll("select", "a", "c").err
+
+    done = goal.json("select", "a", "b")
+    goal.git("merge", done["branch"])
+    assert goal.read("e.md") == OLD.replace("cat", "dog").replace("three", "four")
+    assert goal.git("diff", "--name-only", "HEAD^").split() == ["a.py", "e.md", done["lock"]]
+    assert "The dog sat on the mat." in goal.read(done["lock"]) and "Rain" not in goal.read(done["lock"])
+
+
 def test_the_base_keeps_its_line_endings():
     assert selected("#2:e.md:L7", old=OLD.replace("\n", "\r\n")) == OLD.replace("Rain", "Snow").replace("\n", "\r\n")
 
@@ -50,7 +80,7 @@ def test_the_base_keeps_its_line_endings():
 @pytest.mark.parametrize(
     ("parts", "said"),
     [
-        (["#1:e.md:L9", "#2:e.md:L7"], "overlap"),
+        (["#1:e.md:L9", "#1:e.md:L7-9"], "overlap"),
         (["#1:e.md#A", "#2:e.md:L7"], "overlap"),
         (["#1:e.md", "#2:e.md#B"], "overlap"),
         (["#2:e.md:L13"], "Select all of it: `L13-14`"),
@@ -58,7 +88,7 @@ def test_the_base_keeps_its_line_endings():
         (["#2:e.md:L9-3"], "run from 1 to 18"),
         (["#2:e.md#D"], "no such section"),
         (["#2:f.md"], "no such file"),
-        (["e.md"], "doesn't name a candidate"),
+        (["#2:"], "doesn't name a candidate"),
     ],
 )
 def test_what_cannot_be_combined_is_refused(parts, said):

@@ -7,7 +7,8 @@ from bot.locks.lock import read_lock
 from bot.locks.sentences import new_sentences
 from tests.fakes.model import verdict
 from tests.folder import ideal
-from tests.work.workers import counting, worker
+from tests.gate.goals import gated
+from tests.work.workers import counting, reports, task, worker
 
 LOCK = "registers/locks/c1.md"
 SCENE = "At dawn the road is mine."
@@ -81,3 +82,59 @@ def test_a_revision_that_unsettles_it_withdraws_the_lock(bot, github):
 def test_a_worker_may_not_change_the_soul(goal):
     goal.commit(counting("echo Anything goes. > SOUL.md", may_edit="['**']") | {"SOUL.md": "Never lie.\n"})
     assert "`SOUL.md` holds the principles" in goal.json("work")["failure"]
+
+
+def test_a_persons_change_to_the_soul_is_shown(goal):
+    [finding] = gated(goal, {"IDEAL.md": ideal("run: true")}, {"SOUL.md": "Be brief.\n"})["findings"]
+    assert (finding["path"], finding["blocking"]) == ("SOUL.md", False)
+
+
+def test_a_comment_takes_the_lock_off_for_good(bot, github):
+    bot.push(essay())
+    bot.say("/idyll work")
+    [pull] = bot.pulls("idyll/work/")
+    assert bot.say("/idyll unlock", on=pull).startswith("**Merging this locks nothing.**")
+    github.merge(pull)
+    bot.run()
+    assert LOCK not in [*github.files(), *github.files("idyll/state")]
+
+
+def merge_a_persons_scene(bot, github):
+    bot.push(essay())
+    pull = github.open_pull({"essay.md": ESSAY.replace("I walk a lot.", SCENE)})
+    bot.run()
+    github.merge(pull)
+    bot.run()
+
+
+def test_the_lock_of_a_persons_merge_is_offered_in_the_standing_pull_request(bot, github):
+    merge_a_persons_scene(bot, github)
+    assert SCENE in bot.standing.body and LOCK not in github.files()
+    github.forget()
+    bot.run()
+    assert github.writes == []
+    github.merge(bot.standing)
+    assert locked_words(github.read(LOCK)) == [SCENE]
+
+
+def test_an_offer_that_is_taken_off_is_not_made_again(bot, github):
+    merge_a_persons_scene(bot, github)
+    bot.say("/idyll unlock", on=bot.standing)
+    assert LOCK not in github.files("idyll/state") and "/idyll unlock" not in bot.standing.body
+    github.merge(bot.standing)
+    bot.run()
+    assert bot.pulls() == []
+
+
+def test_diverge_shows_the_rival_passages_and_a_line_that_selects(bot, github):
+    bot.push(essay(f"if [ $IDYLL_TRY = 2 ]; then {SETTLE}; else printf 'Dull.\\n\\nDuller.\\n' > essay.md; fi"))
+    bot.say("/idyll diverge 2")
+    dull, vivid = bot.pulls("idyll/work/")
+    [table] = reports(bot, task(github))
+    assert f"| 1 | Dull. `{dull.number}:essay.md:L1` | {SCENE}" in table
+    assert "| Findings | " in table and "| **None: it holds.** |" in table
+    line = table.rpartition("\n")[2].strip("`")
+    assert line == f"/idyll select {vivid.number}:essay.md:L1-2"
+    bot.say(f"{line} {dull.number}:essay.md:L3")
+    [selection] = bot.pulls("idyll/select/")
+    assert github.read("essay.md", selection.branch) == ESSAY.replace("I walk a lot.", SCENE) + "\nDuller.\n"

@@ -3,7 +3,7 @@
 from inline_snapshot import snapshot
 
 from tests.folder import ideal
-from tests.threads.goals import issue, posts
+from tests.threads.goals import issue
 
 NOTICED = "The README still names the old install command."
 GOALS = {

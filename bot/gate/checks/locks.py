@@ -1,9 +1,10 @@
 """The base's locks hold. A candidate's own come into force only when it is merged."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from bot.core import paths
+from bot.core.decisions import Decision
 from bot.core.errors import IdyllError
 from bot.core.result import Reason
 from bot.core.snapshot import Snapshot
@@ -17,8 +18,8 @@ from bot.locks import pins
 from bot.locks.lock import Lock, is_reopened, lock_paths, read_lock
 
 
-def locks(change: Change) -> Iterator[Finding]:
-    """Block a change that breaks one of the base's locks."""
+def locks(change: Change, vouched_for: Callable[[Decision], bool] = lambda record: False) -> Iterator[Finding]:
+    """Block a change that breaks one of the base's locks. Its own `reopen` record counts if that is vouched for."""
     candidate = change.candidate
     for_judge = []
     for path in lock_paths(candidate.base, change.folder):
@@ -27,7 +28,7 @@ def locks(change: Change) -> Iterator[Finding]:
             if path not in candidate.changed:
                 message = f"A lock can't be read, so it holds nothing. {lock}"
                 yield Finding(FindingKind.UNREADABLE, message, path, unchecked=f"the lock `{path}`")
-        elif finding := _lock_file_changed(change, lock):
+        elif finding := _lock_file_changed(change, lock, vouched_for):
             yield finding
         elif broken := list(pins.broken_pins(lock, candidate.base, candidate.merged, candidate.changed)):
             first_path = broken[0][0]
@@ -51,7 +52,7 @@ def new_locks(change: Change) -> Iterator[Finding]:
             yield Finding(FindingKind.UNREADABLE, message, path, advice="Correct the pin, or remove it.")
 
 
-def _lock_file_changed(change: Change, lock: Lock) -> Finding | None:
+def _lock_file_changed(change: Change, lock: Lock, vouched_for: Callable[[Decision], bool]) -> Finding | None:
     """Report a change to the lock's own file. It blocks unless the lock was reopened."""
     merged = change.candidate.merged
     reopened_message = f"This lifts the reopened lock `{lock.name}`."
@@ -62,7 +63,7 @@ def _lock_file_changed(change: Change, lock: Lock) -> Finding | None:
             return None
         reopened_message = f"This changes the reopened lock `{lock.name}`."
         deed = "changes the lock's own file"
-    if is_reopened(change.candidate.base, lock):
+    if is_reopened(change.candidate.base, lock) or is_reopened(merged, lock, vouched_for):
         return Finding(FindingKind.REOPENED, reopened_message, lock.path)
     return _broken_lock(change, lock, lock.path, deed)
 

@@ -10,6 +10,7 @@ from bot.core.install import COPIED_ACTION, WORKFLOWS
 from bot.core.snapshot import Snapshot
 from bot.core.text import listing
 from bot.gate.change import Change
+from bot.gate.checks.contract import SOUL
 from bot.gate.findings import Finding, FindingKind
 from bot.progress.attempts import Attempt, read_attempts
 from bot.progress.comparison import Comparison, Move
@@ -64,6 +65,13 @@ def protected_files(change: Change) -> Iterator[Finding]:
     if edited := sorted(change.changed_matching([f"/{WORKFLOWS}/idyll*.yml", f"/{COPIED_ACTION}"])):
         message = f"This changes how Idyll itself runs, once it is merged: {_names(edited)}."
         yield Finding(FindingKind.PROTECTED, message, edited[0])
+
+
+def soul(change: Change) -> Iterator[Finding]:
+    """Point out a change to the principles that open every brief."""
+    path = change.idyll.path(SOUL)
+    if change.old and path in change.candidate.changed:
+        yield Finding(FindingKind.GOAL, f"This changes `{path}`, the principles that every worker is given.", path)
 
 
 def _protected_finding(change: Change, edited: list[str]) -> Finding:

@@ -18,7 +18,7 @@ GROUPS = {
     "Day to day": ("status", "log", "try", "attest", "why", "verify", "help"),
     "Setting up": ("init", "add", "sharpen", "records", "doctor"),
     "Getting work done": ("next", "work", "diverge", "loop", "distill"),
-    "Settling changes": ("gate", "select", "lock", "reopen", "approve", "override"),
+    "Settling changes": ("gate", "select", "lock", "unlock", "reopen", "approve", "override"),
     "Correcting the judge": ("dispute", "calibrate"),
     "Threads": ("open", "set", "resume", "consult"),
     "The inbox, and the end": ("send", "triage", "audit", "done"),
@@ -27,7 +27,10 @@ GROUPS = {
 VERBS = tuple(name for names in GROUPS.values() for name in names)
 BOT_COMMANDS = ("round", "action")
 """Commands that aren't verbs: they run the bot, and can't be given in a comment."""
-NEWER_VERBS = ("approve",)
+NEWER_VERBS = (
+    "unlock",
+    "approve",
+)
 """Version 0.1.0 didn't have these, so a goal may have an action of the same name. That action keeps it."""
 RESERVED_NAMES = tuple(name for name in (*VERBS, *BOT_COMMANDS) if name not in NEWER_VERBS)
 """No action can have one of these names."""

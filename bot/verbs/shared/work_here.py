@@ -21,6 +21,7 @@ from bot.work.fruitless import fruitless_attempt, propose_attempt
 from bot.work.job import Job, JobResult, patch_of
 from bot.work.messages import JobReport
 from bot.work.repair import MOST_REPAIRS, with_failure
+from bot.work.rival_drafts import read_draft
 from bot.work.run import run_job
 from bot.work.side_by_side import run_side_by_side
 
@@ -40,11 +41,13 @@ def run_jobs_here(session: Session, worker_runner: WorkerRunner, jobs: Sequence[
             reports.append(JobReport(job, result))
             continue
         report = _verify_and_repair(session, worker_runner, job, result)
-        reports.append(report)
         commit = _commit(session, job, report.result, _attempt(report))
         if report.grade or report.state != GateState.PENDING:  # Otherwise Ctrl-C may have cut its verification short.
             [base] = session.snapshot.commits
             commit = commit_lock(session.repository, session.verifier, commit, base, job, report.result)
+            if job.batch:
+                report = replace(report, draft=read_draft(session.repository, session.verifier, base, commit, job.aim))
+        reports.append(report)
         title = messages.candidate_title(job, result)
         offers.append(Offer(job.branch, commit, title, fails_gate=report.state == GateState.FAIL))
     return _reply(session, reports, offers)
