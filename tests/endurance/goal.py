@@ -14,8 +14,8 @@ FIRST_TITLE = "Light"
 
 
 def ideal_md(title):
-    """Return the goal. Its last criterion takes its id from `title`, and is never satisfied."""
-    return f"{WITH_IDS}\n### {title}\n- measure: latest of weight\n- target: <= 60 kg\n"
+    """Return the goal. Its first criterion takes its id from `title`. It is never satisfied, so it keeps a task."""
+    return WITH_IDS.replace("### ", f"### {title}\n- measure: latest of weight\n- target: <= 60 kg\n\n### ", 1)
 
 
 def note(stage):
