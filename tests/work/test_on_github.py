@@ -101,7 +101,7 @@ def test_a_publish_that_is_cut_off_is_finished_by_the_next_round(bot, github, tm
     bot.run()
     [pull] = candidates(bot, "all")
     assert (reports(bot, task(github)), pull.comments) == ([], [])
-    assert pull.body.count("**The gate passes.**") == 1 and "1 to 2" in pull.body
+    assert pull.body.count("**The gate passes.**") == 1 and "Not satisfied: 1 | ❌ Not satisfied: 2" in pull.body
     assert "#1" not in pull.title and "@all" not in pull.title
 
 
