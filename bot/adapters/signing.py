@@ -55,6 +55,8 @@ class Signer:
     def _classic_protection_requires_it(self) -> bool:
         owner, name = self._rest.root.removeprefix("/repos/").split("/")
         with suppress(Refused):
+            if not self._rest.get(f"/branches/{quote(self._default_branch, safe='')}")["protected"]:
+                return False
             repository = self._rest.query(CLASSIC_RULE, owner=owner, name=name)["repository"]
             if rule := repository["defaultBranchRef"]["refUpdateRule"]:
                 return bool(rule["requiresSignatures"])
