@@ -1,6 +1,7 @@
 """What earlier releases stored opens whole."""
 
 import json
+import re
 
 import msgspec
 import pytest
@@ -30,6 +31,11 @@ def everything_said(github):
     return github.tip(), {n: (i.state, i.title, i.body, [c.body for c in i.comments]) for n, i in items}
 
 
+def remove_captions(status):
+    """Take out the sentence under each chart, which version 0.1.0 didn't write."""
+    status.body = re.sub(r"(?m)^(!\[.*\))\n\n.+\.$", r"\1", status.body)
+
+
 def tasks(github):
     return [(issue.state, issue.body) for issue in github.issues if "key=task:" in issue.body]
 
@@ -37,6 +43,7 @@ def tasks(github):
 def test_a_round_finds_all_its_earlier_work_and_repeats_none(sample, bot, github, model):
     before = everything_said(github)
     job = bot.run()
+    remove_captions(bot.status)
     assert everything_said(github) == before
     assert model.requests == []
     assert job.code == 0
