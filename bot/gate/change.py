@@ -195,8 +195,8 @@ class Change:
         if self.changed_matching(patterns) and self.candidate.approver:
             patterns = []
         if isinstance(criterion.procedure, Judged):
-            # A correction overrules the judge, so a candidate can't bring its own.
-            patterns.append(paths.CORRECTIONS)
+            # A correction overrules the judge and a rule guides it, so a candidate can't bring its own.
+            patterns += [paths.CORRECTIONS, paths.RULES]
         return tuple(pattern_from_root(self.folder, pattern) for pattern in patterns)
 
     def _child_report_after(self, child: Idyll) -> Report:

@@ -13,7 +13,7 @@ from bot.gate.recorded import PullRecord
 from bot.gate.schedule import GATES_TABLE, GateRow
 from bot.progress.aim import Aim
 from bot.progress.attempts import Attempt, Grade
-from bot.progress.trailers import dropped_tries
+from bot.progress.trailers import dropped_tries, finally_did
 from bot.sync.comments import commands_in
 from bot.sync.context import Context
 from bot.sync.markers import marker_of
@@ -61,6 +61,7 @@ def _record_attempts(context: Context, pull: Pull, winner: int = 0) -> bool:
 
     if pull.branch.startswith(WORK_BRANCHES) and not pull.fork:
         ending = f"{dropped_tries(context.repository, pull.head)} {ending}".strip()
+        pull = replace(pull, title=finally_did(context.repository, pull.branch, pull.head, pull.title))
     # The title goes into briefs, so an outsider's is left out unless it was merged.
     trusted = bool(pull.merge) or pull.author.bot or context.github.can_write(pull.author)
     title = pull_messages.attempt_title(pull, trusted)

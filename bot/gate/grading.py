@@ -1,11 +1,12 @@
 """Grades a candidate as an attempt, by what the gate found."""
 
 from bot.gate.findings import FindingKind, Gate
-from bot.progress.attempts import Grade, grade_attempt
+from bot.progress.attempts import NOT_TRIED, Grade, grade_attempt
 from bot.progress.comparison import Comparison, Move
 
 NEVER_CHECKED = (Grade.UNCLEAR, "It was never checked.")
 CRITERION_CHANGED = (Grade.UNCLEAR, "The criterion changed meanwhile.")
+UNTRIED = (Grade.UNCLEAR, f"{NOT_TRIED}: it changes none of the evidence.")
 
 
 def grade_candidate(gate: Gate, folder: str, aim: Comparison) -> tuple[Grade, str]:
@@ -13,6 +14,8 @@ def grade_candidate(gate: Gate, folder: str, aim: Comparison) -> tuple[Grade, st
     regressions = [finding for finding in gate.findings if finding.kind == FindingKind.REGRESSION]
     regressed = [gate.comparison(finding.idyll, finding.criterion) for finding in regressions]
     grade, why = grade_attempt(aim, filter(None, regressed), _reason_to_doubt(gate, folder, aim))
+    if grade is Grade.FAILED and not regressions and _is_only_a_plan(gate, folder, aim):
+        grade, why = UNTRIED
     sentences = [why]
     for _, comparison in gate.moves():
         if comparison.move is Move.WORSE and not comparison.regressed and comparison is not aim:
@@ -20,6 +23,16 @@ def grade_candidate(gate: Gate, folder: str, aim: Comparison) -> tuple[Grade, st
     if gate.has(FindingKind.UNPROTECTED, folder, aim.criterion.id):
         sentences.append("It edits the script that the criterion runs.")
     return grade, " ".join(sentences)
+
+
+def _is_only_a_plan(gate: Gate, folder: str, aim: Comparison) -> bool:
+    """Return whether a candidate leaves its criterion's evidence alone, so that the verdict says nothing of it.
+
+    A command is run on the files themselves, so any change to them has been tried.
+    """
+    if aim.criterion.procedure.method == "run" or gate.has(FindingKind.CONFLICT):
+        return False
+    return not gate.comparison(folder, aim.criterion.id)
 
 
 def _reason_to_doubt(gate: Gate, folder: str, aim: Comparison) -> str:

@@ -16,6 +16,10 @@ STALL_LENGTH = 3
 OUTSIDER_TITLE = "An outsider's change"
 """Stands for the title of an unmerged pull request by someone without write permission. It is a word of the
 stored format, like the three grades, and can't be reworded."""
+NOT_TRIED = "Not tried"
+"""Starts the note of a plan that was never put to the test. It too is a word of the stored format."""
+OWN_GRADE_KEY = "grade-"
+"""Starts the key of a line that tells of a person's own grade of an earlier attempt."""
 
 
 class Grade(StrEnum):
@@ -43,8 +47,14 @@ class Attempt:
 
     @property
     def informative(self) -> bool:
-        """Whether briefs, stalls and rules go by it."""
+        """Whether briefs and rules go by it."""
         return self.graded and not self.what.startswith(OUTSIDER_TITLE)
+
+    @property
+    def counts_towards_stall(self) -> bool:
+        """Whether it shows anything about its criterion. A plan that wasn't tried doesn't."""
+        untried = self.outcome is Grade.UNCLEAR and self.note.startswith(NOT_TRIED)
+        return self.informative and not untried
 
 
 # As in "- 2027-01-04 Walk to work -> did not work. Still 81 kg."
@@ -55,8 +65,8 @@ _LINE = re.compile(
 )
 _REFERENCE = re.compile(r"(?<!\\)&#\d{3,7};")
 """A reference such as "&#8594;" stands for a character that the file's encoding lacks."""
-# The end of a note, as in "(for `weight`, `pr-12`)".
-_TAG = re.compile(r"\(for `([^`]+)`(?:, `([^`]+)`)?\)$")
+# The end of a note, as in "(for `weight`, `pr-12`)", or "(`grade-1a2b`)" where the attempt names no criterion.
+_TAG = re.compile(rf"\((?:for `([^`]+)`(?:, `([^`]+)`)?|`({OWN_GRADE_KEY}\w+)`)\)$")
 
 
 def read_attempts(text: str) -> list[Attempt]:
@@ -79,14 +89,16 @@ def _read_line(line: str) -> Attempt | None:
     criterion = key = ""
     if tag := _TAG.search(note):
         note = note[: tag.start()].strip()
-        criterion, key = tag.groups(default="")
+        criterion = tag[1] or ""
+        key = tag[2] or tag[3] or ""
     try:
-        return Attempt(date.fromisoformat(day), _unescaped(what), _read_grade(grade), _unescaped(note), criterion, key)
+        return Attempt(date.fromisoformat(day), _unescaped(what), read_grade(grade), _unescaped(note), criterion, key)
     except ValueError:
         return None
 
 
-def _read_grade(words: str) -> Grade:
+def read_grade(words: str) -> Grade:
+    """Return the grade that is spelled 'worked', 'unclear', or 'did not work' in any of its forms."""
     if words.lower().startswith("did"):
         return Grade.FAILED
     return Grade(words.lower())
@@ -125,6 +137,8 @@ def grade_attempt(aim: Comparison, others: Iterable[Comparison] = (), doubt: str
 
 def stalled(attempts: Iterable[Attempt], criterion: str) -> bool:
     """Return whether the last three attempts at a criterion had the same grade, and made no progress."""
-    grades = [attempt.outcome for attempt in attempts if attempt.criterion == criterion and attempt.informative]
+    grades = [
+        attempt.outcome for attempt in attempts if attempt.criterion == criterion and attempt.counts_towards_stall
+    ]
     latest = grades[-STALL_LENGTH:]
     return len(latest) == STALL_LENGTH and len(set(latest)) == 1 and latest[0] is not Grade.WORKED

@@ -14,6 +14,7 @@ from bot.progress.attempts import Attempt, read_attempts, with_pending
 from bot.progress.experiments import Experiment, experiment_attempts, read_experiments
 from bot.progress.history import History, PastVerdict
 from bot.progress.lineage import Lineage
+from bot.progress.own_grades import grade_lines, read_own_grades, regraded
 from bot.progress.renames import demands_the_same
 from bot.progress.stalls import is_stalled, with_attempt_counts
 from bot.progress.trends import Trends, trends
@@ -32,10 +33,12 @@ class Progress:
     history: History
     """The past verdicts, including the news."""
     attempts: Sequence[Attempt]
-    """Those in ATTEMPTS.md, then those on their way there."""
+    """The attempts on record, each with a person's own grade if it has one."""
     experiments: Sequence[Experiment]
     trends: Trends
     lineage: Lineage
+    record: Sequence[Attempt]
+    """The lines of ATTEMPTS.md, then those on their way there."""
 
     @property
     def idyll(self) -> Idyll:
@@ -91,12 +94,14 @@ def assess(
     experiments = [_under_present_name(experiment, checked.idyll, lineage) for experiment in read_experiments(scope)]
     written = read_attempts(snapshot.text(checked.idyll.path(paths.ATTEMPTS)))
     from_experiments = experiment_attempts(experiments, written, scope, history, library)
-    attempts = [lineage.attempt(folder, attempt) for attempt in with_pending(written, [*from_experiments, *pending])]
+    record = [lineage.attempt(folder, attempt) for attempt in with_pending(written, [*from_experiments, *pending])]
+    own_grades = read_own_grades(snapshot, folder)
+    record = with_pending(record, grade_lines(record, own_grades))
+    attempts = regraded(record, own_grades)
     news = with_attempt_counts(news, attempts)
     history = History([*stored.verdicts, *news])
-    return Progress(
-        checked, report, news, history, attempts, experiments, trends(report, history, lineage.edits(folder)), lineage
-    )
+    all_trends = trends(report, history, lineage.edits(folder))
+    return Progress(checked, report, news, history, attempts, experiments, all_trends, lineage, record)
 
 
 def _under_present_name(experiment: Experiment, idyll: Idyll, lineage: Lineage) -> Experiment:

@@ -31,7 +31,7 @@ def with_attempt_counts(verdicts: Iterable[PastVerdict], attempts: Sequence[Atte
 
 
 def _count(attempts: Iterable[Attempt], criterion_id: str) -> int:
-    return sum(attempt.criterion == criterion_id and attempt.informative for attempt in attempts)
+    return sum(attempt.criterion == criterion_id and attempt.counts_towards_stall for attempt in attempts)
 
 
 def _has_moved(comparison: Comparison) -> bool:

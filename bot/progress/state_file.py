@@ -33,8 +33,10 @@ def attempt_lines(attempts: Sequence[Attempt]) -> str:
 def _attempt_line(attempt: Attempt) -> tuple[Span, ...]:
     what = _without_lone_backtick(one_line(attempt.what, 500).replace("->", "to").replace("→", "to"))
     note = _without_lone_backtick(one_line(attempt.note, 1000))
-    start = f"{attempt.day} {what} -> {attempt.outcome}. {note} (for "
-    return start, Code(attempt.criterion), ", ", Code(attempt.key), ")"
+    start = f"{attempt.day} {what} -> {attempt.outcome}. {note} ("
+    if not attempt.criterion:
+        return start, Code(attempt.key), ")"
+    return f"{start}for ", Code(attempt.criterion), ", ", Code(attempt.key), ")"
 
 
 def _without_lone_backtick(text: str) -> str:

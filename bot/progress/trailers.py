@@ -14,6 +14,8 @@ BATCH = "Idyll-Batch"
 """The same on all the candidates of one `diverge`."""
 DROPPED = "Idyll-Dropped"
 """What a loop tried and didn't keep, as a sentence."""
+DID = "Idyll-Did"
+"""The candidate's branch and then what it does, where its title doesn't say: after a revision, or a loop."""
 ATTEMPT = "Idyll-Attempt"
 """The line for ATTEMPTS.md, on a candidate that was made in a shell and may never be a pull request."""
 LOCK = "Idyll-Lock"
@@ -54,6 +56,20 @@ def batch_of(repository: Repository, head: str, base: str) -> str:
     """Return the `diverge` that made a candidate, or nothing. Only its commits that `base` lacks count."""
     commits = repository.log(head, exclude=base, grep=f"{BATCH}: ", limit=1)
     return "".join(read_trailer(revision, BATCH) for revision in commits)
+
+
+def finally_did(repository: Repository, branch: str, head: str, title: str) -> str:
+    """Return what a worker's candidate does in the end. That is its title, if a person has given it another."""
+    try:
+        repository.fetch(commits=[head])
+    except Interrupted:  # the title will do
+        return title
+    job_key = branch.rpartition("-")[2]
+    first = repository.log(head, grep=f"{JOB}: {job_key}", limit=1)
+    last = repository.log(head, grep=f"{DID}: {branch} ", limit=1)
+    if not first or not last or first[0].message.partition("\n")[0] != title:
+        return title
+    return read_trailer(last[0], DID).removeprefix(f"{branch} ") or title
 
 
 def dropped_tries(repository: Repository, head: str) -> str:

@@ -87,7 +87,7 @@ def _wanted_region(progress: Progress, merged: Region | None, proposed: Region |
     if not report.results or any(result.transient for _, result in report):  # nothing, or not all, is known yet
         return proposed or merged
     criteria = [(criterion.id, criterion.fingerprint, str(result.verdict)) for criterion, result in report]
-    verdicts = digest(*criteria, *(attempt.key for attempt in progress.attempts))
+    verdicts = digest(*criteria, *(attempt.key for attempt in progress.record))
     facts = digest(*(str(result.value) for _, result in report))
     for region in (merged, proposed):
         if not region or region.verdicts != verdicts:
@@ -115,7 +115,7 @@ def _with_region(snapshot: Snapshot, path: str, region: Region) -> bytes:
 
 def _attempts_missing_from(progress: Progress, snapshot: Snapshot) -> list[Attempt]:
     written = {attempt.key for attempt in read_attempts(snapshot.text(progress.idyll.path(paths.ATTEMPTS)))}
-    return [attempt for attempt in progress.attempts if attempt.key and attempt.key not in written]
+    return [attempt for attempt in progress.record if attempt.key and attempt.key not in written]
 
 
 def _appended(snapshot: Snapshot, path: str, lines: str) -> bytes:

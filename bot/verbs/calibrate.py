@@ -14,7 +14,15 @@ from bot.core.text import decode, one_line, plural
 from bot.goal.find import idyll_folders
 from bot.render import report
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
-from bot.verify.judge.calibration import Calibration, Case, corrected_cases, labelled_cases, replay
+from bot.verify.judge.calibration import (
+    Calibration,
+    Case,
+    corrected_cases,
+    count_agreed,
+    count_false_passes,
+    labelled_cases,
+    replay,
+)
 
 Replays = Sequence[tuple[Case, Result]]
 """Cases, each with the result that the judge gave it."""
@@ -87,9 +95,9 @@ def _doc(calibration: Calibration, settings: Settings) -> Doc:
 
 def _summary(replays: Replays) -> tuple[Strong, str]:
     should_not_pass = sum(case.expected is not Verdict.SATISFIED for case, _ in replays)
-    agreement = f"Right verdicts: {_count_agreed(replays)} of {len(replays)}."
+    agreement = f"Right verdicts: {count_agreed(replays)} of {len(replays)}."
     return (
-        Strong(f"False “satisfied”: {_count_false_passes(replays)}"),
+        Strong(f"False “satisfied”: {count_false_passes(replays)}"),
         f" of {plural(should_not_pass, 'case')} that should not pass. {agreement}",
     )
 
@@ -138,8 +146,8 @@ def _data(calibration: Calibration, settings: Settings) -> dict[str, Any]:
 
 def _counts_data(replays: Replays) -> dict[str, Any]:
     return {
-        "false_satisfied": _count_false_passes(replays),
-        "agreed": _count_agreed(replays),
+        "false_satisfied": count_false_passes(replays),
+        "agreed": count_agreed(replays),
         "answered": len(replays),
         "confusion": _confusion(replays),
     }
@@ -174,11 +182,3 @@ def _confusion(replays: Replays) -> dict[Verdict, dict[Verdict, int]]:
     for expected in (Verdict.NOT_SATISFIED, Verdict.NOT_VERIFIABLE, Verdict.SATISFIED):
         rows[expected] = {judged: counts[expected, judged] for judged in Verdict}
     return rows
-
-
-def _count_false_passes(replays: Replays) -> int:
-    return sum(result.satisfied and case.expected is not Verdict.SATISFIED for case, result in replays)
-
-
-def _count_agreed(replays: Replays) -> int:
-    return sum(case.expected is result.verdict for case, result in replays)

@@ -8,15 +8,14 @@ To add a field to a brief:
 """
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll
-from bot.core.markdown import read_page
 from bot.core.result import Citation, Flaw, Result, Verdict
+from bot.core.rules import written_rules
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
@@ -31,8 +30,6 @@ MOST_LOCKS = 30
 MOST_RULES = 30
 LONGEST_TEXT = 6000
 OPENING_FILES = ("SOUL.md", "AGENTS.md", paths.MEMORY)
-RULE_SOURCES = "## Seen in"
-"""The heading under which a rule's file cites the results that it was drawn from."""
 
 
 @dataclass(frozen=True)
@@ -226,14 +223,9 @@ def _neighbours(scope: Scope) -> tuple[str, ...]:
 
 
 def read_rules(snapshot: Snapshot, idyll: Idyll) -> list[str]:
-    """Return what each file in registers/rules/ says, without the results that it cites."""
-    texts = []
-    for path in snapshot.under(idyll.path(paths.RULES)):
-        if path.lower().endswith(".md") and not path.lower().endswith("/readme.md"):
-            with suppress(IdyllError):
-                body = read_page(snapshot.text(path), path).body
-                texts.append(one_line(body.partition(RULE_SOURCES)[0], 600))
-    return [text for text in texts if text]
+    """Return what each rule says, but for those about a hidden criterion."""
+    hidden_ids = {criterion.id for criterion in idyll.criteria if criterion.hidden}
+    return [rule.words for rule in written_rules(snapshot, idyll) if rule.criterion not in hidden_ids]
 
 
 def without_hidden_ids(idyll: Idyll, text: str) -> str:

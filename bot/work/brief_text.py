@@ -204,7 +204,7 @@ def _worker_terms(brief: Brief, worker: Worker) -> list[str]:
         terms.append(f"Cited paths start at the repository's root. This folder is `{brief.folder}`.")
     terms += [
         "Your change is verified from scratch against every criterion, and nothing that you say about it counts.",
-        "End with a short message for the owner. Its first line says what you changed.",
+        "End with a short message for the owner. Its first line says what the whole change does.",
     ]
     if neighbours := listing([f"`{path}`" for path in brief.neighbours], "or", 30):
         terms.append(f"{HOW_TO_ADD_FINDINGS} PATH is {neighbours}.")

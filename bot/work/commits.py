@@ -1,10 +1,12 @@
 """Commit a patch that kept its contract. If it settles some prose, a second commit proposes the lock on that."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.repository import Repository
+from bot.core.text import listing
 from bot.gate.change import Candidate
 from bot.gate.settling import settled_lock
 from bot.locks.lock import lock_paths
@@ -96,6 +98,16 @@ def _moved_onto_base(repository: Repository, start: str, sha: str, base: str, me
     return sha
 
 
+def _what_it_does(job: Job, result: JobResult) -> str:
+    """Return the name of the attempt, if the candidate's title won't do: a loop's kept changes, or a revision."""
+    if job.loop:
+        kept = dict.fromkeys(try_.what.rstrip(".") for try_ in result.tries if try_.kept and try_.what)
+        return listing(list(kept), most=4)
+    if job.revises:
+        return result.headline
+    return ""
+
+
 def _commit_message(title: str, job: Job, result: JobResult, graded: Attempt | None) -> str:
     tries = "\n".join(escape.title(loop_messages.try_line(try_), 400) for try_ in result.tries)
     trailer_lines = [f"{trailers.WORKER}: {job.worker.path}", f"{trailers.JOB}: {job.key}"]
@@ -103,7 +115,11 @@ def _commit_message(title: str, job: Job, result: JobResult, graded: Attempt | N
         trailer_lines.append(f"{trailers.BATCH}: {job.batch}")
     if dropped := messages.dropped(result):
         trailer_lines.append(f"{trailers.DROPPED}: {escape.title(dropped, 600)}")
+    did = _what_it_does(job, result)
+    if did:
+        trailer_lines.append(f"{trailers.DID}: {job.branch} {escape.title(did)}")
     if graded:
+        graded = replace(graded, what=did or graded.what)
         trailer_lines.append(f"{trailers.ATTEMPT}: {attempt_lines([graded]).removeprefix('- ')}")
     paragraphs = [title, tries, "\n".join(trailer_lines)]
     return "\n\n".join(filter(None, paragraphs))

@@ -7,6 +7,7 @@ from math import inf
 from bot.core import paths
 from bot.core.decisions import read_decisions
 from bot.core.idyll import Criterion, Idyll
+from bot.core.rules import written_rules
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.gate.checks.contract import files_matching, off_limits
@@ -56,16 +57,19 @@ def _holds_records(path: str, folder: str) -> bool:
 
 
 def _remove_hidden_criteria(idyll: Idyll, snapshot: Snapshot, worker: Worker) -> dict[str, str | None]:
-    """Return the changes that remove the hidden criteria, with their measuring files, decisions and attempts."""
+    """Return the changes that remove the hidden criteria, with their measuring files, decisions, rules and attempts."""
     hidden = [criterion for criterion in idyll.criteria if criterion.hidden]
     if not hidden:
         return {}
     hidden_ids = {criterion.id for criterion in hidden}
     changes: dict[str, str | None] = dict.fromkeys(_hidden_measuring_files(idyll, snapshot, worker))
-    for kind, field in (("attest", "criterion"), ("try", "for")):
+    for kind, field in (("attest", "criterion"), ("try", "for"), ("grade", "for")):
         for decision in read_decisions(snapshot, idyll.folder, kind):
             if decision.fields.get(field) in hidden_ids:
                 changes[decision.path] = None
+    for rule in written_rules(snapshot, idyll):
+        if rule.criterion in hidden_ids:
+            changes[rule.path] = None
     changes[idyll.path()] = _without_criteria(snapshot.text(idyll.path()), hidden)
     attempts_path = idyll.path(paths.ATTEMPTS)
     if attempts_path in snapshot:

@@ -14,6 +14,7 @@ from bot.gate.checks.contract import SOUL
 from bot.gate.findings import Finding, FindingKind
 from bot.progress.attempts import Attempt, read_attempts
 from bot.progress.comparison import Comparison, Move
+from bot.progress.own_grades import read_own_grades
 
 _SCRIPT = re.compile(r"(?:\b(?:python[\d.]*|(?:ba|z)?sh|node|ruby|perl|Rscript|run) +|(?:^|[\s;&|])(?=\./))([\w./-]+)")
 """The script that a command runs: `check.py` in `python3 check.py`, or `./check` in `make && ./check`."""
@@ -34,17 +35,24 @@ def history(change: Change) -> Iterator[Finding]:
 
 
 def own_grade(key: str, change: Change) -> Iterator[Finding]:
-    """Block an attempt written under the candidate's own key, which would take the place of its grade."""
+    """Block an attempt or a person's grade under the candidate's own key, which would take the place of its grade."""
+    for path, graded_key in _new_grades(change):
+        if f"{graded_key}-".startswith(f"{key}-"):
+            advice = "Remove it. The entry is written once this is merged or closed."
+            message = f"This writes its own grade into `{path}`."
+            yield Finding(FindingKind.HISTORY, message, path, blocking=True, advice=advice)
+
+
+def _new_grades(change: Change) -> Iterator[tuple[str, str]]:
+    """Yield the file and the attempt's key of each grade that the candidate brings."""
+    candidate = change.candidate
     path = change.idyll.path(paths.ATTEMPTS)
-    if path not in change.candidate.changed:
-        return
-    old = _attempts(change.candidate.base, path)
-    new = _attempts(change.candidate.merged, path)
-    if any(f"{attempt.key}-".startswith(f"{key}-") and attempt not in old for attempt in new):
-        advice = "Remove it. The entry is written once this is merged or closed."
-        yield Finding(
-            FindingKind.HISTORY, f"This writes its own grade into `{path}`.", path, blocking=True, advice=advice
-        )
+    if path in candidate.changed:
+        old = _attempts(candidate.base, path)
+        yield from ((path, attempt.key) for attempt in _attempts(candidate.merged, path) if attempt not in old)
+    if change.changed_matching([paths.DECISIONS]):
+        grades = read_own_grades(candidate.merged, change.folder)
+        yield from ((grade.path, grade.attempt) for grade in grades if grade.path in candidate.changed)
 
 
 def rewritten_contact(change: Change) -> Iterator[Finding]:

@@ -17,7 +17,7 @@ from bot.verbs.shared.session import Reply, Session, Verb
 GROUPS = {
     "Day to day": ("status", "log", "try", "attest", "why", "verify", "help"),
     "Setting up": ("init", "add", "sharpen", "records", "doctor"),
-    "Getting work done": ("next", "work", "diverge", "loop", "distill"),
+    "Getting work done": ("next", "work", "diverge", "loop", "grade", "distill"),
     "Settling changes": ("gate", "select", "lock", "unlock", "reopen", "approve", "override"),
     "Correcting the judge": ("dispute", "calibrate"),
     "Threads": ("open", "set", "resume", "consult"),
@@ -30,6 +30,7 @@ BOT_COMMANDS = ("round", "action")
 NEWER_VERBS = (
     "unlock",
     "approve",
+    "grade",
 )
 """Version 0.1.0 didn't have these, so a goal may have an action of the same name. That action keeps it."""
 RESERVED_NAMES = tuple(name for name in (*VERBS, *BOT_COMMANDS) if name not in NEWER_VERBS)

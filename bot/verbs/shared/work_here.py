@@ -99,7 +99,10 @@ def _repaired(
     patch = patch_of(session.snapshot, failing.with_changes(second.changes))
     if not second.patch or not patch:
         return None
-    return replace(result, patch=patch, message=f"{result.message}\n\nAfter the gate failed: {second.message}".strip())
+    if not second.message.strip():
+        return replace(result, patch=patch)
+    # The first line names the attempt, so the last message leads.
+    return replace(result, patch=patch, message=f"{second.message}\n\nBefore the gate failed: {result.message}")
 
 
 def _graded_report(session: Session, job: Job, result: JobResult, gate: Gate) -> JobReport:

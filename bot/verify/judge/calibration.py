@@ -9,11 +9,13 @@ import msgspec
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll
 from bot.core.result import Result, Verdict
+from bot.core.rules import written_rules
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.verify.judge.corrections import Correction, basis, guiding, read_corrections
 from bot.verify.judge.evidence import Evidence, gather
 from bot.verify.judge.judge import Judge
+from bot.verify.judge.rules import rules_on
 from bot.verify.judge.task import JudgeTask
 
 MAX_CASES = 5000
@@ -71,6 +73,14 @@ def replay(cases: Sequence[Case], judge: Judge, warnings: Sequence[str]) -> Cali
     return Calibration(answered, unanswered, list(dict.fromkeys(all_warnings)))
 
 
+def count_false_passes(replays: Sequence[tuple[Case, Result]]) -> int:
+    return sum(result.satisfied and case.expected is not Verdict.SATISFIED for case, result in replays)
+
+
+def count_agreed(replays: Sequence[tuple[Case, Result]]) -> int:
+    return sum(case.expected is result.verdict for case, result in replays)
+
+
 def labelled_cases(text: str, path: str, scope: Scope) -> list[Case]:
     """Read a file with one case on each line.
 
@@ -102,6 +112,7 @@ def corrected_cases(scope: Scope) -> tuple[list[Case], list[str]]:
     """Return a case for each correction as it stood on its day, and any warnings. No case is shown its own answer."""
     corrections, warnings = read_corrections(scope)
     guides = guiding(corrections)
+    rules = written_rules(scope.snapshot, scope.idyll)
     cases = []
     for correction in corrections:
         task = _disputed_task(correction, replace(scope, today=correction.day))
@@ -112,7 +123,8 @@ def corrected_cases(scope: Scope) -> tuple[list[Case], list[str]]:
         if correction in guides:
             group = "older"
         other_guides = [guide for guide in guides if guide is not correction]
-        cases.append(Case(correction.path, group, correction.verdict, replace(task, corrections=other_guides)))
+        task = replace(task, corrections=other_guides, rules=rules_on(correction.id, rules))
+        cases.append(Case(correction.path, group, correction.verdict, task))
     return cases, warnings
 
 

@@ -8,6 +8,7 @@ from bot.core.decisions import cite_field
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Judged
 from bot.core.result import Reason, Result, Verdict
+from bot.core.rules import written_rules
 from bot.core.scope import Scope
 from bot.core.text import day_name, digest, listing, one_line
 from bot.llm.client import ModelClient
@@ -19,6 +20,7 @@ from bot.verify.judge.evidence import Evidence, gather
 from bot.verify.judge.follow_up import FollowUp, with_same_findings
 from bot.verify.judge.opinion import REASONS, Judgement, result_of
 from bot.verify.judge.prompt import VERSION_WITHOUT_FINDINGS
+from bot.verify.judge.rules import rules_on
 from bot.verify.judge.sources import sources_of
 from bot.verify.judge.task import Background, JudgeTask
 
@@ -135,7 +137,8 @@ class Judge:
                 return _no_key(evidence)
             if not evidence.parts:
                 return _no_evidence(evidence)
-            return JudgeTask(criterion, scope, evidence, basis(criterion, evidence), guiding(corrections))
+            rules = rules_on(criterion.id, written_rules(scope.snapshot, scope.idyll))
+            return JudgeTask(criterion, scope, evidence, basis(criterion, evidence), guiding(corrections), rules=rules)
         except IdyllError as error:
             return Result(Reason.UNREADABLE, str(error))
 

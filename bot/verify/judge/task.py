@@ -18,6 +18,7 @@ from bot.verify.judge import prompt
 from bot.verify.judge.corrections import Correction
 from bot.verify.judge.evidence import Evidence
 from bot.verify.judge.opinion import Judgement, Opinion, opinion_of
+from bot.verify.judge.rules import with_rules
 from bot.verify.measure import figures
 
 MAX_WHOLE_BYTES = 200_000
@@ -56,6 +57,8 @@ class JudgeTask:
     """The corrections that may be shown as examples, oldest first."""
     replay: bool = False
     """Whether this is a case of `calibrate`."""
+    rules: Sequence[str] = ()
+    """The words of the owner's rules that bear on the criterion."""
 
     @property
     def models(self) -> list[str]:
@@ -87,7 +90,7 @@ class JudgeTask:
         ]
         idyll = self.scope.idyll
         goal = (" ".join(idyll.prose.split()), str(idyll.settings.deadline), self.evidence.skipped)
-        return digest(version, *self.models, goal, self.basis, *examples)
+        return digest(version, *self.models, goal, self.basis, *examples, *self.rules)
 
     def background(self, library: Library) -> Background:
         """Build the start of the prompt. It holds the evidence if that fits, and otherwise lists the files."""
@@ -123,7 +126,7 @@ class JudgeTask:
     ) -> tuple[dict[str, Any], str]:
         """Show a model the evidence, then `more`, then the criterion. Return its reply, and how much it read."""
         settings = self.scope.idyll.settings
-        question = prompt.question(self.criterion, self.scope, self.examples)
+        question = with_rules(self.rules, prompt.question(self.criterion, self.scope, self.examples))
         blocks: list[str | Cached] = [Cached(background.text), more, question]
         if background.whole:
             return model_client.ask(settings, system, blocks, schema, (), model, MAX_TURNS, second=second), ""
