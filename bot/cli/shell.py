@@ -109,8 +109,10 @@ def session_at(root: Path, start: Path, today: date | None) -> Session:
             progress("")
 
     def with_last_verdict(verifier: Verifier, criterion: Criterion, now: Side) -> Result:
+        if now.result.value is None or not now.scope.snapshot.directory:
+            return now.result
         local = repository()
-        if not local or not now.scope.snapshot.directory:
+        if not local:
             return now.result
         from bot.sync.ledger import Ledger  # `verify` starts faster without these
         from bot.sync.recall import Recall
