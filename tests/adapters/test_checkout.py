@@ -23,7 +23,8 @@ def start(goal, *arguments, limit=None, **env):
         if limit:
             resource.setrlimit(limit[0], (limit[1], limit[1]))
 
-    command = [sys.executable, "-c", "from bot.cli import main; main()", *arguments]
+    # Without -B, a limit on the size of files would leave Python's cached bytecode cut short for every later test.
+    command = [sys.executable, "-B", "-c", "from bot.cli import main; main()", *arguments]
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     return subprocess.Popen(command, cwd=goal.path, env=os.environ | env, preexec_fn=restrict, **streams)
 
