@@ -48,4 +48,4 @@ def test_a_job_with_no_order_is_told_so(goal):
     done = goal.idyll("action", "measure", today=None)
 
     assert done.code == 2
-    assert "needs the `order` input" in done.err
+    assert "needs the `order` input" in done.out
