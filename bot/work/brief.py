@@ -182,12 +182,16 @@ def _latest_attempts(idyll: Idyll, gap: Gap | None, attempts: Iterable[Attempt])
 
 
 def _describe_lock(lock: Lock) -> str:
-    decision = one_line(lock.decision, 400)
+    """Return a lock's decision, with the places that it pins and the very words that it holds."""
+    description = one_line(lock.decision, 400)
     pinned = [*lock.pins, *(passage.path for passage in lock.passages if passage.path)]
-    if not pinned:
-        return decision
-    pins = ", ".join(f"`{path}`" for path in dict.fromkeys(pinned))
-    return f"{decision} (pins {pins})"
+    if pinned:
+        pins = ", ".join(f"`{path}`" for path in dict.fromkeys(pinned))
+        description += f" (pins {pins})"
+    if not lock.passages:
+        return description
+    quotes = " ".join(f"“{passage.text}”" for passage in lock.passages)
+    return f"{description} Keep these words as they are: {one_line(quotes, LONGEST_TEXT)}"
 
 
 def _opening_parts(scope: Scope) -> tuple[Part, ...]:

@@ -20,8 +20,8 @@ from bot.work.job import Job
 from bot.work.tasks import Task
 
 OFF_LIMITS = (
-    "Leave alone IDEAL.md, STATE.md, ATTEMPTS.md, contact/, the sources of a `measure:`, the files that a `protect:` "
-    "line names, the locks, rules, corrections, workers and actions in registers/, and .github/."
+    "Leave alone IDEAL.md, SOUL.md, STATE.md, ATTEMPTS.md, contact/, the sources of a `measure:`, the files that a "
+    "`protect:` line names, the locks, rules, corrections, workers and actions in registers/, and .github/."
 )
 HOW_TO_ADD_FINDINGS = (
     "For anything else that you noticed, add a line to it: `Finding: ...`, or `Finding for PATH: ...`."

@@ -138,3 +138,8 @@ def test_diverge_shows_the_rival_passages_and_a_line_that_selects(bot, github):
     bot.say(f"{line} {dull.number}:essay.md:L3")
     [selection] = bot.pulls("idyll/select/")
     assert github.read("essay.md", selection.branch) == ESSAY.replace("I walk a lot.", SCENE) + "\nDuller.\n"
+
+
+def test_a_brief_quotes_the_locked_words(goal):
+    goal.commit(essay() | {LOCK: "---\npassage: I walk a lot.\n---\nIt stays.\n"})
+    assert "It stays. Keep these words as they are: “I walk a lot.”" in " ".join(goal.idyll("next").out.split())

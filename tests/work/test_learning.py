@@ -39,7 +39,7 @@ def test_on_github_it_is_mended_on_its_branch_with_no_further_comment(bot, githu
     bot.run()
     [pull] = bot.pulls("idyll/work")
     assert (gate_state(github, pull), github.read("words", pull.branch)) == ("success", "one two three\n")
-    assert len(pull.comments) == 1
+    assert pull.comments == []
 
 
 def test_on_github_the_repairs_end_also_without_the_ledger(bot, github, tmp_path):
