@@ -94,8 +94,14 @@ class LocalRepository:
         return list(git_log.read_revisions(output))
 
     def edits(self, sha: str, name: str, since: date) -> list[Edit]:
-        options = [*git_log.EDIT_OPTIONS, "--first-parent", "--diff-merges=first-parent", f"--since={since} 00:00"]
-        output = self._recall("log", *options, sha, "--", f":(glob)**/{name}", GIT_LITERAL_PATHSPECS="0")
+        # `--since` would stop at the first commit with an older date, and one made with a wrong clock can be anywhere.
+        recent = self._recall("rev-list", "--first-parent", "--parents", f"--since-as-filter={since} 00:00", sha)
+        if not recent:
+            return []
+        _, *parents_of_oldest = recent.splitlines()[-1].split()
+        commits = [sha, *(f"^{parent}" for parent in parents_of_oldest[:1])]
+        options = [*git_log.EDIT_OPTIONS, "--first-parent", "--diff-merges=first-parent"]
+        output = self._recall("log", *options, *commits, "--", f":(glob)**/{name}", GIT_LITERAL_PATHSPECS="0")
         blob = self._objects.blob
         return [
             Edit(edit.path, edit.when, blob(edit.before), blob(edit.after), edit.commit)
