@@ -1,11 +1,12 @@
 """Where the next commit on one of the bot's branches must start, so that nothing a person put there is lost."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.core.github import Pull
 from bot.core.repository import Repository, Revision
 from bot.core.snapshot import Changes, Snapshot
+from bot.sync.carry_over import carry_over, moves_between
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class BranchState:
     adrift: bool = False
     """It stands on commits that the base no longer has, which merging it would bring back."""
     repairs: Changes = field(default_factory=dict)
-    """What turns Git's own merge of the parents into `start`. Only the inbox branch needs any."""
+    """What turns Git's own merge of the parents into `start`, as when an idyll has moved."""
     conflicts: tuple[str, ...] = ()
     """The inbox branch's files that can't be merged with the base's. `start` holds the base's."""
 
@@ -68,8 +69,25 @@ def branch_state(repository: Repository, base: str, branch: str, closed: Sequenc
     if all(repository.sealed(commit) for commit in commits):
         return BranchState(tip, (base,), base_files, pending)
 
-    if repository.merge_base(tip, base) != base:
-        merged = repository.merge(tip, base)
-        if merged:
-            return BranchState(tip, (tip, base), merged, pending, has_peoples_commits=True)
-    return BranchState(tip, (tip,), pending, pending, has_peoples_commits=True)
+    return _with_peoples_commits(repository, base, tip)
+
+
+def _with_peoples_commits(repository: Repository, base: str, tip: str) -> BranchState:
+    """Merge the base into the branch if that can be done. Git alone leaves new files in a moved idyll's old folder."""
+    pending = repository.snapshot(tip)
+    unmerged = BranchState(tip, (tip,), pending, pending, has_peoples_commits=True)
+    shared = repository.merge_base(tip, base)
+    if not shared or shared == base:
+        return unmerged
+
+    merged = repository.merge(tip, base)
+    before = repository.snapshot(shared)
+    base_files = repository.snapshot(base)
+    if moves := moves_between(before, base_files):
+        start, conflicts = carry_over(repository, before, pending, base_files, moves)
+        if not conflicts:
+            repairs = (merged or Snapshot()).changes_to(start)
+            return replace(unmerged, parents=(tip, base), start=start, repairs=repairs)
+    if merged:
+        return replace(unmerged, parents=(tip, base), start=merged)
+    return unmerged

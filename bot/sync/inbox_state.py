@@ -1,15 +1,14 @@
 """What waits on the inbox branch, laid over the default branch as it is now."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.core import paths
 from bot.core.github import Pull
 from bot.core.repository import Repository
-from bot.core.snapshot import Blob, Snapshot, same_file
-from bot.goal.find import idyll_folders
-from bot.progress.renames import moved_folders
+from bot.core.snapshot import Snapshot
 from bot.sync.branch_state import BranchState, unmerged_commits
+from bot.sync.carry_over import carry_over, moves_between
 
 
 def inbox_state(repository: Repository, base: str, closed_pulls: Callable[[], Sequence[Pull]]) -> BranchState:
@@ -33,7 +32,7 @@ def inbox_state(repository: Repository, base: str, closed_pulls: Callable[[], Se
         return empty
     shared = repository.merge_base(tip, base)
     before = _files_before(repository, shared, closed_head)
-    moves = _moves(before, base_files)
+    moves = moves_between(before, base_files)
     pending = repository.snapshot(tip)
     state = BranchState(tip, (tip, base), merged or Snapshot(), pending, has_peoples_commits=True)
     if shared == base:
@@ -41,7 +40,7 @@ def inbox_state(repository: Repository, base: str, closed_pulls: Callable[[], Se
     if merged and not closed_head and not moves:
         return state
 
-    start, conflicts = _carry_over(repository, before, pending, base_files, moves)
+    start, conflicts = carry_over(repository, before, pending, base_files, moves)
     if conflicts:
         return replace(state, parents=(tip,), start=start, conflicts=conflicts)
     if not base_files.changes_to(start):
@@ -56,45 +55,3 @@ def _files_before(repository: Repository, shared: str | None, closed_head: str |
     if shared:
         return repository.snapshot(shared)
     return Snapshot()
-
-
-def _moves(before: Snapshot, after: Snapshot) -> dict[str, str]:
-    """Return the new folder of each idyll that has moved."""
-    return moved_folders(_goals_only_in(before, after), _goals_only_in(after, before))
-
-
-def _goals_only_in(snapshot: Snapshot, other: Snapshot) -> dict[str, Blob]:
-    goals = {}
-    for folder in idyll_folders(snapshot):
-        path = paths.resolve(folder, paths.IDEAL)
-        if path not in other:
-            goals[folder] = snapshot.files[path]
-    return goals
-
-
-def _carry_over(
-    repository: Repository, before: Snapshot, pending: Snapshot, base: Snapshot, moves: Mapping[str, str]
-) -> tuple[Snapshot, tuple[str, ...]]:
-    """Return the base with the records made since `before`, and the paths where it keeps its own file instead."""
-    changes: dict[str, Blob | bytes | None] = {}
-    conflicts = []
-    for old_path, recorded in before.changes_to(pending).items():
-        path = old_path
-        if path not in base:
-            path = _path_after_moves(old_path, before, moves)
-        ancestor = before.files.get(old_path)
-        current = base.files.get(path)
-        if same_file(current, ancestor) or same_file(current, recorded):
-            changes[path] = recorded
-        elif ancestor and current and recorded and (both := repository.merge_file(ancestor, current, recorded)):
-            changes[path] = both
-        else:
-            conflicts.append(path)
-    return base.with_changes(changes), tuple(conflicts)
-
-
-def _path_after_moves(path: str, before: Snapshot, moves: Mapping[str, str]) -> str:
-    for folder in reversed(idyll_folders(before)):  # an inner idyll comes before the one around it
-        if paths.inside(path, folder):
-            return paths.resolve(moves.get(folder, folder), paths.relative(folder, path))
-    return path

@@ -96,3 +96,30 @@ def test_only_a_new_stage_fires_a_reaction(bot, github, folder):
         rewrite(github)
     bot.push(note("final", folder))
     assert (logged(github, "drafted"), logged(github, "done")) == (2, 1)
+
+
+@pytest.mark.parametrize("old", ["", "a/"], ids=["from the root", "from a folder"])
+def test_a_persons_edit_of_the_standing_pull_request_follows_a_move(bot, github, old):
+    files = {"IDEAL.md": GOAL, "contact/a.md": "date: 2027-01-08\nweight: 82 kg\n"}
+    bot.push({old + path: text for path, text in files.items()})
+    github.close(github.open_pull({"walk.md": "Daily.\n"}, "Walk", "Criterion: light"))
+    bot.run()
+    state = github.read(f"{old}STATE.md", "idyll/state")
+    github.push_to(bot.standing, {f"{old}STATE.md": f"{state}\nMy own line.\n"}, "owner")
+    bot.push(dict.fromkeys(github.files()) | {f"b/{path}": text for path, text in files.items()})
+    github.merge(bot.standing)
+    assert github.files() == ["b/ATTEMPTS.md", "b/IDEAL.md", "b/STATE.md", "b/contact/a.md"]
+    assert "My own line." in github.read("b/STATE.md")
+    assert github.read("b/ATTEMPTS.md").count("Walk") == 1
+
+
+def test_a_commit_dated_long_ago_hides_no_move(bot, github):
+    bot.push({"a/IDEAL.md": GOAL} | weighing(82))
+    issues = [(issue.number, issue.state) for issue in github.issues]
+    github.push(move(github))
+    now = github.now
+    github.now = now.replace(year=1980)
+    github.push({"other.md": "Written with a wrong clock.\n"})
+    github.now = now
+    bot.run()
+    assert [(issue.number, issue.state) for issue in github.issues] == issues
