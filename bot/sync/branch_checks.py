@@ -16,6 +16,8 @@ CHECKED_TABLE = "checked-branches"
 """The ledger's table of the commit that last got checks on each branch."""
 TABLE = "branches"
 """The ledger's table of the tips that need no more checks, by branch. The default branch's row is empty."""
+UNJUDGED_TABLE = "unjudged-branches"
+"""The ledger's table of the tips whose checks were posted while the model was out of reach or of budget."""
 MOST_A_ROUND = 5
 RECENT = timedelta(days=7)
 NOT_PEOPLES = ("idyll/", f"{paths.MERGE_QUEUE}/")
@@ -32,7 +34,7 @@ def post_branch_checks(context: Context) -> None:
         due = _due(context, moved, first_look=not seen)
 
         gone = seen.keys() - tips.keys()
-        for table in (TABLE, CHECKED_TABLE):
+        for table in (TABLE, CHECKED_TABLE, UNJUDGED_TABLE):
             context.ledger.stage(*(SetRow(table, branch, None, lazy=True) for branch in gone))
         context.ledger.stage(SetRow(TABLE, context.site.default_branch, "", lazy=not due))
         passed_over = [branch for branch in moved if branch not in due]
@@ -41,10 +43,10 @@ def post_branch_checks(context: Context) -> None:
 
         if len(due) > MOST_A_ROUND:
             context.left_work = True
-        for branch in due[:MOST_A_ROUND]:
-            context.ledger.stage(SetRow(CHECKED_TABLE, branch, moved[branch]))
-            if _check_branch(context, moved[branch]):
-                context.ledger.stage(SetRow(TABLE, branch, moved[branch]))
+        for branch in [*due, *_due_again(context, tips, moved)][:MOST_A_ROUND]:
+            context.ledger.stage(SetRow(CHECKED_TABLE, branch, tips[branch]))
+            if _check_branch(context, branch, tips[branch]):
+                context.ledger.stage(SetRow(TABLE, branch, tips[branch]))
 
 
 def was_checked(context: Context, commit: str) -> bool:
@@ -80,10 +82,17 @@ def _due(context: Context, moved: Mapping[str, str], first_look: bool) -> list[s
     return due
 
 
-def _check_branch(context: Context, tip: str) -> bool:
+def _due_again(context: Context, tips: Mapping[str, str], moved: Mapping[str, str]) -> list[str]:
+    """Return the recent branches that haven't moved since a round left one of their criteria unjudged."""
+    unjudged = context.ledger.table(UNJUDGED_TABLE, str)
+    waiting = {branch: tip for branch, tip in tips.items() if branch not in moved and unjudged.get(branch) == tip}
+    return _due(context, waiting, first_look=True)
+
+
+def _check_branch(context: Context, branch: str, tip: str) -> bool:
     """Post a commit's checks. Return False if a later round must look at it again."""
     try:
-        return _post_checks(context, tip)
+        return _post_checks(context, branch, tip)
     except Interrupted:
         raise
     except IdyllError as error:  # It would fail in the same way in every round.
@@ -91,10 +100,11 @@ def _check_branch(context: Context, tip: str) -> bool:
         return True
 
 
-def _post_checks(context: Context, tip: str) -> bool:
+def _post_checks(context: Context, branch: str, tip: str) -> bool:
     context.writer.check_allowance()
     snapshot = context.repository.snapshot(tip)
     complete = True
+    unjudged_tip = None
     for report in context.verifier.verify_all(context.find_idylls(snapshot), snapshot):
         if isinstance(report, Broken):
             context.reconciler.apply(broken_check(tip, report))
@@ -104,4 +114,7 @@ def _post_checks(context: Context, tip: str) -> bool:
                 complete = False
             else:
                 context.reconciler.apply(criterion_check(tip, report.idyll, criterion, result))
+            if result.reason in (Reason.OUTAGE, Reason.BUDGET):
+                unjudged_tip = tip
+    context.ledger.stage(SetRow(UNJUDGED_TABLE, branch, unjudged_tip))
     return complete
