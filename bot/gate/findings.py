@@ -74,8 +74,8 @@ class FindingKind(StrEnum):
 class Finding:
     """One thing that the gate says of a candidate.
 
-    `message` and `next`, which says what to do about it, are whole sentences of plain text, with backticks round things
-    to type.
+    `message` and `advice`, which says what to do about it, are whole sentences of plain text, with backticks round
+    things to type.
     """
 
     kind: FindingKind
