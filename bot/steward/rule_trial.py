@@ -39,9 +39,11 @@ class Trial:
             return f"It couldn't be tried on every held-out correction. {self.failure}"
         if not self.with_rule.answered:
             return "It can't be tried: no held-out correction that it bears on can be replayed."
-        if (more := self.with_rule.false_satisfied - self.without_rule.false_satisfied) > 0:
+        more = self.with_rule.false_satisfied - self.without_rule.false_satisfied
+        if more > 0:
             return f"With it the judge passes {plural(more, 'more case')} that should not pass."
-        if (fewer := self.without_rule.agreed - self.with_rule.agreed) > 0:
+        fewer = self.without_rule.agreed - self.with_rule.agreed
+        if fewer > 0:
             return f"With it the judge gets {plural(fewer, 'more case')} wrong."
         return ""
 
