@@ -1,5 +1,6 @@
 """A command to run, and what came of it. Both are data, so that one job can run it and another can replay it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,6 +8,10 @@ from enum import StrEnum
 from bot.core.snapshot import Snapshot
 
 SETUP_SECONDS = 20 * 60
+MISSING_FILE = re.compile(
+    r"No such file|No module named|ImportError|NotFoundError|Cannot find |ENOENT|: (?:\w+ )?not found"
+)
+"""How programs say that a file isn't there, as in `No module named 'app._version'` or `rg: command not found`."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Tries an idyll's commands as the gate would run them, in a copy, to find what `setup:` must provide."""
 
 from bot.core.idyll import Idyll, Run
+from bot.core.process import MISSING_FILE
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
 from bot.verify.verifier import Verifier
@@ -14,7 +15,16 @@ def problems(idyll: Idyll, files: Snapshot, head: str, verifier: Verifier) -> li
         if not result.fault:
             continue
         line = f"{idyll.path()}:{criterion.line}: {result.explanation} {result.next}"
-        if last_line := result.output.rpartition("\n")[2]:
-            line += f" The output ends: {one_line(last_line, 200)}"
-        lines.append(line)
+        lines.append(line + _quoted_cause(result.output))
     return lines
+
+
+def _quoted_cause(output: str) -> str:
+    """Return a sentence with the last line that says what is missing, or else the last line, often only a tally."""
+    if not output:
+        return ""
+    lines = output.split("\n")
+    for line in reversed(lines):
+        if MISSING_FILE.search(line):
+            return f" The output says: {one_line(line, 200)}"
+    return f" The output ends: {one_line(lines[-1], 200)}"

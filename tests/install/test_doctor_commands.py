@@ -15,6 +15,7 @@ def problems(goal, criterion, head=""):
     ("criterion", "head", "says"),
     [
         ("run: cat version.txt", "", "lacks your checkout's untracked files"),
+        ("run: cat version.txt || ! echo 6 errors >&2", "", "The output says: cat: version.txt: No such file"),
         ("run: cd {} && true", "", "would read your own checkout"),
         ("run: true", "setup: echo no package && false", "The output ends: no package"),
     ],

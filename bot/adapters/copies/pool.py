@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,15 +12,11 @@ from bot.adapters.copies.original import Original
 from bot.adapters.copies.untracked import is_small
 from bot.adapters.file_names import real_path
 from bot.adapters.saved_files import SavedFiles
-from bot.core.process import Fault, Order, Outcome
+from bot.core.process import MISSING_FILE, Fault, Order, Outcome
 from bot.core.snapshot import SUBMODULE
 
 MAX_COPIES = 6
 """A loop measures a new snapshot at each try, so the copy that was used longest ago makes room."""
-_MISSING = re.compile(
-    r"No such file|No module named|ImportError|NotFoundError|Cannot find |ENOENT|: (?:\w+ )?not found"
-)
-"""How programs say that a file isn't there, as in `No module named 'app._version'` or `rg: command not found`."""
 
 
 @dataclass
@@ -118,7 +113,7 @@ def _trouble(outcome: Outcome) -> set[str]:
     counted_nothing = outcome.exit_code == 1 and outcome.stdout.strip() == "0" and not outcome.stderr
     if outcome.exit_code != 0 and not counted_nothing:
         ways.add("failed")
-    if _MISSING.search(outcome.stderr) or (ways and _MISSING.search(outcome.stdout)):
+    if MISSING_FILE.search(outcome.stderr) or (ways and MISSING_FILE.search(outcome.stdout)):
         ways.add("missed a file")
     return ways
 
