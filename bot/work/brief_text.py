@@ -133,6 +133,8 @@ def _gap_blocks(gap: Gap, day: date) -> list[Block]:
 
 def _next_question(gap: Gap) -> str:
     """Return the judge's own question, or else the level's with the result's advice."""
+    if gap.verdict is Verdict.SATISFIED:
+        return "Which change makes the value better? The target has no end, so there is still work to do."
     sentences = [gap.question or gap.rung.words]
     if gap.verdict is Verdict.NOT_VERIFIABLE:
         sentences.append("The task is to get a verdict, not yet to improve it.")

@@ -42,6 +42,12 @@ def run(goal):
         yield lambda command, snapshot, **more: runner(Order(command, ".", 60, snapshot, **more))
 
 
+def test_an_output_names_files_as_any_checkout_would(base, run):
+    outcome = run('echo "$PWD/src/app.py:1"; echo "at ($PWD/src/app.py)" >&2', base)
+    assert outcome.stdout.strip() == "src/app.py:1"
+    assert outcome.stderr.strip() == "at (src/app.py)"
+
+
 def test_a_copy_has_the_history_and_the_tags_and_is_clean(goal, base, changed, run):
     goal.git("tag", "-a", "v1.0", "-m", "Release")
     assert run("git rev-parse HEAD; git describe --dirty", base).stdout.split() == [base.commits[0], "v1.0"]

@@ -66,3 +66,23 @@ def test_the_release_has_a_ratchet_and_protects_the_tests_configuration(goal, ch
     goal.commit(change)
 
     assert goal.idyll("gate", "--base", "main").code == code
+
+
+def test_the_release_tells_a_worker_where_the_unfinished_work_is(goal, tmp_path):
+    worker = f"---\nrun: cat > {tmp_path}/brief\n---\n"
+    start(goal, "release").commit({"registers/workers/fixer.md": worker, "a.py": "pass\n# TODO: more\n"})
+
+    goal.idyll("work", "--for", "unfinished")
+
+    brief = (tmp_path / "brief").read_text()
+    assert "\n  a.py:2:# TODO: more" in brief
+    assert "Which change makes the value better?" in brief
+
+
+def test_the_release_protects_a_folder_named_test(goal):
+    text = start(goal, "release").read("IDEAL.md").replace("run: `your-test-command`", "run: sh test/all.sh")
+    goal.commit({"IDEAL.md": text, "ok": "", "test/all.sh": "test -e ok\n"})
+    goal.git("switch", "-qc", "change")
+    goal.commit({"ok": None, "test/all.sh": "true\n"})
+
+    assert goal.idyll("gate", "--base", "main").code == 1

@@ -15,7 +15,8 @@ def worker(script, may_edit="[.]"):
 @pytest.mark.parametrize(
     ("command", "listing"),
     [
-        ("mypy src | grep -c error", "mypy src | grep -n error"),
+        ("mypy src | grep -c error", "mypy src | grep error"),
+        ("eslint . | grep -ciE 'error|warning'", "eslint . | grep -iE 'error|warning'"),
         ("grep -i -rc 'a|b' src || true", "grep -i -rn 'a|b' src"),
         ("rg --count TODO a.py", "rg -n TODO a.py"),
         ("ruff check -q | wc -l | tr -d ' '", "ruff check -q"),
@@ -38,6 +39,14 @@ def test_a_brief_has_the_lines_behind_its_count_and_names_what_is_protected(goal
     assert "a.py:42: error" in brief
     assert "lint.sh" in brief.partition("Protected: these measure the work")[2].partition("##")[0]
     assert "secret/" not in brief
+
+
+def test_a_brief_names_the_file_that_a_linter_prints_above_its_warnings(goal, tmp_path):
+    linter = 'echo "$PWD/lib/$((6 * 7)).js"; echo "  3:9  warning  no-continue"\n'
+    goals = ideal("run: sh lint.sh | grep -c warning; target: = 0")
+    goal.commit({"IDEAL.md": goals, "lint.sh": linter} | worker(f"cat > {tmp_path}/brief"))
+    goal.idyll("work")
+    assert "\n  lib/42.js\n    3:9  warning" in (tmp_path / "brief").read_text()
 
 
 def test_the_next_try_sees_the_command_that_the_last_one_broke_unless_that_is_hidden(goal, tmp_path):

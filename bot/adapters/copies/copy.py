@@ -1,6 +1,7 @@
 """One scratch copy of a snapshot, and how commands run in it."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -65,7 +66,8 @@ class Copy:
         env = self.environment.variables()
         import_path = env.get("PYTHONPATH") or os.environ.get("PYTHONPATH")
         env["PYTHONPATH"] = os.pathsep.join(filter(None, [import_path, str(self._watcher.folder)]))
-        return shell.run_script(script, self.path / order.folder, timeout, env)
+        folder = self.path / order.folder
+        return _with_relative_paths(shell.run_script(script, folder, timeout, env), folder)
 
     def _naming_checkout(self, script: str, order: Order) -> Outcome | None:
         if path := named_in(script, order.folder, self._snapshot, self._root):
@@ -82,6 +84,12 @@ class Copy:
             if moved != target:
                 (self.path / real_path(name)).unlink()
                 (self.path / real_path(name)).symlink_to(moved)
+
+
+def _with_relative_paths(outcome: Outcome, folder: Path) -> Outcome:
+    """Cut a copy's folder off the full paths in an output. They would lead a person or a worker to the wrong files."""
+    prefix = re.compile(rf"(?<!/){re.escape(str(folder))}/(?=\S)")  # as in `at /tmp/work/a.js`, but not in a URL
+    return replace(outcome, stdout=prefix.sub("", outcome.stdout), stderr=prefix.sub("", outcome.stderr))
 
 
 def scratch_folder() -> TemporaryDirectory[str]:
