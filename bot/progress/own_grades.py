@@ -8,7 +8,7 @@ from datetime import date
 
 from bot.core.decisions import read_decisions
 from bot.core.snapshot import Snapshot
-from bot.core.text import digest, one_line
+from bot.core.text import digest, one_line, slug
 from bot.progress.attempts import OWN_GRADE_KEY, Attempt, Grade
 
 
@@ -32,7 +32,7 @@ def read_own_grades(snapshot: Snapshot, folder: str) -> list[OwnGrade]:
     grades = []
     for decision in read_decisions(snapshot, folder, "grade"):
         with suppress(KeyError, ValueError):
-            grade = Grade(decision.fields["grade"].casefold().replace("-", " "))
+            grade = Grade(slug(decision.fields["grade"]).replace("-", " "))
             attempt = decision.fields["attempt"]
             grades.append(OwnGrade(attempt, grade, decision.note, decision.by, decision.day, decision.path))
     return grades
