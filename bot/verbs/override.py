@@ -21,11 +21,11 @@ def command(session: Session, sha: str, why: tuple[str, ...]) -> Reply:
 
     The record counts once it is on the base, so in a shell give this on the base's branch.
     """
-    commit = candidate_commit(session, sha)
     reason = free_text(why)
     if not reason:
-        raise IdyllError(f"Say why, for the record: `idyll override {commit[:7]} why`.")
+        raise IdyllError("Say why, for the record: `idyll override SHA why`.")
 
+    commit = candidate_commit(session, sha)
     path = session.new_record(paths.DECISIONS, "override")
     record = decision_text("override", session.scope.today, session.who(), {"commit": commit}, reason)
     effect = Commit(f"Override the gate for {commit[:7]}", {path: record})
