@@ -73,6 +73,8 @@ class Branches:
     def add_commit(self, branch: str, state: BranchState, changes: Changes, subject: str, by: CommitSignature) -> None:
         """Commit to one of the bot's branches, even where GitHub won't let it move past a change of workflows."""
         state.start.require_room(changes)
+        if branch == INBOX_BRANCH and self.base in state.parents:
+            by = replace(by, trailer=f"{started_on(self.base)}\n{by.trailer}")
         try:
             self._push(branch, state.parents, state.tip, {**state.repairs, **changes}, subject, by)
         except CrossesWorkflows:

@@ -87,3 +87,15 @@ def test_waiting_records_follow_their_idyll_to_another_folder(bot, github):
     merge_inbox(bot, github)
     assert (logged(github), logged(github, "b/contact/")) == ([], ["79"])
     assert github.read(f"b/{NOTE}") == note("draft\nsince: 2027-01-10", "\nThree.\n")[NOTE]
+
+
+def test_after_all_history_is_rewritten_the_inbox_brings_its_records_and_no_old_file(bot, github):
+    files = weight_goal()
+    protect(bot, github, files | {"diary.txt": "private"})
+    bot.say("/idyll log weight=79")
+    moved = {f"b/{path}": text for path, text in files.items()}
+    github.move_branch("main", github._commit(None, moved, "owner", "Start again"), "owner")
+    bot.run()
+    merge_inbox(bot, github, "squash")
+    assert logged(github, "b/contact/") == ["79"]
+    assert [path for path in github.files() if not path.startswith("b/")] == []
