@@ -38,7 +38,7 @@ def test_two_drafts_are_selected_from_locked_and_reopened(bot, github, model):
     )
     assert bot.read(kept) == (
         f"This keeps:\n\n- `essay.md:L3` from #{first.number} at {first.sha[:7]}\n- `essay.md:L5` from #{second.number} at {second.sha[:7]}\n\n"
-        "Merging also locks these parts. To merge without that, delete `registers/locks/kept-c1.md`.\n\nCriterion: `c1`"
+        "Merging also locks what is kept. To merge without that, say `/idyll unlock`.\n\nCriterion: `c1`"
     )
     assert (github.read("essay.md", kept.branch), state(github, kept)) == (KEPT, "success")
 
