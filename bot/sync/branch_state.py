@@ -38,6 +38,15 @@ def started_on(base: str) -> str:
     return f"Idyll-Base: {base}"
 
 
+def former_base(commits: Sequence[Revision]) -> str | None:
+    """Return the last commit of the base that a branch names. Once all history is rewritten, only a trailer tells."""
+    for commit in commits:
+        for parent in commit.parents:
+            if started_on(parent) in commit.message:
+                return parent
+    return None
+
+
 def unmerged_commits(repository: Repository, base: str, tip: str) -> list[Revision]:
     """Return a branch's commits that the base lacks, newest first.
 
@@ -69,21 +78,24 @@ def branch_state(repository: Repository, base: str, branch: str, closed: Sequenc
     if all(repository.sealed(commit) for commit in commits):
         return BranchState(tip, (base,), base_files, pending)
 
-    return _with_peoples_commits(repository, base, tip)
+    return _with_peoples_commits(repository, base, commits)
 
 
-def _with_peoples_commits(repository: Repository, base: str, tip: str) -> BranchState:
+def _with_peoples_commits(repository: Repository, base: str, commits: Sequence[Revision]) -> BranchState:
     """Merge the base into the branch if that can be done. Git alone leaves new files in a moved idyll's old folder."""
+    tip = commits[0].sha
     pending = repository.snapshot(tip)
     unmerged = BranchState(tip, (tip,), pending, pending, has_peoples_commits=True)
     shared = repository.merge_base(tip, base)
-    if not shared or shared == base:
+    started = shared or former_base(commits)
+    if not started or started == base:
         return unmerged
 
     merged = repository.merge(tip, base)
-    before = repository.snapshot(shared)
+    before = repository.snapshot(started)
     base_files = repository.snapshot(base)
-    if moves := moves_between(before, base_files):
+    moves = moves_between(before, base_files)
+    if moves or not shared:
         start, conflicts = carry_over(repository, before, pending, base_files, moves)
         if not conflicts:
             repairs = (merged or Snapshot()).changes_to(start)

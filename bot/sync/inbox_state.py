@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from bot.core import paths
 from bot.core.github import Pull
-from bot.core.repository import Repository, Revision
+from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot
-from bot.sync.branch_state import BranchState, started_on, unmerged_commits
+from bot.sync.branch_state import BranchState, former_base, unmerged_commits
 from bot.sync.carry_over import carry_over, moves_between
 
 
@@ -32,7 +32,7 @@ def inbox_state(repository: Repository, base: str, closed_pulls: Callable[[], Se
     if closed_head == tip:
         return empty
     shared = repository.merge_base(tip, base)
-    before = _files_before(repository, shared or _former_base(unmerged), closed_head)
+    before = _files_before(repository, shared or former_base(unmerged), closed_head)
     moves = moves_between(before, base_files)
     pending = repository.snapshot(tip)
     state = BranchState(tip, (tip, base), merged or Snapshot(), pending, has_peoples_commits=True)
@@ -47,15 +47,6 @@ def inbox_state(repository: Repository, base: str, closed_pulls: Callable[[], Se
     if not base_files.changes_to(start):
         return empty
     return replace(state, start=start, repairs=state.start.changes_to(start))
-
-
-def _former_base(commits: Sequence[Revision]) -> str | None:
-    """Return the base's commit that the branch last took in. Once all history is rewritten, only a trailer tells."""
-    for commit in commits:
-        for parent in commit.parents:
-            if started_on(parent) in commit.message:
-                return parent
-    return None
 
 
 def _files_before(repository: Repository, shared: str | None, closed_head: str | None) -> Snapshot:

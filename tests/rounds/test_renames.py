@@ -98,14 +98,16 @@ def test_only_a_new_stage_fires_a_reaction(bot, github, folder):
     assert (logged(github, "drafted"), logged(github, "done")) == (2, 1)
 
 
-@pytest.mark.parametrize("old", ["", "a/"], ids=["from the root", "from a folder"])
-def test_a_persons_edit_of_the_standing_pull_request_follows_a_move(bot, github, old):
+@pytest.mark.parametrize(("old", "rewritten"), [("", False), ("a/", False), ("a/", True)])
+def test_a_persons_edit_of_the_standing_pull_request_follows_a_move(bot, github, old, rewritten):
     files = {"IDEAL.md": GOAL, "contact/a.md": "date: 2027-01-08\nweight: 82 kg\n"}
     bot.push({old + path: text for path, text in files.items()})
     github.close(github.open_pull({"walk.md": "Daily.\n"}, "Walk", "Criterion: light"))
     bot.run()
     state = github.read(f"{old}STATE.md", "idyll/state")
     github.push_to(bot.standing, {f"{old}STATE.md": f"{state}\nMy own line.\n"}, "owner")
+    if rewritten:
+        rewrite(github)
     bot.push(dict.fromkeys(github.files()) | {f"b/{path}": text for path, text in files.items()})
     github.merge(bot.standing)
     assert github.files() == ["b/ATTEMPTS.md", "b/IDEAL.md", "b/STATE.md", "b/contact/a.md"]
