@@ -16,7 +16,7 @@ def command(session: Session) -> Reply:
     Exits 0 if so, and 1 if stopping now would be stopping early.
     """
     overview = read_overview(session.snapshot, session.idyll.folder)
-    report = session.report
+    report = session.progress.checked
     problems = find_problems(session, overview)
 
     conditions = {"criteria": report.satisfied, "settled": not overview.has_open_work, "audit": not problems}

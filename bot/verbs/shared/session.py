@@ -195,7 +195,7 @@ class Session:
         from bot.sync.recall import Recall
         from bot.sync.verified import progress_of  # `verify` starts faster without these
 
-        if not self.verifier.recall:
+        if not self.request:  # a round's verifier follows the recorded findings by itself
             report = Recall(self.ledger, self.git()).with_findings(self.verifier, report, self.snapshot)
         library = self.verifier.library
         on_github = bool(self.request)
