@@ -15,6 +15,7 @@ from bot.progress.attempts import Attempt, Grade
 from bot.progress.chart import charts, svg
 from bot.progress.experiments import Experiment
 from bot.progress.history import History, PastVerdict, scale_of
+from bot.progress.lineage import Lineage
 from bot.progress.progress import Progress
 
 TODAY = date(2027, 1, 10)
@@ -37,7 +38,7 @@ def draw(values=(), criterion=WEIGHT, past=(), attempts=(), experiments=(), fold
     series = tuple(Reading(ago(len(values) - n), Decimal(v)) for n, v in enumerate(values, 1) if v is not None)
     result = Result(Reason.GAP, "", unit="kg", series=series)
     report = Report(Idyll(folder, "Goal", (criterion,)), today, {criterion.id: result})
-    return charts(Progress(report, report, [], History(past), attempts, experiments, None))
+    return charts(Progress(report, report, [], History(past), attempts, experiments, None, Lineage(), attempts))
 
 
 def shapes(chart, name):
