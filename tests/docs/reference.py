@@ -17,7 +17,7 @@ SETTINGS = {
     "timezone": "When today starts, such as `Europe/Paris`. By default the machine's zone, which on GitHub is UTC.",
     "deadline": "The date that projections are shown against.",
     "criteria": "The heading that holds the criteria, in any language.",
-    "checks": "With `strict`, an unmet criterion fails its check run.",
+    "checks": "With `strict`, an unmet criterion fails its check run, and the gate waits for whatever is unchecked.",
     "model": "The judge.",
     "second_model": "A second judge, which must agree.",
     "budget": "Model tokens, such as `500k` or `2M`: a day's on GitHub, one command's in a shell.",
