@@ -16,6 +16,11 @@ from bot.verify.output import clean_output, output_tail
 
 _NOT_EXECUTABLE_EXIT = 126
 _NOT_FOUND_EXIT = 127
+_SIGNAL_EXITS = (134, 137, 139)
+"""How a shell reports a program that aborted, was killed or had a segmentation fault."""
+_LONGEST_TRACEBACK = 20_000
+_UNCAUGHT_ERROR = re.compile(r"(?:Traceback \(most recent call last\):\n(?: .*\n)+\S.*|\nNode\.js v[\d.]+)\s*\Z")
+"""How the output ends when an error ends Python or Node: with a traceback, or a line such as `Node.js v20.1.0`."""
 _PROGRAM_NOT_FOUND = re.compile(r"(?m)^\S*sh: (?:line )?(?:\d+: )?\S+: (?:command )?not found$")
 """A shell's complaint, such as `bash: line 1: rg: command not found`."""
 _FILE_NOT_FOUND = re.compile(r"(?m)^[\w-]+: (?:line \d+: )?['‘]?(.+?)['’]?: No such file or directory")
@@ -143,6 +148,8 @@ def _number_result(run: Run, outcome: Outcome, target: Target) -> Result:
             return Result(Reason.AMBIGUOUS, explanation, advice)
         value = converted
 
+    if _crashed(outcome):
+        return Result(Reason.CANT_RUN, f"{name} crashed, so its number can't be trusted.", "Fix the error.")
     if not target.holds(value):
         reason = Reason.GAP
     elif _reported_error(outcome, counted_nothing=value == 0):
@@ -160,6 +167,14 @@ def _no_number(run: Run, outcome: Outcome) -> Result:
         problem = f"failed with exit code {outcome.exit_code} and {problem}"
     advice = "Make the last line that it prints just the number, like `42`."
     return Result(Reason.NO_NUMBER, f"{command_name(run)} {problem}.", advice)
+
+
+def _crashed(outcome: Outcome) -> bool:
+    """Tell whether a command died before its end. A linter's failing exit code alone doesn't say so."""
+    assert outcome.exit_code is not None
+    if outcome.exit_code < 0 or outcome.exit_code in _SIGNAL_EXITS:
+        return True
+    return outcome.exit_code != 0 and bool(_UNCAUGHT_ERROR.search(outcome.stderr[-_LONGEST_TRACEBACK:]))
 
 
 def _reported_error(outcome: Outcome, counted_nothing: bool) -> bool:

@@ -32,8 +32,9 @@ def rewordings(change: Change) -> tuple[Rewording, ...]:
     """Return each result under the old and the new wording, so that a person sees what changing the goal does."""
     if not isinstance(change.old, Idyll) or not isinstance(change.new, Idyll):
         return ()
-    outgoing = _outgoing_criteria(change)
-    incoming = _incoming_criteria(change)
+    set_up_anew = _commands_set_up_anew(change)
+    outgoing = [*_outgoing_criteria(change), *set_up_anew]
+    incoming = [*_incoming_criteria(change), *set_up_anew]
     old = change.results_before(outgoing)
     new = change.results_after(incoming, idyll=change.new)
     by_id = {criterion.id: criterion for criterion in (*outgoing, *incoming)}
@@ -67,7 +68,18 @@ def _describe_goal_change(change: Change, path: str) -> str:
     criteria = [*_outgoing_criteria(change), *_incoming_criteria(change)]
     if ids := dict.fromkeys(f"`{criterion.id}`" for criterion in criteria):
         return f"This changes the goal itself: {listing(list(ids))}."
+    if _commands_set_up_anew(change):
+        return "This changes `setup:`, which prepares every command."
     return ""
+
+
+def _commands_set_up_anew(change: Change) -> list[Criterion]:
+    """Return the criteria that keep their command, if the candidate changes the `setup:` that comes before it."""
+    if not isinstance(change.new, Idyll) or change.new.settings.setup == change.idyll.settings.setup:
+        return []
+    known = {criterion.fingerprint for criterion in change.idyll.criteria}
+    commands = [criterion for criterion in change.new.criteria if isinstance(criterion.procedure, Run)]
+    return [criterion for criterion in commands if criterion.fingerprint in known]
 
 
 def _outgoing_criteria(change: Change) -> list[Criterion]:

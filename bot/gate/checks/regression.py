@@ -9,10 +9,13 @@ from bot.core.result import Reason, Result, Verdict
 from bot.gate.change import Change
 from bot.gate.findings import Finding, FindingKind
 from bot.progress.comparison import Comparison, Move
+from bot.records.library import DELIMITED, JSON, NOTES, OTHER_DATA, SPREADSHEETS
 from bot.verify.sampling import Difference
 
 JUDGE_FAILURES = (Reason.UNQUOTED, Reason.DISAGREEMENT)
 """The reasons that are the judge's fault, and not the evidence's."""
+DATA_SUFFIXES = tuple(f".{suffix}" for suffix in (*NOTES, *DELIMITED, *JSON, *SPREADSHEETS, *OTHER_DATA, "log"))
+"""What a record that a command reads may end in. A project's code can lie in a folder named contact/ too."""
 
 
 def regressions(change: Change) -> Iterator[Finding]:
@@ -95,6 +98,9 @@ def _only_records_news(change: Change, comparison: Comparison) -> bool:
     merged = change.candidate.merged
     evidence = change.changed_evidence(comparison.criterion)
     if not all(map(change.is_record, evidence)):
+        return False
+    is_data = all(path.lower().endswith(DATA_SUFFIXES) for path in evidence)
+    if comparison.criterion.procedure.method == "run" and not is_data:
         return False
     # A file whose content is still there under another name was moved, and not removed.
     contents = {merged.files[path].digest for path in evidence if path in merged}

@@ -7,7 +7,7 @@ from bot.core.process import Fault
 from bot.core.result import Result, Verdict
 from bot.gate.change import Change
 from bot.gate.findings import Finding, FindingKind
-from bot.progress.comparison import Comparison
+from bot.progress.comparison import Comparison, Move
 
 
 def unmeasured_commands(change: Change) -> Iterator[Finding]:
@@ -25,7 +25,7 @@ def _finding_for(comparison: Comparison) -> Finding | None:
         return None
     if before.fault in (Fault.READS_CHECKOUT, Fault.NEEDS_CHECKOUT):
         return Finding(FindingKind.SETUP, f"{name} can't be measured. {before.explanation}", advice=before.next)
-    if before.verdict is after.verdict and _is_broken(before) and _is_broken(after):
+    if _is_broken(before) and _is_broken(after) and comparison.move is not Move.WORSE:
         message = f"{name} is already broken on the base, so it can't show what this change does. {before.explanation}"
         return Finding(FindingKind.BROKEN, message, advice=before.next)
     return None
