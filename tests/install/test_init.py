@@ -85,7 +85,7 @@ def test_a_copied_action_adds_no_idyll_and_survives_ignore_rules(repository):
 
     assert set(written) <= set(repository.git("ls-files").split("\n"))
     with tarfile.open(repository.path / COPY / "idyll.tar.gz") as archive:
-        assert [name for name in archive.getnames() if name.endswith("IDEAL.md") or "samples" in name] == []
+        assert [name for name in archive.getnames() if name.endswith("IDEAL.md") or "/samples/" in name] == []
     assert [idyll["path"] for idyll in repository.json("verify")["idylls"]] == ["."]
 
 
