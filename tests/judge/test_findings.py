@@ -107,6 +107,30 @@ def test_resolving_the_whole_list_does_not_satisfy_a_fresh_judgement(goal, model
     assert FLAWS[VAGUE] not in model.requests[1].text
 
 
+def test_a_flaw_in_new_words_counts_though_only_the_fresh_judgement_saw_it(goal, model):
+    model.always(judging(FLAWS, lambda request: finds(FLAWS)(request) | {"new": []}))
+    change(goal, [VAGUE, BOAST], [BOAST, CLICHE])
+    [moved] = gate(goal)["changes"]
+    assert moved["move"] == "unclear"
+    assert [each["problem"] for each in moved["added"]] == [FLAWS[CLICHE]]
+
+
+@pytest.mark.parametrize("quote", ["Lots of folk say lots of things.", "Lots of folk say lots", "of folk say lots", ""])
+def test_a_finding_that_remains_in_new_words_is_not_also_added(goal, model, quote):
+    flaws = FLAWS | {"folk say lots of things.": "Who does?"}
+    model.always(judging(flaws, follow_up("remains", path="essay.md", quote=quote)))
+    change(goal, [VAGUE], ["Lots of folk say lots of things."])
+    assert move(goal) == "same"
+
+
+def test_what_is_still_missing_is_not_added_for_having_a_nearer_passage(goal, model):
+    change(goal, [VAGUE], [VAGUE, PLAIN])
+    for nearest in (VAGUE, PLAIN):
+        model.script(verdict("not_satisfied", findings=[finding("essay.md", nearest, "It has no end.", "missing")]))
+    model.script(follow_up("remains"))
+    assert move(goal) == "same"
+
+
 BAD_COMPARISONS = {
     **{name: BAD[name] for name in ("refusal", "broken JSON", "prose", "bad request")},
     "a verdict": verdict("satisfied"),

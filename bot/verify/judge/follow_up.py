@@ -21,6 +21,7 @@ from bot.verify.judge.citing import confirm
 from bot.verify.judge.diff import EvidenceDiff
 from bot.verify.judge.evidence import Evidence
 from bot.verify.judge.flaws import MAX_PROBLEM_CHARS, located, read_flaw, reason_despite_approval, with_distinct_ids
+from bot.verify.judge.repeats import not_yet_listed
 from bot.verify.judge.task import JudgeTask
 
 Answer = Mapping[str, Any]
@@ -94,8 +95,15 @@ class FollowUp:
         new = list(filter(None, map(self._new_flaw, reply["new"])))
         if not remaining and not new:
             new = [self._blamed(flaw, cause="") for flaw in fresh.findings]
+        else:
+            new += self._only_in_fresh(fresh, [*remaining, *new])
         unlisted = [flaw for flaw in new if not any(_is_same(flaw, listed) for listed in remaining)]
         return [*remaining, *with_distinct_ids(unlisted, taken=[flaw.id for flaw in self.earlier.findings])]
+
+    def _only_in_fresh(self, fresh: Result, listed: Sequence[Flaw]) -> list[Flaw]:
+        """Return the flaws that the fresh judgement found in new words, and that the comparison left out."""
+        unlisted = not_yet_listed(fresh.findings, listed)
+        return [flaw for flaw in unlisted if flaw.citation and not self.diff.stood_before(flaw.citation.quote)]
 
     def _is_resolved(self, flaw: Flaw, answer: Answer, fresh: Result) -> bool:
         """Tell whether a finding counts as resolved.
