@@ -11,6 +11,7 @@ from bot.core.text import one_line
 from bot.gate.change import Candidate, Change
 from bot.gate.merge_grades import fetch_closed, may_wait, tip_before_merge
 from bot.gate.settling import changed_prose, prose_comparisons, settled_lock
+from bot.locks.flawed import without_flawed
 from bot.locks.lock import Lock, free_lock_path, lock_paths, read_lock
 from bot.locks.pins import missing_pins
 from bot.progress import trailers
@@ -48,10 +49,17 @@ def offer_locks(context: Context) -> None:
 
 
 def offered_locks(context: Context) -> list[Lock]:
-    """Return the locks on offer whose words still stand."""
+    """Return the locks on offer whose words still stand, without the sentences that a finding has since quoted."""
     base = context.verified.base
     locks = [_lock_of(context, row) for row in _rows(context).values() if row.open and row.path not in base]
-    return [lock for lock in locks if not missing_pins(lock, base)]
+    results = [result for progress in context.verified.progress for _, result in progress.checked]
+    offered = []
+    for lock in locks:
+        sound = without_flawed(lock.passages, lock.folder, base, results)
+        trimmed = replace(lock, passages=tuple(sound))
+        if (sound or not lock.passages) and not missing_pins(trimmed, base):
+            offered.append(trimmed)
+    return offered
 
 
 def _rows(context: Context) -> dict[str, OfferRow]:
