@@ -18,6 +18,8 @@ OUTSIDER_TITLE = "An outsider's change"
 stored format, like the three grades, and can't be reworded."""
 NOT_TRIED = "Not tried"
 """Starts the note of a plan that was never put to the test. It too is a word of the stored format."""
+NARROWED = "Narrowed"
+"""Starts the note of an attempt that mended only part of a finding. It too is a word of the stored format."""
 OWN_GRADE_KEY = "grade-"
 """Starts the key of a line that tells of a person's own grade of an earlier attempt."""
 
@@ -55,6 +57,11 @@ class Attempt:
         """Whether it shows anything about its criterion. A plan that wasn't tried doesn't."""
         untried = self.outcome is Grade.UNCLEAR and self.note.startswith(NOT_TRIED)
         return self.informative and not untried
+
+    @property
+    def made_progress(self) -> bool:
+        narrowed = self.outcome is Grade.UNCLEAR and self.note.startswith(f"{NARROWED}:")
+        return narrowed or self.outcome is Grade.WORKED
 
 
 # As in "- 2027-01-04 Walk to work -> did not work. Still 81 kg."
@@ -132,13 +139,15 @@ def grade_attempt(aim: Comparison, others: Iterable[Comparison] = (), doubt: str
         return Grade.UNCLEAR, f"{fact}, but {doubt or 'there was no gap to close'}."
     if aim.move is Move.BETTER:
         return Grade.WORKED, f"{fact}."
+    if aim.only_narrowed:
+        return Grade.UNCLEAR, f"{NARROWED}: {aim.words}."
     return Grade.FAILED, f"{fact}."
 
 
 def stalled(attempts: Iterable[Attempt], criterion: str) -> bool:
     """Return whether the last three attempts at a criterion had the same grade, and made no progress."""
-    grades = [
-        attempt.outcome for attempt in attempts if attempt.criterion == criterion and attempt.counts_towards_stall
-    ]
-    latest = grades[-STALL_LENGTH:]
-    return len(latest) == STALL_LENGTH and len(set(latest)) == 1 and latest[0] is not Grade.WORKED
+    counted = [attempt for attempt in attempts if attempt.criterion == criterion and attempt.counts_towards_stall]
+    latest = counted[-STALL_LENGTH:]
+    if len(latest) < STALL_LENGTH or any(attempt.made_progress for attempt in latest):
+        return False
+    return len({attempt.outcome for attempt in latest}) == 1

@@ -67,6 +67,22 @@ class Comparison:
         return [flaw for flaw in self.after.findings if flaw.id not in earlier and not flaw.overlooked]
 
     @property
+    def narrowed(self) -> list[Flaw]:
+        """The findings that remain, and ask for less than they did."""
+        times_before = {flaw.id: flaw.narrowed for flaw in self.before.findings}
+        return [flaw for flaw in self.after.findings if flaw.narrowed > times_before.get(flaw.id, flaw.narrowed)]
+
+    @property
+    def only_narrowed(self) -> bool:
+        """Whether findings narrowed, and none was resolved or added. That isn't yet better, but it is no failure."""
+        return self.move is Move.SAME and bool(self.narrowed)
+
+    @property
+    def advanced(self) -> bool:
+        """Whether it is better or on its way there, and so worth building on."""
+        return self.move is Move.BETTER or self.only_narrowed
+
+    @property
     def mixed(self) -> bool:
         """Whether some findings were resolved and others added, which is neither better nor worse."""
         return bool(self.resolved and self.added)
@@ -124,6 +140,8 @@ class Comparison:
             return f"{len(self.resolved)} of {earlier} resolved"
         if self.added:
             return f"{plural(len(self.added), 'finding')} added, and none resolved"
+        if self.narrowed:
+            return f"less is left of {len(self.narrowed)} of {earlier}, and none is resolved"
         return f"still {self.after.verdict.words}, with no finding resolved"
 
     def _move_of_findings(self) -> Move:

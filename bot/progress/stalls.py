@@ -35,8 +35,8 @@ def _count(attempts: Iterable[Attempt], criterion_id: str) -> int:
 
 
 def _has_moved(comparison: Comparison) -> bool:
-    """Return whether it is better, has lost a finding, or has a verdict at last."""
-    if comparison.move is Move.BETTER or comparison.resolved:
+    """Return whether it is better, has lost or narrowed a finding, or has a verdict at last."""
+    if comparison.move is Move.BETTER or comparison.resolved or comparison.narrowed:
         return True
     was_unverifiable = comparison.before.verdict is Verdict.NOT_VERIFIABLE
     return was_unverifiable and comparison.after.verdict is not Verdict.NOT_VERIFIABLE

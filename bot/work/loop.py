@@ -222,7 +222,7 @@ def _decide_to_keep(gate: Gate, aim: Aim) -> tuple[bool, str]:
         if finding.kind is FindingKind.SETUP:
             return False, f"{finding.unchecked} can't be measured in a copy, until `setup:` in IDEAL.md prepares one."
     aimed = gate.comparison(aim.folder, aim.id)
-    if not aimed or aimed.move is not Move.BETTER:
+    if not aimed or not aimed.advanced:
         return False, f"`{aim.id}` didn't improve."
     if gate.has(FindingKind.SELF_REPORTED, aim.folder, aim.id):
         return False, "Its gain is self-reported."
@@ -243,7 +243,7 @@ def _describe_gains(gate: Gate) -> str:
     gains = []
     for comparison in _all_comparisons(gate):
         criterion = comparison.criterion
-        if comparison.move is not Move.BETTER or criterion.hidden:
+        if not comparison.advanced or criterion.hidden:
             continue
         if not gate.has(FindingKind.SELF_REPORTED, "", criterion.id):
             gains.append(f"`{criterion.id}`: {comparison.words}.")

@@ -1,6 +1,7 @@
 """A loop on prose keeps the tries that resolve findings and add none."""
 
-from tests.fakes.findings import earlier_findings, finds, follow_up
+from tests.fakes.findings import earlier_findings, finding, finds, follow_up
+from tests.fakes.model import verdict
 from tests.progress.test_converging import CLAIMS, FLAWS, MEND_ONE, draft
 
 
@@ -34,3 +35,32 @@ def test_a_loop_is_not_satisfied_while_a_finding_is_open(goal, model):
     goal.commit(draft(2, "sed -i 's/Studies show/Experts agree/' essay.md; echo Reword both"))
     done = goal.json("loop", "--budget", "2")
     assert ([try_["kept"] for try_ in done["tries"]], done["stopped"]) == ([True, False], "budget")
+
+
+ADD_A_SOURCE = "echo 'Source: a book.' >> essay.md; echo Add a source"
+
+
+def wants_five_sources(request):
+    problem = f"{5 - request.files['essay.md'].count('Source:')} sources are missing."
+    if earlier_findings(request):
+        return follow_up("narrowed", problem=problem, next="Which are they?")
+    return verdict("not_satisfied", findings=[finding("essay.md", CLAIMS[0], problem, "missing")])
+
+
+def test_a_try_that_narrows_a_finding_is_kept(goal, model):
+    model.always(wants_five_sources)
+    goal.commit(draft(1, ADD_A_SOURCE))
+    done = goal.json("loop", "--budget", "3")
+    assert [try_["kept"] for try_ in done["tries"]] == [True] * 3
+    assert (done["stopped"], done["outcome"]) == ("budget", "unclear")
+
+
+def test_work_that_keeps_narrowing_a_finding_neither_fails_nor_stalls(goal, model):
+    model.always(wants_five_sources)
+    goal.commit(draft(1, ADD_A_SOURCE))
+    for _ in range(3):
+        assert "Unclear. Narrowed: less is left of 1 of 1 finding" in goal.idyll("work").out
+        goal.git("merge", goal.git("branch", "--no-merged", "main", "--list", "idyll/work*").strip())
+    status = goal.idyll("status").out
+    assert status.count("Narrowed:") == 3
+    assert "Stalled" not in status

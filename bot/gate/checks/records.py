@@ -128,7 +128,7 @@ def self_reported(change: Change) -> Iterator[Finding]:
 def _self_reported_files(change: Change, comparison: Comparison) -> Iterable[str]:
     criterion = comparison.criterion
     method = criterion.procedure.method
-    if comparison.move is not Move.BETTER and (method in ("measure", "run", "idyll") or not comparison.after.satisfied):
+    if not comparison.advanced and (method in ("measure", "run", "idyll") or not comparison.after.satisfied):
         return ()
     evidence = change.changed_evidence(criterion)
     match method:
