@@ -138,6 +138,8 @@ class Result:
     """What the judge found to keep a prose criterion from holding. A satisfied one has none."""
     judgement: str = ""
     """Names the model's judgement, if the result rests on one. It changes whenever the model must be asked again."""
+    overruled: bool = False
+    """Whether the verdict is a person's correction of the judge."""
 
     @property
     def verdict(self) -> Verdict:

@@ -101,6 +101,8 @@ class Change:
 
     def compare(self, criterion: Criterion, before: Result, after: Result) -> Comparison:
         """Compare a criterion's two results, sampling a noisy number and following the judge's findings."""
+        if before.overruled and before.reason is Reason.GAP and after.judgement:
+            before = self.candidate.verifier.judge.with_own_findings(criterion, before, self.scope_before)
         has_numbers = has_number(criterion, before) and has_number(criterion, after)
         if not has_numbers and not (before.findings and after.judgement):
             return Comparison(criterion, before, after)

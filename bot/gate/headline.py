@@ -52,6 +52,8 @@ def what_moved(gate: Gate) -> str:
 def _move_words(comparison: Comparison) -> str:
     if comparison.mixed:
         return MIXED
+    if comparison.lacks_findings:
+        return "not comparable with a disputed verdict"
     return MOVES[comparison.move]
 
 

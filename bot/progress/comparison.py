@@ -37,6 +37,8 @@ class Comparison:
             return Move.SAME
         if self.by_findings:
             return self._move_of_findings()
+        if self.lacks_findings:
+            return Move.UNCLEAR
         if self.before.verdict is self.after.verdict:
             return self._move_of_value()
         if self.after.satisfied:
@@ -49,6 +51,12 @@ class Comparison:
     def by_findings(self) -> bool:
         """Whether the judge listed findings on both sides, which then decide."""
         return bool(self.before.findings and self.after.findings)
+
+    @property
+    def lacks_findings(self) -> bool:
+        """Whether a person's "not satisfied" gave way to the judge's, with no two lists of findings to compare."""
+        both_fall_short = self.before.verdict is self.after.verdict is Verdict.NOT_SATISFIED
+        return both_fall_short and self.before.overruled and not self.after.overruled and not self.by_findings
 
     @property
     def resolved(self) -> list[Flaw]:
@@ -118,6 +126,8 @@ class Comparison:
         """The change, as in '81.2 kg to 80.1 kg'. It names the verdicts where there are no values."""
         if self.by_findings:
             return self._words_of_findings()
+        if self.lacks_findings:
+            return "still not satisfied, and the disputed verdict has no findings to compare"
         if self._measured and self.before.value is not None and self.after.value is not None:
             before, after = show_apart(
                 Quantity(self.before.value, self.before.unit), Quantity(self.after.value, self.after.unit)

@@ -64,3 +64,19 @@ def test_work_that_keeps_narrowing_a_finding_neither_fails_nor_stalls(goal, mode
     status = goal.idyll("status").out
     assert status.count("Narrowed:") == 3
     assert "Stalled" not in status
+
+
+def work_after_a_dispute(goal, script):
+    goal.commit(draft(3, script))
+    assert goal.idyll("dispute", "c1", "not_satisfied", "It lacks sources").code == 0
+    return goal.idyll("work").out
+
+
+def test_work_after_a_dispute_is_compared_with_the_judges_own_findings(goal, model):
+    model.always(finds(FLAWS))
+    assert "Worked. 1 of 3 findings resolved." in work_after_a_dispute(goal, MEND_ONE)
+
+
+def test_work_after_a_dispute_is_unclear_if_the_judge_had_found_nothing(goal, model):
+    model.always(finds({"Lee (2020) found that": "It gives no page."}))
+    assert "Unclear. Still not satisfied, and the disputed verdict" in work_after_a_dispute(goal, MEND_ONE)

@@ -102,6 +102,16 @@ class Judge:
             failure = _answer_result(error, "", task.evidence)
             return replace(failure, explanation=f"The earlier findings couldn't be checked. {failure.explanation}")
 
+    def with_own_findings(self, criterion: Criterion, overruled: Result, scope: Scope) -> Result:
+        """Return a person's verdict with the findings, if any, that the judge itself has on the same evidence."""
+        corrections, _ = read_corrections(scope)
+        others = [correction for correction in corrections if correction.path not in overruled.inputs]
+        task = self._prepare(criterion, scope, others, {})
+        if isinstance(task, Result):
+            return overruled
+        [own] = self.answer([task])
+        return replace(overruled, findings=own.findings, next=own.next)
+
     def _cached(self, key: str, task: JudgeTask) -> Judgement | None:
         """Return the cached judgement. One from before there were findings stands only if it needs none."""
         if key in self.cache:
@@ -225,4 +235,5 @@ def _overruled(correction: Correction, evidence: Evidence, scope: Scope) -> Resu
         f"{who} overruled the judge on {day}, until the evidence changes: “{one_line(correction.why, 600)}”",
         citations=(cite_field(scope.snapshot, correction.path, "verdict"),),
         inputs=frozenset({*evidence.parts, correction.path}),
+        overruled=True,
     )
