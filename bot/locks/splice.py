@@ -104,6 +104,14 @@ def rewrites(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[list[Rang
             yield old_units[old_start:old_end], new_units[new_start:new_end]
 
 
+def deletions(old: Sequence[str], new: Sequence[str]) -> Iterator[Range]:
+    """Yield each old paragraph that no new one stands for."""
+    old_units = paragraphs(old)
+    for was, now in _align(_words_of(old, old_units), _words_of(new, paragraphs(new))):
+        if not now:
+            yield from old_units[was.start : was.stop]
+
+
 def _passage_rewritten(old: Sequence[str], new: Sequence[str], picked: Range, match: _Match) -> Range | None:
     """Return the old lines that some paragraphs rewrite. Where one grew into several, each of them rewrites it."""
     if match.old[0] < match.old[1]:

@@ -99,7 +99,7 @@ def _batch_doc(reports: Sequence[JobReport]) -> Doc:
     for report in reports:
         if not report.pull:
             blocks.append(Group([Pre(report.result.message[:3000])], report.job.title))
-    drafts = {str(report.pull or report.job.branch): report.draft for report in reports if report.draft.paragraphs}
+    drafts = {str(report.pull or report.job.branch): report.draft for report in reports if report.draft.changes_prose}
     if len(drafts) > 1:
         blocks += [*side_by_side(drafts), *select_line(drafts)]
     elif candidates > 1:
