@@ -38,6 +38,8 @@ class Proposal:
     """A name for the content. Once a person has closed it unmerged, the same basis isn't proposed again."""
     fails_gate: bool = False
     """Whether it is known to fail the gate. Then nobody is invited to merge it."""
+    trailers: tuple[str, ...] = ()
+    """Lines for the end of its commit's message."""
 
 
 @dataclass(frozen=True)

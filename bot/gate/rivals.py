@@ -10,7 +10,7 @@ from bot.core.repository import Repository
 from bot.gate import pull_messages
 from bot.gate.merge_grades import GradedMerge
 from bot.progress.aim import Aim
-from bot.progress.trailers import batch_of
+from bot.progress.trailers import batches_of
 from bot.sync.context import Context
 from bot.sync.descriptions import note_keys
 from bot.sync.markers import Marker, marker_of, trusted_marker
@@ -22,14 +22,14 @@ SAME_MOMENT = timedelta(seconds=5)
 
 
 def rivals_of(context: Context, winner: Pull, aims: Sequence[Aim], merge: GradedMerge) -> Iterator[Pull]:
-    """Yield the other approaches of the winner's `diverge`, and the pull requests whose every gap it closed.
+    """Yield the other approaches of each `diverge` behind the winner, and the pull requests whose every gap it closed.
 
     One that builds on the winner, or was opened after the merge, goes on from it and is no rival.
     """
     repository = context.repository
     if not merge.before:
         return
-    batch = batch_of(repository, winner.head, merge.before)
+    batches = batches_of(repository, winner.head, merge.before)
     for pull in sorted(context.branches.pulls, key=lambda pull: pull.number):
         opened_later = pull.created and winner.closed and pull.created > winner.closed
         own_aims = set(context.aims(pull))
@@ -38,7 +38,7 @@ def rivals_of(context: Context, winner: Pull, aims: Sequence[Aim], merge: Graded
         repository.fetch(commits=[pull.head])
         if _builds_on(repository, pull, winner, merge.before):
             continue
-        if own_aims <= merge.closed_gaps or (batch and batch == batch_of(repository, pull.head, merge.before)):
+        if own_aims <= merge.closed_gaps or batches & batches_of(repository, pull.head, merge.before):
             yield pull
 
 

@@ -11,7 +11,7 @@ WORKER = "Idyll-Worker"
 """The path of the worker's file. By this the gate knows whose contract applies."""
 JOB = "Idyll-Job"
 BATCH = "Idyll-Batch"
-"""The same on all the candidates of one `diverge`."""
+"""The same on all the candidates of one `diverge`. A selection has one for each `diverge` that it draws on."""
 DROPPED = "Idyll-Dropped"
 """What a loop tried and didn't keep, as a sentence."""
 DID = "Idyll-Did"
@@ -26,15 +26,20 @@ _WORKER_FILE = re.compile(rf"(?:(.+)/)?{paths.WORKERS}/([^/]+)\.md")
 
 
 def read_trailer(revision: Revision, name: str) -> str:
-    """Return the last value of a trailer, or nothing.
+    """Return the last value of a trailer, or nothing."""
+    values = _trailer_values(revision, name)
+    if not values:
+        return ""
+    return values[-1]
+
+
+def _trailer_values(revision: Revision, name: str) -> list[str]:
+    """Return every value of a trailer.
 
     The subject is the worker's own words, so it never counts. Indented lines do, as `git merge --squash` indents.
     """
     body = revision.message.partition("\n")[2]
-    values: list[str] = re.findall(rf"(?m)^ *{name}: (.*)$", body)
-    if not values:
-        return ""
-    return values[-1]
+    return re.findall(rf"(?m)^ *{name}: (.*)$", body)
 
 
 def author_of(revision: Revision) -> tuple[str, str] | None:
@@ -52,10 +57,10 @@ def merged_attempts(repository: Repository, head: str) -> Iterator[tuple[str, At
                 yield author[0], attempt
 
 
-def batch_of(repository: Repository, head: str, base: str) -> str:
-    """Return the `diverge` that made a candidate, or nothing. Only its commits that `base` lacks count."""
-    commits = repository.log(head, exclude=base, grep=f"{BATCH}: ", limit=1)
-    return "".join(read_trailer(revision, BATCH) for revision in commits)
+def batches_of(repository: Repository, head: str, base: str) -> set[str]:
+    """Return the batches that a candidate comes from. Only its commits that `base` lacks count."""
+    commits = repository.log(head, exclude=base, grep=f"{BATCH}: ")
+    return {batch for revision in commits for batch in _trailer_values(revision, BATCH)}
 
 
 def finally_did(repository: Repository, branch: str, head: str, title: str) -> str:

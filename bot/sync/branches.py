@@ -112,9 +112,10 @@ class Branches:
         if turned_down := self._turned_down(proposal):
             return "The same was turned down in ", Ref(turned_down.number), ", so it isn't proposed again."
         if not (state.pending and state.tip) or state.adrift or self._differs(state.tip, proposal.changes):
-            by = CommitSignature()
+            trailers = list(proposal.trailers)
             if not state.has_peoples_commits:
-                by = CommitSignature(trailer=started_on(self.base))
+                trailers.append(started_on(self.base))
+            by = CommitSignature(trailer="\n".join(trailers))
             self.add_commit(branch, state, proposal.changes, proposal.title, by)
         return messages.proposed(self.ensure_pull(proposal), proposal.fails_gate)
 

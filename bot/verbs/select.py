@@ -1,6 +1,6 @@
 """`select` combines parts of candidates into a new one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import click
@@ -19,9 +19,12 @@ from bot.locks.combining import merge_candidates
 from bot.locks.lock import Lock, free_lock_path
 from bot.locks.proposed import holding, is_prose, written_passages
 from bot.locks.selection import Pick, combine_picks, read_pick, with_pins
+from bot.progress import trailers
 from bot.progress.aim import Aim
 from bot.progress.history import is_record
 from bot.verbs.shared.session import SHORTEST_SHA, Reply, Session, Verb, pass_session
+from bot.work.repair import REPAIR_PREFIX
+from bot.work.revisions import BATCH_PREFIX
 
 MOST_PARTS = 50
 PULL_REFS = ("{}", "pr/{}", "origin/pr/{}", "pull/{}/head", "origin/pull/{}/head")
@@ -77,10 +80,12 @@ def command(session: Session, parts: tuple[str, ...], criterion_id: str | None, 
     gate = gate_snapshots(session.verifier, base, base.with_changes(changes), lambda snapshot: [idyll])
     branch = paths.proposal_branch("select", digest(*parts)[:8], idyll.folder)
     fails_gate = gate.state is GateState.FAIL
+    body = messages.selection(heads, lock, aims)
+    batch_lines = _batch_trailers(session, candidates.values())
     return Reply(
         _gate_summary(gate),
         {"branch": branch, "lock": lock and lock.path, **gate_data(gate)},
-        [Proposal(branch, title, changes, messages.selection(heads, lock, aims), fails_gate=fails_gate)],
+        [Proposal(branch, title, changes, body, fails_gate=fails_gate, trailers=batch_lines)],
         exit_code=int(fails_gate),
     )
 
@@ -92,13 +97,26 @@ def _lock_name(aims: Sequence[Aim], picks: Sequence[Pick]) -> str:
     return f"kept {without_extension or picks[0].source}"
 
 
+def _base_commit(session: Session) -> str:
+    if session.request:
+        return session.request.base
+    return session.commit("HEAD")
+
+
+def _batch_trailers(session: Session, candidates: Iterable[Candidate]) -> tuple[str, ...]:
+    """Return a trailer for each `diverge` that the candidates come from, so that a merge closes its approaches."""
+    base = _base_commit(session)
+    batches: set[str] = set()
+    for candidate in candidates:
+        batches |= trailers.batches_of(session.repository, candidate.head, base)
+    diverges = [batch for batch in sorted(batches) if not batch.startswith((BATCH_PREFIX, REPAIR_PREFIX))]
+    return tuple(f"{trailers.BATCH}: {batch}" for batch in diverges)
+
+
 def _with_whole_candidates(session: Session, heads: Mapping[str, str]) -> Snapshot:
     if not heads:
         return session.committed
-    if session.request:
-        base = session.request.base
-    else:
-        base = session.commit("HEAD")
+    base = _base_commit(session)
     merged = merge_candidates(session.repository, base, heads, session.idyll.folder, session.verifier.clock.now)
     return session.committed.with_changes(session.repository.snapshot(base).changes_to(merged))
 

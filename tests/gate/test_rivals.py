@@ -39,6 +39,21 @@ def test_the_other_approaches_of_one_diverge_are_closed_while_the_gap_is_open(bo
     assert [pull.state for pull in pulls[1:]] == ["closed", "open"]
 
 
+@pytest.mark.parametrize("how", ["merge", "squash"])
+def test_a_selection_closes_the_approaches_of_each_diverge_that_it_draws_on(bot, github, how):
+    bot.push(GOAL | bugs(2))
+    pulls = {}
+    for name, batch in [("a", "one"), ("b", "one"), ("c", "two"), ("d", "three"), ("e", "review-7")]:
+        github.push({f"{name}.txt": "x\n"}, name, message=f"Try\n\nIdyll-Batch: {batch}")
+        pulls[name] = github.open_pull(None, body=AIM, branch=name)
+    github.push({"a.txt": "y\n"}, "a", message="Revise\n\nIdyll-Batch: review-8")
+    bot.say(f"/idyll select {pulls['a'].number}:a.txt {pulls['c'].number} {pulls['e'].number}")
+    [selection] = bot.pulls("idyll/select/")
+    github.merge(selection, how)
+    bot.run()
+    assert [name for name, pull in pulls.items() if pull.state == "open"] == ["d", "e"]
+
+
 @pytest.mark.parametrize("how", ["merge", "squash", "rebase"])
 def test_a_pull_request_that_builds_on_the_winner_stays_open(bot, github, how):
     bot.push(GOAL | bugs(1))
