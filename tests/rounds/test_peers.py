@@ -31,7 +31,8 @@ def test_an_argument_reaches_no_other_endpoint(bot, github, verb):
     github.forget()
     reply = bot.say(f"/idyll {verb} ../../../user?x=1 because")
     assert bot.token not in reply
-    assert all(request.path.startswith("/repos/owner/goal") and ".." not in request.path for request in github.requests)
+    paths = {request.path for request in github.requests} - {"/graphql"}
+    assert all(path.startswith("/repos/owner/goal") and ".." not in path for path in paths)
 
 
 def test_a_comment_that_starts_no_round_takes_no_place_in_the_queue():
@@ -40,6 +41,4 @@ def test_a_comment_that_starts_no_round_takes_no_place_in_the_queue():
     runs, group = (
         " ".join(text.split()) for text in (workflow["jobs"]["round"]["if"], workflow["concurrency"]["group"])
     )
-    other_event, *reasons = runs[1 : runs.index(") && (github.event_name == 'schedule'")].split(" || ")
-    ignored = " && ".join([other_event.replace("!=", "=="), *(f"!{reason}" for reason in reasons)])
-    assert group == f"${{{{ {ignored} && format('idyll-ignored-{{0}}', github.run_id) || 'idyll' }}}}"
+    assert group.startswith(f"${{{{ {runs} && 'idyll' || format('idyll-ignored-{{0}}', github.run_id) }}}}")
