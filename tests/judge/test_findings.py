@@ -92,6 +92,14 @@ def test_a_new_finding_in_untouched_words_counts_only_if_the_change_caused_it(go
     assert move(goal) == expected
 
 
+@pytest.mark.parametrize("after", [[VAGUE], [VAGUE, PLAIN, "The tide never turns."]], ids=["cut", "contradicted"])
+def test_a_satisfied_criterion_that_now_fails_in_untouched_words_blocks(goal, model, after):
+    change(goal, [VAGUE, PLAIN], after)
+    model.script(finds({}))
+    model.always(finds(FLAWS))
+    assert kinds(gate(goal)) == "REGRESSION"
+
+
 def test_a_fresh_satisfied_does_not_close_a_finding_that_remains(goal, model):
     reworded = "Lots of folk say lots of things."
     model.always(judging(FLAWS, follow_up("remains", path="essay.md", quote=reworded)))
