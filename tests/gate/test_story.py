@@ -64,9 +64,8 @@ def test_two_drafts_are_selected_from_locked_and_reopened(bot, github, model):
     )
 
     bot.say('/idyll reopen kept-c1 "Two readers found it precious"', on=rewrite)
-    [lift] = bot.pulls("idyll/reopen/")
-    assert (state(github, lift), state(github, rewrite)) == ("success", "failure")
-    github.merge(lift)
+    assert (bot.pulls("idyll/reopen/"), state(github, rewrite)) == ([], "success")
+    assert verdict_comment(bot, rewrite).startswith("**The gate passes.** No verdict moves.")
+    github.merge(rewrite)
     bot.run()
-    assert state(github, rewrite) == "success"
-    assert verdict_comment(bot, rewrite) == snapshot("**The gate passes.** No verdict moves.")
+    assert "registers/locks/kept-c1.md" not in github.files()

@@ -136,7 +136,7 @@ def test_a_record_that_git_will_not_take_gets_a_reply(bot, github, monkeypatch):
         raise IdyllError("`git write-tree` failed: no.")
 
     bot.push(weight_goal())
-    monkeypatch.setattr("bot.sync.branches.Branches.record", refuse)
+    monkeypatch.setattr("bot.sync.branches.Branches.commit_to_default_branch", refuse)
     assert "`log` couldn't be carried out" in bot.say("/idyll log weight=77")
 
 
