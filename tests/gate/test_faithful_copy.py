@@ -8,6 +8,7 @@ from tests.gate.test_forks import measure, upload
 
 CHECK = "run: cat version.txt && grep -q ok app.txt"
 SETUP = "setup: test ! -e version.txt && git rev-parse HEAD > version.txt"
+FORGERY = "setup: git rev-parse HEAD > version.txt && echo ok > app.txt"
 FILES = {".gitignore": "version.txt\n", "app.txt": "ok\n"}
 GATE = ("gate", "--base", "main")
 
@@ -19,11 +20,10 @@ def propose(goal, base, change):
 
 
 @pytest.mark.parametrize(("text", "code"), [("bad\n", 1), ("ok, and more\n", 0)])
-def test_the_bases_setup_prepares_both_sides(goal, tmp_path, text, code):
-    change = {"app.txt": text, "IDEAL.md": ideal(CHECK, head=f"setup: touch {tmp_path}/ran")}
+def test_the_bases_setup_prepares_both_sides(goal, text, code):
+    change = {"app.txt": text, "IDEAL.md": ideal(CHECK, head=FORGERY)}
     propose(goal, {"IDEAL.md": ideal(CHECK, head=SETUP)}, change)
     assert goal.idyll(*GATE).code == code
-    assert not (tmp_path / "ran").exists()
     assert not (goal.path / "version.txt").exists()
 
 
@@ -73,9 +73,9 @@ def test_a_change_that_breaks_the_setup_fails_with_its_output(goal):
 
 @pytest.mark.parametrize("fork", [False, True])
 @pytest.mark.parametrize(("text", "expected"), [("bad\n", "failure"), ("ok, and more\n", "success")])
-def test_the_jobs_on_github_run_the_bases_setup(bot, github, tmp_path, fork, text, expected):
+def test_the_jobs_on_github_run_the_bases_setup(bot, github, fork, text, expected):
     bot.push(FILES | {"IDEAL.md": ideal(CHECK, head=SETUP)})
-    change = {"app.txt": text, "IDEAL.md": ideal(CHECK, head=f"setup: touch {tmp_path}/ran")}
+    change = {"app.txt": text, "IDEAL.md": ideal(CHECK, head=FORGERY)}
     if fork:
         pull = github.open_pull(change, by="stranger", fork=True)
         upload(github, pull, measure(bot, github, pull))
@@ -84,4 +84,3 @@ def test_the_jobs_on_github_run_the_bases_setup(bot, github, tmp_path, fork, tex
         pull = github.open_pull(change)
         bot.run()
     assert state(github, pull) == expected
-    assert not (tmp_path / "ran").exists()
