@@ -36,15 +36,17 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _quick_tests(items):
-    """Choose the tests of `make quick`. Of a test that uses a folder or the model, only the first case is kept."""
+    """Choose the tests of `make quick`. Of those in a file that use a folder or the model, only the first is kept."""
     kept = []
-    seen = set()
+    sampled_files = set()
     for item in items:
-        name = (item.path, item.originalname)
-        is_repeat = name in seen and not {"goal", "model"}.isdisjoint(item.fixturenames)
-        if not is_repeat and not _is_slow(item):
+        if _is_slow(item):
+            continue
+        if {"goal", "model"}.isdisjoint(item.fixturenames) or item.get_closest_marker("quick"):
             kept.append(item)
-        seen.add(name)
+        elif item.path not in sampled_files:
+            sampled_files.add(item.path)
+            kept.append(item)
     return kept
 
 
