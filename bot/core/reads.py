@@ -9,7 +9,7 @@ from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll, Run
 from bot.core.snapshot import SYMLINK, Snapshot
 
-_WORD = re.compile(r"""[^\s;&|<>()=,:'"`]+""")
+COMMAND_WORD = re.compile(r"""[^\s;&|<>()=,:'"`]+""")
 """What may be a path in a command: `bin/check.sh` and `a.ini` in `bin/check.sh --config=a.ini`."""
 _QUOTED = re.compile(r"""(?<=["'])[^"']+(?=["'])""")
 """A path with spaces, as in `sh "my check.sh"`."""
@@ -53,7 +53,7 @@ def reads_warnings(criterion: Criterion, idyll: Idyll, snapshot: Snapshot) -> tu
 
 def _named_files(script: str, folder: str, snapshot: Snapshot) -> Iterator[str]:
     """Yield the files that a script names, and those in the folders that it names below its own."""
-    for word in {*_WORD.findall(script), *_QUOTED.findall(script)}:
+    for word in {*COMMAND_WORD.findall(script), *_QUOTED.findall(script)}:
         python_package = word.strip(".").replace(".", "/")
         for name in (word, python_package, f"{python_package}.py", *_SCRIPTS_OF.get(word, ())):
             with suppress(IdyllError):  # The word leads out of the repository.

@@ -6,11 +6,10 @@ from collections.abc import Collection
 from pathlib import Path
 
 from bot.adapters.copies.relocation import path_pattern
+from bot.core.reads import COMMAND_WORD
 from bot.core.snapshot import Snapshot
 
 MAX_SCRIPT_BYTES = 2**20
-_WORD = r"""[^\s'"`;&|<>()=:,]+"""
-"""A word of a shell command, such as `tests/check.sh` in `sh 'tests/check.sh' && echo done`."""
 _WATCHER = """
 import atexit, os, sys
 
@@ -46,11 +45,11 @@ except ImportError:
 def named_in(script: str, folder: str, snapshot: Snapshot, root: Path) -> str | None:
     """Return a path to the checkout's tracked files that a command names, itself or in a script that it runs."""
     texts = [script]
-    for word in re.findall(_WORD, script):
+    for word in COMMAND_WORD.findall(script):
         blob = snapshot.files.get(os.path.normpath(Path(folder, word)))
         if blob and blob.regular and blob.size <= MAX_SCRIPT_BYTES and _is_script(word, blob.read()):
             texts.append(os.fsdecode(blob.read()))
-    for match in re.finditer(f"{path_pattern(root)}(?:/{_WORD})?", "\n".join(texts)):
+    for match in re.finditer(f"{path_pattern(root)}(?:/{COMMAND_WORD.pattern})?", "\n".join(texts)):
         if _is_tracked(Path(os.path.normpath(match[0])), snapshot, root):
             return match[0]
     return None
