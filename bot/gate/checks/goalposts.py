@@ -77,9 +77,9 @@ def _commands_set_up_anew(change: Change) -> list[Criterion]:
     """Return the criteria that keep their command, if the candidate changes the `setup:` that comes before it."""
     if not isinstance(change.new, Idyll) or change.new.settings.setup == change.idyll.settings.setup:
         return []
-    known = {criterion.fingerprint for criterion in change.idyll.criteria}
+    incoming = _incoming_criteria(change)
     commands = [criterion for criterion in change.new.criteria if isinstance(criterion.procedure, Run)]
-    return [criterion for criterion in commands if criterion.fingerprint in known]
+    return [criterion for criterion in commands if criterion not in incoming]
 
 
 def _outgoing_criteria(change: Change) -> list[Criterion]:
