@@ -12,9 +12,9 @@ COMPILE := $(BIN)/uv pip compile --quiet --upgrade --universal --python-version 
 
 .PHONY: demo test quick snapshots lint lint-workflows docs bench endurance fuzz requirements
 
-demo: $(READY) ## Verify an example goal and live through half a year of another, with no key or token
+demo: $(READY) ## Verify an example goal, and replay a fundraise with its steward. It needs no key or token
 	@$(BIN)/python -m examples.first_verdicts
-	@$(BIN)/python -m examples.half_year
+	@$(BIN)/python -m tests.lives fundraise
 
 test: $(READY) $(WHEELS) ## Run the tests. Those that need act or GitHub's API description are skipped without them
 	$(BIN)/pytest -n 2 $(PYTEST_FLAGS)

@@ -21,8 +21,9 @@ import click
 from bot.cli import main as idyll_main
 from bot.cli.shell import session_at
 from bot.progress.chart import charts
-from bot.progress.page import status_issue, status_title
+from bot.progress.page import status_issue, status_page, status_title
 from bot.render.markdown import Links, markdown
+from bot.steward.agenda import agenda_of
 
 START, DAYS = date(2027, 1, 4), 180
 END = START + timedelta(DAYS - 1)
@@ -91,9 +92,12 @@ def live() -> None:
 def write_page(folder: Path) -> None:
     """The status issue as GitHub would show it, with its pictures beside it."""
     with click.Context(click.Command("page")):
-        progress = session_at(Path.cwd(), Path.cwd(), END).progress
+        session = session_at(Path.cwd(), Path.cwd(), END)
+        progress = session.progress
     drawn = charts(progress)
-    text = markdown(status_issue(progress, drawn, [], None), Links("WEB", "main"))
+    page = status_page(progress, agenda_of(progress, session.snapshot), drawn)
+    issue = status_issue(page, None, "", listens=progress.idyll.settings.steward != "off", has_model=True)
+    text = markdown(issue, Links("WEB", "main"))
     folder.mkdir(parents=True, exist_ok=True)
     for name, chart in zip(("average.svg", "walks.svg", "verdicts.svg"), drawn, strict=True):
         (folder / name).write_text(chart.svg)

@@ -27,7 +27,7 @@ def test_half_a_year_ends_with_the_right_entries_and_trends(tmp_path):
     )
     assert "Closer: `average`" not in status
     assert "Further: `walks`, 6 to 3." in status
-    assert "Back at a criterion that held." in status
+    assert "Next step: Close the gap of 1 in “I walk on four days a week”." in status
     written = {file.name: file.read_text() for file in tmp_path.iterdir()}
     assert written == {file.name: file.read_text() for file in PAGE.iterdir()}, (
         "Run: python -m examples.half_year docs/status"

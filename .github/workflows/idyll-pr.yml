@@ -16,12 +16,15 @@ permissions: {}
 
 jobs:
   # At most one of the two jobs runs. A push needs neither, because the end of a skipped run wakes idyll.yml too.
+  # Nor do the bot's own updates of its standing pull requests, which its round has gated already.
   wake:
     if: >-
       github.event_name != 'push'
       && (github.event_name != 'pull_request_review_comment' || contains(github.event.comment.body, '/idyll'))
       && (github.event_name != 'pull_request' || github.event.pull_request.state != 'open'
       || github.event.pull_request.head.repo.full_name == github.repository)
+      && (github.event_name != 'pull_request' || github.event.pull_request.state != 'open' || github.event.sender.type != 'Bot'
+      || (github.event.pull_request.head.ref != 'idyll/state' && github.event.pull_request.head.ref != 'idyll/inbox'))
     runs-on: ubuntu-slim
     timeout-minutes: 5
     steps:

@@ -29,8 +29,13 @@ permissions: {}
 # The condition is the same as the `if:` of the job `round`. Workers have a queue of their own, and hold up no round.
 concurrency:
   group: >-
-    ${{ (github.event_name != 'issue_comment' || contains(github.event.comment.body, '/idyll')
-    || (contains(github.event.issue.body, 'idyll:1 key=thread:') && contains(github.event.issue.labels.*.name, 'idyll')))
+    ${{ (github.event_name != 'issue_comment' || (!startsWith(github.event.comment.body, '<!-- idyll:1')
+    && (contains(github.event.comment.body, '/idyll')
+    || (contains(github.event.issue.body, 'idyll:1 key=thread:') && contains(github.event.issue.labels.*.name, 'idyll'))
+    || (github.event.comment.author_association != 'NONE'
+    && (contains(github.event.issue.body, 'idyll:1 key=idyll/work/')
+    || (contains(github.event.issue.body, 'idyll:1 key=') && contains(github.event.issue.labels.*.name, 'idyll')))))))
+    && (github.event.sender.type != 'Bot' || github.event.head_commit.committer.email != 'bot@idyll.invalid')
     && (github.event_name != 'issues'
     || (contains(github.event.issue.body, '/idyll') && !startsWith(github.event.issue.body, '<!-- idyll:1')))
     && (github.event.workflow_run.event == 'push' || github.event.workflow_run.conclusion != 'skipped')
@@ -44,12 +49,18 @@ concurrency:
 jobs:
   # Reads commits as Git objects and runs none of them. A goal with no commands and no workers ends here.
   round:
-    # These start no job: a comment or a description without a command, unless the comment is in an entry's thread;
+    # These start no job: a comment or a description without a command, unless the comment is in an entry's thread,
+    # or is by one of your people on an issue or a candidate of the bot's; the bot's own comments and pushes;
     # a skipped run of idyll-pr.yml, unless it tells of a push; a push that wakes the bot anyway, because it is to the
     # default branch or to a pull request; and anything that would run another branch's copy of this file.
     if: >-
-      (github.event_name != 'issue_comment' || contains(github.event.comment.body, '/idyll')
-      || (contains(github.event.issue.body, 'idyll:1 key=thread:') && contains(github.event.issue.labels.*.name, 'idyll')))
+      (github.event_name != 'issue_comment' || (!startsWith(github.event.comment.body, '<!-- idyll:1')
+      && (contains(github.event.comment.body, '/idyll')
+      || (contains(github.event.issue.body, 'idyll:1 key=thread:') && contains(github.event.issue.labels.*.name, 'idyll'))
+      || (github.event.comment.author_association != 'NONE'
+      && (contains(github.event.issue.body, 'idyll:1 key=idyll/work/')
+      || (contains(github.event.issue.body, 'idyll:1 key=') && contains(github.event.issue.labels.*.name, 'idyll')))))))
+      && (github.event.sender.type != 'Bot' || github.event.head_commit.committer.email != 'bot@idyll.invalid')
       && (github.event_name != 'issues'
       || (contains(github.event.issue.body, '/idyll') && !startsWith(github.event.issue.body, '<!-- idyll:1')))
       && (github.event.workflow_run.event == 'push' || github.event.workflow_run.conclusion != 'skipped')

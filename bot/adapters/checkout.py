@@ -97,10 +97,14 @@ class Checkout:
     def commit(self, paths: Iterable[str], message: str) -> Saved:
         if not (self._root / ".git").exists():
             return Saved(committed=False)
-        saved = self._commit([f":(literal){real_path(path)}" for path in paths], message)
+        saved = self._commit([_pathspec(path) for path in paths if self._is_there_or_tracked(path)], message)
         if saved.warning:
             self.warnings.append(saved.warning)
         return saved
+
+    def _is_there_or_tracked(self, path: str) -> bool:
+        """Return whether Git can be given this path. It refuses a deleted file that it never had."""
+        return self._path(path).exists() or bool(self._git("ls-files", "--", _pathspec(path)).stdout)
 
     def _commit(self, pathspecs: list[str], message: str) -> Saved:
         directory = Path(self._git("rev-parse", "--absolute-git-dir").stdout.strip())
@@ -136,6 +140,10 @@ class Checkout:
         if stamp_of(path) != expected:
             problem = "This file changed while the verb ran, or Git ignores it, so nothing was written."
             raise IdyllError(f"{problem} Give the verb again, or move the file away.", name)
+
+
+def _pathspec(path: str) -> str:
+    return f":(literal){real_path(path)}"
 
 
 def _write_draft(draft: Path, target: Path, content: Blob | bytes | str) -> None:

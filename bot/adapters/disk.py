@@ -4,6 +4,7 @@ import os
 import stat
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 from bot.adapters.file_names import shown_path
 from bot.core.errors import IdyllError
@@ -21,12 +22,19 @@ class DiskFile:
     """As it was when it was first read or, until then, when it was listed."""
     was_read: bool = False
 
+    def open(self) -> IO[bytes]:
+        try:
+            file = open(self.top + self.name, "rb", buffering=0, opener=_no_follow)  # noqa: SIM115
+        except OSError as error:
+            raise unreadable(shown_path(self.name), error) from error
+        if not self.was_read:
+            self.stamp = _stamp(os.fstat(file.fileno()))
+            self.was_read = True
+        return file
+
     def read(self) -> bytes:
         try:
-            with open(self.top + self.name, "rb", buffering=0, opener=_no_follow) as file:
-                if not self.was_read:
-                    self.stamp = _stamp(os.fstat(file.fileno()))
-                    self.was_read = True
+            with self.open() as file:
                 return file.read()
         except OSError as error:
             raise unreadable(shown_path(self.name), error) from error
@@ -35,6 +43,9 @@ class DiskFile:
 @dataclass(frozen=True, eq=False)
 class DiskBlob(Blob):
     file: DiskFile = field(kw_only=True)
+
+    def open(self) -> IO[bytes]:
+        return self.file.open()
 
 
 def blob_at(top: str, name: str, sha: str = "") -> Blob | None:

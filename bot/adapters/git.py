@@ -1,7 +1,7 @@
 """A Git repository. It reads and makes commits and branches, and never checks anything out."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from functools import cache, cached_property
 from pathlib import Path
@@ -102,11 +102,23 @@ class LocalRepository:
         commits = [sha, *(f"^{parent}" for parent in parents_of_oldest[:1])]
         options = [*git_log.EDIT_OPTIONS, "--first-parent", "--diff-merges=first-parent"]
         output = self._recall("log", *options, *commits, "--", f":(glob)**/{name}", GIT_LITERAL_PATHSPECS="0")
-        blob = self._objects.blob
-        return [
-            Edit(edit.path, edit.when, blob(edit.before), blob(edit.after), edit.commit)
-            for edit in git_log.read_edits(output)
-        ]
+        return list(map(self._with_blobs, git_log.read_edits(output)))
+
+    def history(
+        self, heads: Sequence[str], places: Sequence[str], exclude: str = ""
+    ) -> Iterator[tuple[Revision, list[Edit]]]:
+        commits = ["--no-merges", "--date-order", *heads]
+        if exclude:
+            commits.append(f"^{exclude}")
+        commits += ["--", *map(real_path, places)]
+        edits: dict[str, list[git_log.RawEdit]] = {}
+        for edit in git_log.read_edits(self._recall("log", *git_log.EDIT_OPTIONS, "--root", *commits)):
+            edits.setdefault(edit.commit, []).append(edit)
+        for revision in git_log.read_revisions(self._recall("log", *git_log.REVISION_OPTIONS, *commits)):
+            yield revision, list(map(self._with_blobs, edits.get(revision.sha, ())))
+
+    def _with_blobs(self, edit: git_log.RawEdit) -> Edit:
+        return Edit(edit.path, edit.when, self._objects.blob(edit.before), self._objects.blob(edit.after), edit.commit)
 
     def commit(
         self, parents: Sequence[str], changes: Changes, message: str, when: datetime, author: Person = BOT

@@ -1,9 +1,11 @@
 """Reads trees and files from Git's objects, and stores new ones."""
 
 import os
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from io import BytesIO
 from tempfile import TemporaryDirectory
+from typing import IO
 
 from gitdb import IStream, LooseObjectDB
 
@@ -13,6 +15,17 @@ from bot.core.errors import IdyllError
 from bot.core.snapshot import FILE, SUBMODULE, Blob, Changes
 
 NO_OBJECT = "0" * 40
+MAX_HELD_BYTES = 2**20
+
+
+@dataclass(frozen=True, eq=False)
+class GitBlob(Blob):
+    git: GitProcess = field(kw_only=True)
+
+    def open(self) -> IO[bytes]:
+        if self.size <= MAX_HELD_BYTES:
+            return super().open()
+        return self.git.open(self.sha)
 
 
 class ObjectStore:
@@ -78,7 +91,7 @@ class ObjectStore:
             if mode == SUBMODULE:
                 self._blobs[sha, mode] = Blob(size, bytes, mode, sha)
             else:
-                self._blobs[sha, mode] = Blob(size, partial(self._git.read, sha), mode, sha)
+                self._blobs[sha, mode] = GitBlob(size, partial(self._git.read, sha), mode, sha, git=self._git)
         return self._blobs[sha, mode]
 
     def _store(self, blob: Blob) -> str:

@@ -3,7 +3,7 @@
 import threading
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import git
 
@@ -31,6 +31,7 @@ SETTINGS = (
     "push.recurseSubmodules=no",
 )
 """Each of these, set otherwise, changes what Git prints or does for us."""
+STREAMING = ("core.bigFileThreshold=1m", "core.packedGitWindowSize=16m", "core.packedGitLimit=64m")
 
 
 class Finished(NamedTuple):
@@ -83,6 +84,18 @@ class GitProcess:
                 return self._repo.git.get_object_header(sha)[2]
         except ValueError:
             return None
+
+    def open(self, sha: str) -> IO[bytes]:
+        """Return a temporary file with an object's content, which neither we nor Git hold in memory."""
+        file = TemporaryFile()  # noqa: SIM115 - the caller closes it
+        command = ["git", *(word for setting in STREAMING for word in ("-c", setting)), "cat-file", "blob", sha]
+        try:
+            self._repo.git.execute(command, output_stream=file)
+        except (git.GitError, OSError) as error:
+            file.close()
+            raise IdyllError(f"Git's copy of a large file couldn't be unpacked: {error}") from error
+        file.seek(0)
+        return file
 
     def read(self, sha: str) -> bytes:
         with self._reading:

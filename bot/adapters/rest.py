@@ -14,7 +14,7 @@ from bot.sync.messages import NO_PULLS
 Json = dict[str, Any]
 PAGE = 100
 API_VERSION = "2022-11-28"
-"""Its successor leaves `merge_commit_sha` out of pull requests."""
+"""Its successor leaves `merge_commit_sha` out of pull requests. GitHub serves it until March 2028 at least."""
 _PERMISSIONS = {"check-runs": "checks", "statuses": "statuses", "pulls": "pull-requests", "actions": "actions"}
 
 

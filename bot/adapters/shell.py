@@ -10,15 +10,19 @@ import tempfile
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
+from bot.adapters import hidden_errors
 from bot.adapters.file_names import real_path
 from bot.core.errors import IdyllError
+from bot.core.missing_tools import complaints
 from bot.core.process import Outcome
 from bot.core.snapshot import EXECUTABLE, SUBMODULE, SYMLINK, Snapshot
 
 MAX_OUTPUT_BYTES = 64 * 1024
+MAX_HIDDEN_COMPLAINTS = 3
 GRACE_SECONDS = 0.5
 """How long a command has to tidy up once it is told to stop, and its children to finish printing."""
 
@@ -31,10 +35,30 @@ _SECRET_VALUE = re.compile(r"\bgh[pousr]_\w{20}|\bgithub_pat_|\bsk-[\w-]{20}|PRI
 
 
 def run_script(script: str, cwd: Path, timeout: float, env: Mapping[str, str | None] | None = None) -> Outcome:
-    """Run a `run:` or `setup:` line. If it has several lines, the last must not hide an earlier one that failed."""
+    """Run a `run:` or `setup:` line. If it has several lines, the last must not hide an earlier one that failed.
+
+    If it hides a complaint that a program is missing, that is added to its errors.
+    """
+    script = failing_early(script)
+    rewritten = hidden_errors.keeping_errors(script)
+    if not rewritten:
+        return execute(script, cwd, timeout, env=env)
+    with tempfile.NamedTemporaryFile(prefix="idyll-errors-", delete=False) as kept:
+        try:
+            outcome = execute(rewritten, cwd, timeout, env={**(env or {}), hidden_errors.VARIABLE: kept.name})
+        finally:
+            Path(kept.name).unlink(missing_ok=True)
+        kept.seek(max(os.fstat(kept.fileno()).st_size - MAX_OUTPUT_BYTES, 0))
+        hidden = complaints(kept.read(MAX_OUTPUT_BYTES).decode(errors="replace"), script)
+    unsaid = "".join(f"\n{line}" for line in hidden[-MAX_HIDDEN_COMPLAINTS:] if line not in outcome.stderr)
+    return replace(outcome, stderr=outcome.stderr + unsaid)
+
+
+def failing_early(script: str) -> str:
+    """Return a script that stops at the first of its lines that fails."""
     if re.search(r"(?<!\\)\n", script):
-        script = f"set -e; {script}"
-    return execute(script, cwd, timeout, env=env)
+        return f"set -e; {script}"
+    return script
 
 
 def secrets(environ: Mapping[str, str]) -> dict[str, str]:
@@ -46,6 +70,17 @@ def secrets(environ: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+@contextmanager
+def withholding(names: Collection[str]) -> Iterator[None]:
+    """Keep variables from every command, also where neither their names nor their values show them to be secrets."""
+    plain_names = (os.environ.keys() & set(names)) - secrets(os.environ).keys()
+    withheld = {name: os.environ.pop(name) for name in plain_names}
+    try:
+        yield
+    finally:
+        os.environ.update(withheld)
+
+
 class Watcher:
     """Follows a running command for someone who may stop it from another thread."""
 
@@ -55,11 +90,26 @@ class Watcher:
         self.stopped = stopped
 
     def hear(self, stream: int, chunk: bytes) -> None:
-        """Show each line that this chunk completes. An empty chunk ends the stream."""
+        """Show each line that this chunk completes. An empty chunk ends the stream. Stream 0 is the output."""
         *lines, rest = (self._unfinished.get(stream, b"") + (chunk or b"\n")).split(b"\n")
         self._unfinished[stream] = rest[-MAX_OUTPUT_BYTES:]
         for line in filter(None, lines):
             self._show_line(line.decode(errors="replace"))
+
+
+class Recorder(Watcher):
+    """Keeps all that a command prints, byte for byte, and stops it once that is over a limit."""
+
+    def __init__(self, limit: int) -> None:
+        super().__init__(lambda line: None, Event())
+        self._limit = limit
+        self.printed = bytearray()
+
+    def hear(self, stream: int, chunk: bytes) -> None:
+        if stream == 0:
+            self.printed += chunk
+        if len(self.printed) > self._limit:
+            self.stopped.set()
 
 
 def execute(
@@ -121,7 +171,7 @@ def _collect(process: "subprocess.Popen[bytes]", deadline: float, watcher: Watch
                 if not (chunk := os.read(ready.fd, MAX_OUTPUT_BYTES)):
                     selector.unregister(ready.fd)
                 if watcher:
-                    watcher.hear(ready.fd, chunk)
+                    watcher.hear(int(ready.data is outputs[1]), chunk)
                 ready.data.extend(chunk)
                 del ready.data[: -MAX_OUTPUT_BYTES - 1]
             if watcher and watcher.stopped.is_set():

@@ -3,6 +3,7 @@
 import os
 import subprocess
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +13,7 @@ from bot.adapters import shell
 from bot.adapters.copies import git_checkout
 from bot.adapters.copies.copy import Copy, scratch_folder
 from bot.adapters.copies.original import Original
-from bot.adapters.disk import blob_at
+from bot.adapters.disk import blob_at, stamp_of
 from bot.adapters.file_names import real_path, shown_path
 from bot.adapters.worktree import SKIPPED
 from bot.core import paths
@@ -41,30 +42,64 @@ class SandboxRunner:
     def secrets(self) -> Mapping[str, str]:
         return shell.secrets(os.environ)
 
+    def variables(self, names: Collection[str]) -> dict[str, str]:
+        return {name: os.environ[name] for name in names if name in os.environ}
+
     def run(self, order: Order, brief: str, keys: Collection[str], env: Mapping[str, str]) -> tuple[Outcome, Snapshot]:
         with scratch_folder() as scratch:
             copy = Copy(self._original, order.snapshot, Path(scratch), history=False)
             if failure := copy.set_up(order):
                 return failure, order.snapshot
-            by_products = _by_products(copy.path, order.snapshot)
-            git_checkout.exclude(copy.path, by_products)
-            prepared = _read_back(copy.path, order.snapshot, by_products)
-
-            command = copy.environment.adapt(order.command)
-            # The order names the commit that holds what the copy leaves out. The brief is all that a worker is told.
-            told = {**env, "IDYLL_ORDER": "", "IDYLL_RESULTS": "", "GIT_CEILING_DIRECTORIES": scratch}
-            variables = {**copy.environment.variables(), **told}
             watcher = shell.Watcher(partial(self._show, env.get("IDYLL_TRY", "")), self._stopped)
-            folder = copy.path / order.folder
-            outcome = shell.execute(command, folder, order.timeout, brief.encode(), keys, variables, watcher)
-            if outcome.exit_code != 0:
-                return outcome, order.snapshot
-            edited = _read_back(copy.path, prepared, by_products)
-            return outcome, order.snapshot.with_changes(prepared.changes_to(edited))
+            outcome, changes = _run_in(copy, order, brief, keys, env, watcher)
+            return outcome, order.snapshot.with_changes(changes)
+
+    def fetch(
+        self, order: Order, file: str, keys: Collection[str], limit: int
+    ) -> tuple[Outcome, dict[str, Blob | None]]:
+        order.snapshot.require_room({file: b""})
+        with scratch_folder() as scratch:
+            copy = Copy(self._original, order.snapshot, Path(scratch), history=False)
+            if failure := copy.set_up(order):
+                return failure, {}
+            target = copy.path / real_path(file)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if target.exists():  # Its time then tells of a write, even of the same content.
+                os.utime(target, (0, 0))
+            untouched = stamp_of(target)
+            recorder = shell.Recorder(limit)
+            order = replace(order, command=shell.failing_early(order.command))
+            outcome, changes = _run_in(copy, order, "", keys, {}, recorder)
+            if outcome.exit_code != 0 and not recorder.stopped.is_set():
+                return outcome, {}
+            output = Blob.of(bytes(recorder.printed))
+            written = blob_at(f"{copy.path}/", real_path(file))
+            if written and stamp_of(target) != untouched and not recorder.stopped.is_set():
+                with written.open() as content:
+                    output = Blob.of(content.read(limit + 1), written.mode)
+            return outcome, {**changes, file: output}
 
     def _show(self, number: str, line: str) -> None:
         """Show a line of a worker's output after the number of its try, since several may run at once."""
         self._show_line(f"{number} | {redacted(clean_output(line), self.secrets)}")
+
+
+def _run_in(
+    copy: Copy, order: Order, stdin: str, keys: Collection[str], env: Mapping[str, str], watcher: shell.Watcher
+) -> tuple[Outcome, dict[str, Blob | None]]:
+    """Run a command in a prepared copy. Return its outcome and, unless it failed, what it changed."""
+    by_products = _by_products(copy.path, order.snapshot)
+    git_checkout.exclude(copy.path, by_products)
+    prepared = _read_back(copy.path, order.snapshot, by_products)
+
+    command = copy.environment.adapt(order.command)
+    # The order names the commit that holds what the copy leaves out. The brief is all that a worker is told.
+    told = {**env, "IDYLL_ORDER": "", "IDYLL_RESULTS": "", "GIT_CEILING_DIRECTORIES": str(copy.path.parent)}
+    variables = {**copy.environment.variables(), **told}
+    outcome = shell.execute(command, copy.path / order.folder, order.timeout, stdin.encode(), keys, variables, watcher)
+    if outcome.exit_code != 0:
+        return outcome, {}
+    return outcome, prepared.changes_to(_read_back(copy.path, prepared, by_products))
 
 
 def _by_products(copy: Path, snapshot: Snapshot) -> list[str]:

@@ -37,13 +37,12 @@ class Commands(click.Group):
         return in_shell(registry.verb(name, True, session, words))
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        from bot.verbs.shared.help_text import summary
+        from bot.verbs.shared.help_text import FIRST_THINGS
 
-        for title, names in {**registry.GROUPS, "Running the bot": BOT_COMMANDS}.items():
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(9), summary(self.get_command(ctx, name))) for name in names])
+        with formatter.section("What most people need"):
+            formatter.write_dl(list(FIRST_THINGS.items()))
         formatter.write_paragraph()
-        formatter.write_text("Start with `idyll init`. In a goal's folder, `idyll help` also lists its own verbs.")
+        formatter.write_text("Start a goal with `idyll init`. `idyll help all` lists every verb.")
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta["words"] = tuple(args)

@@ -33,6 +33,7 @@ from bot.sync.measurements import Measurements
 from bot.sync.recall import Recall
 from bot.verbs.shared.from_comment import run_from_comment
 from bot.verbs.shared.registry import TODAY
+from bot.verify.judge import Judge
 from bot.verify.verifier import Verifier
 
 if TYPE_CHECKING:
@@ -49,6 +50,8 @@ class Setup:
     """What the `measure` jobs of this run brought back."""
     live: Runner | None = None
     """Runs the base's commands on the spot."""
+    judge: Judge | None = None
+    """The judge of the verb that runs the round, so that its tokens are counted once."""
 
 
 def day_of(moment: datetime | None) -> date | None:
@@ -97,7 +100,7 @@ def _server() -> str:
     return (os.environ.get("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
 
 
-def _locally(root: Path, setup: Setup) -> Context:
+def locally(root: Path, setup: Setup) -> Context:
     if not (root / ".git").exists():
         raise IdyllError("A round needs a Git repository. Run `git init` and commit the folder.")
     repository = LocalRepository(root)
@@ -121,6 +124,7 @@ def _build_context(repository: LocalRepository, github: GitHub, site: Site, base
         cache = user_cache()
         spent = 0
     verifier = Verifier.build(Clock(site.now, setup.today), measurements, connect(), cache, spent)
+    verifier = replace(verifier, judge=setup.judge or verifier.judge)
     recall = Recall(ledger, repository, lambda: context.branches.base)
     verifier = replace(verifier, sampler=measurements.sample, recall=recall.on_branch)
     if github.connected:
@@ -165,7 +169,7 @@ def command(dry_run: bool, json_: bool, today_: datetime | None) -> None:
     if connected:
         context = on_github(root, setup)
     else:
-        context = _locally(root, setup)
+        context = locally(root, setup)
     run_round(context)
     if not context.verified.progress and not context.verified.broken and find_idylls(read_worktree(root)):
         fix = "Commit it first."

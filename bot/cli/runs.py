@@ -17,7 +17,7 @@ from bot.work.queue import JobQueue
 from bot.work.rows import WorkOrder
 
 MAX_DEPTH = 3
-"""How many runs in a row the bot may start by itself. A workers' run doesn't count."""
+"""How many runs in a row the bot may start by itself. A workers' run doesn't count, and a waiting job gets one more."""
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,12 @@ def _has_work_left(context: Context) -> bool:
 
 
 def _has_waiting_workers(context: Context) -> bool:
-    return any(row.stage == "asked" for row in JobQueue(context).unhosted_rows())
+    return bool(JobQueue(context).waiting_rows())
 
 
 def _start_another_run(context: Context) -> None:
     depth = workflow.depth()
-    if depth < MAX_DEPTH:
+    if depth < MAX_DEPTH or (depth == MAX_DEPTH and _has_waiting_workers(context)):
         _dispatch(context, {"depth": str(depth + 1)})
 
 

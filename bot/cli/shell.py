@@ -119,6 +119,11 @@ def session_at(root: Path, start: Path, today: date | None) -> Session:
 
         return Recall(Ledger(local), local).in_working_tree(criterion, now)
 
+    def run_steward(session: Session, dry_run: bool) -> Reply:
+        from bot.cli.steward import steward_here  # `verify` starts faster without it
+
+        return steward_here(root, session, dry_run)
+
     runner = click.get_current_context().with_resource(LocalRunner(root))
     clock = Clock(datetime.now().astimezone(), today)
     verifier = Verifier.build(clock, runner, connect(), user_cache(), progress=show_judging)
@@ -132,6 +137,7 @@ def session_at(root: Path, start: Path, today: date | None) -> Session:
         git=repository,
         worker_runner=SandboxRunner(root, progress, live_line),
         connect=github,
+        run_steward=run_steward,
     )
 
 

@@ -47,7 +47,13 @@ def post_of_event() -> str:
 
 
 def depth() -> int:
-    """Return how many runs in a row the bot has started by itself."""
+    """Return how many runs in a row the bot has started by itself.
+
+    A job that hands something back starts the count again, as its candidate needs runs of its own. Jobs have their own
+    limits, so the runs still end.
+    """
+    if results("work"):
+        return 0
     given = str((event().get("inputs") or {}).get("depth"))
     if given.isdecimal() and len(given) < 9:
         return int(given)

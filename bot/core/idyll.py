@@ -6,9 +6,12 @@ from decimal import Decimal
 from typing import ClassVar, Literal
 
 from bot.core import paths
+from bot.core.days_off import NO_DAYS_OFF, DaysOff
 from bot.core.errors import IdyllError, did_you_mean
 from bot.core.margin import Margin
 from bot.core.text import digest, listing
+
+STREAKS = ("streak", "longest streak")
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,23 @@ class Measure:
     missing: tuple[str, ...] = ()
     empty_is_zero: bool = False
     decimal: Literal["", "point", "comma"] = ""
+    period: str = ""
+    """`week`, `month` or `year`, if the window is the present one. A measure has this, `since` or `window`."""
+    since: date | None = None
+    weekly: str = ""
+    """The statistic that makes each week one reading, as `daily` does each day."""
+    threshold: Target | None = None
+    """What a day or a week must reach to count in `days` or a streak, if not just a positive value."""
+    skip: DaysOff = NO_DAYS_OFF
+
+    @property
+    def is_windowed(self) -> bool:
+        return bool(self.window or self.period or self.since)
+
+    treat: tuple[tuple[str, str], ...] = ()
+    """What each `treat:` line names, and what it is treated as."""
+    once_per: tuple[str, ...] = ()
+    """The fields that the rows of one event share."""
 
 
 @dataclass(frozen=True)
@@ -173,6 +193,11 @@ class Settings:
     """Model tokens: a day's on GitHub, one command's in a shell."""
     setup: str = ""
     """The command that prepares each copy in which commands run."""
+    steward: Literal["off", "advise", "work"] = "off"
+    listen_to: tuple[str, ...] = ()
+    """The logins of the bots whose words the steward weighs, in lower case and without `[bot]`."""
+    day_starts: int = 0
+    """The minutes after midnight up to which it is still the day before."""
 
 
 @dataclass(frozen=True)

@@ -15,15 +15,23 @@ ATTEMPTS = "ATTEMPTS.md"
 INBOX = "INBOX.md"
 IDEAS = "IDEAS.md"
 MEMORY = "MEMORY.md"
+PLANS = "PLANS.md"
+LISTS = (PLANS, INBOX, IDEAS)
+"""The files whose items become tasks."""
+SKILLS = "skills"
 CONTACT = "contact"
 DECISIONS = "contact/idyll"
 """What `attest`, `try`, `reopen` and `override` record. It is neither measured nor shown to the judge."""
+SAID = "contact/said"
+"""A writer's plain words, kept whole. No `measure:` reads them."""
 REGISTERS = "registers"
 LOCKS = "registers/locks"
 RULES = "registers/rules"
 CORRECTIONS = "registers/corrections"
 WORKERS = "registers/workers"
 ACTIONS = "registers/actions"
+SOURCES = "registers/sources"
+"""It isn't reserved: only its files with a `run:` line are sources."""
 RESERVED = (LOCKS, RULES, CORRECTIONS, WORKERS, ACTIONS)
 
 LEDGER_BRANCH = "idyll/ledger"
@@ -79,8 +87,8 @@ def parent(path: str) -> str:
 
 
 def split_section(source: str) -> tuple[str, str]:
-    """Split 'log.md#Heading' into its path and its heading. A '#' anywhere else is part of the name."""
-    for suffix in (".md#", ".markdown#", ".txt#"):
+    """Split 'log.md#Heading' into its path and its heading, or a sheet's name. Any other '#' is part of the name."""
+    for suffix in (".md#", ".markdown#", ".txt#", ".docx#", ".xlsx#", ".xlsm#", ".ods#"):
         if (at := source.lower().find(suffix)) >= 0:
             return source[: at + len(suffix) - 1], source[at + len(suffix) :].strip()
     return source, ""
@@ -144,7 +152,7 @@ def register_guides(snapshot: Snapshot, folder: str) -> dict[str, str]:
 
 
 def has_threads_or_inbox(snapshot: Snapshot, folder: str) -> bool:
-    """Whether the idyll has actions, types, an inbox or ideas."""
-    if resolve(folder, INBOX) in snapshot or resolve(folder, IDEAS) in snapshot:
+    """Whether the idyll has actions, types, an inbox, ideas or plans."""
+    if any(resolve(folder, name) in snapshot for name in LISTS):
         return True
     return bool(snapshot.under(resolve(folder, ACTIONS)) or register_guides(snapshot, folder))

@@ -30,6 +30,8 @@ _COMPOUND = re.compile(rf"{_PART}(?:[ ,:]*{_PART})?(?:[ ,:]*{_PART})?")
 """Up to three numbers that each may have a unit, such as `1h 5m 30s` or `12 st 4`."""
 _CLOCK = re.compile(rf"(\d+):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?({_UNIT_WORD})?")
 """A time with colons, such as `7:30`, `1:05:30.5` or `5:10 min/km`."""
+_TWELVE_HOUR = re.compile(r"(?i)(?P<hour>0?[1-9]|1[012])(?::(?P<minute>[0-5]\d))? ?(?P<half>[ap])\.?m\.?")
+_OUT_OF = re.compile(r"(?<=\d) ?(?:/|out of) ?10$")
 _NEXT_SMALLER = {"h": "min", "min": "s", "st": "lb", "ft": "in"}
 """The unit of a bare number that follows each unit, as the 30 in `7h30`."""
 _DIGITS_BY_DECIMAL_MARK = {
@@ -53,6 +55,14 @@ def parse_quantity(text: str) -> Quantity | None:
         written = text.strip()
         raise IdyllError(f"`{written}` could be hours or minutes. Write `{written} h` or `{written} min`.")
     return next(iter(ways.values()), None)
+
+
+def parse_bound(text: str) -> Quantity | None:
+    """Read what a value is compared with. That may also be a time such as `11:30 PM`, or a mark such as `7/10`."""
+    if time := _TWELVE_HOUR.fullmatch(text.strip()):
+        hour = int(time["hour"]) % 12 + 12 * (time["half"].lower() == "p")
+        return Quantity(hour + Decimal(time["minute"] or 0) / 60, "h")
+    return parse_quantity(_OUT_OF.sub("", text))
 
 
 def interpretations(text: str) -> dict[str, Quantity]:
@@ -180,6 +190,11 @@ def _default_places(value: Decimal) -> int:
 def _rounded(value: Decimal, places: int) -> Decimal:
     enough_digits = Context(prec=max(value.adjusted(), 0) + max(places, 0) + 2)
     return value.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP, enough_digits)
+
+
+def has_fraction(value: Decimal) -> bool:
+    """Unlike `value % 1`, this works on a number of any size."""
+    return value != value.to_integral_value()
 
 
 def rate_places(rate: Decimal) -> int:

@@ -1,6 +1,6 @@
 """Git, as the bot needs it. A `Repository` never touches the working tree, the index or HEAD."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Protocol
@@ -116,6 +116,11 @@ class Repository(Protocol):
     def edits(self, sha: str, name: str, since: date) -> list[Edit]:
         """The changes to the files of this name, in any folder, as they landed on the branch, newest first."""
 
+    def history(
+        self, heads: Sequence[str], places: Sequence[str], exclude: str = ""
+    ) -> Iterator[tuple[Revision, list[Edit]]]:
+        """Each commit that changed these files or folders, with those changes, newest first. Merges are left out."""
+
     def commit(
         self, parents: Sequence[str], changes: Changes, message: str, when: datetime, author: Person = BOT
     ) -> str:
@@ -135,3 +140,8 @@ class Repository(Protocol):
 
     def fetch(self, branches: Iterable[str] = (), commits: Iterable[str] = ()) -> None:
         """Brings branches (globs allowed) up to date, and gets whichever of the commits are missing."""
+
+
+def reaches(repository: Repository, tip: str, commit: str) -> bool:
+    """Return whether a commit is `tip` or is in its history."""
+    return repository.merge_base(tip, commit) == commit

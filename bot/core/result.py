@@ -55,9 +55,20 @@ class Citation:
     line: int
     quote: str = ""
     end: int | None = None
+    part: str = ""
+    """Where a person finds it in a file that shows no lines, such as `page 2`."""
+
+    @property
+    def is_in_a_file(self) -> bool:
+        """Words that are in no file, such as a worker's critique, have a name in brackets for a path."""
+        return not (self.path.startswith("(") and self.path.endswith(")"))
 
     @property
     def place(self) -> str:
+        if not self.is_in_a_file:
+            return self.path
+        if self.part:
+            return f"{self.path} ({self.part})"
         if self.end in (None, self.line):
             return f"{self.path}:{self.line}"
         return f"{self.path}:{self.line}-{self.end}"

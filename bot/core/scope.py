@@ -1,7 +1,7 @@
 """What a criterion is checked against: its idyll, some files and a day."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from bot.core.idyll import Idyll
 from bot.core.snapshot import Snapshot
@@ -30,4 +30,4 @@ class Clock:
         return self.now.astimezone(ZoneInfo(idyll.settings.timezone))
 
     def today(self, idyll: Idyll) -> date:
-        return self.pinned or self.local(idyll).date()
+        return self.pinned or (self.local(idyll) - timedelta(minutes=idyll.settings.day_starts)).date()

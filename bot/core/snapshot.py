@@ -5,6 +5,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from io import SEEK_END, BytesIO
+from typing import IO
 
 from bot.core.errors import IdyllError
 from bot.core.text import decode
@@ -39,13 +41,21 @@ class Blob:
         """Whether this is an ordinary file, and not a symlink or a submodule."""
         return self.mode not in (SYMLINK, SUBMODULE)
 
+    def open(self) -> IO[bytes]:
+        """Return the content as a file that can seek. One on the disk or in Git isn't held in memory."""
+        return BytesIO(self.read())
+
     @cached_property
     def digest(self) -> str:
         """Git's name for the content, so a working tree and a commit agree on it."""
         if self.sha:
             return self.sha
-        data = self.read()
-        return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+        with self.open() as file:
+            digest = hashlib.sha1(b"blob %d\0" % file.seek(0, SEEK_END), usedforsecurity=False)
+            file.seek(0)
+            while chunk := file.read(2**20):
+                digest.update(chunk)
+        return digest.hexdigest()
 
 
 Changes = Mapping[str, Blob | bytes | str | None]
@@ -82,12 +92,21 @@ class Snapshot:
 
     def read(self, path: str) -> bytes:
         """Return a file's content. Raise IdyllError if it is a link or is too large."""
+        return self._regular_file(path, MAX_FILE_BYTES).read()
+
+    def open(self, path: str, limit: int) -> IO[bytes]:
+        """Open a file that may be too large to read whole. Raise IdyllError if it is a link or is over the limit."""
+        return self._regular_file(path, limit).open()
+
+    def _regular_file(self, path: str, limit: int) -> Blob:
         blob = self.files[path]
+        if blob.mode == SUBMODULE:
+            raise IdyllError("This is a submodule, and submodules aren't read. Put the files themselves here.", path)
         if not blob.regular:
             raise IdyllError("This is a link, and links aren't followed. Put the file itself here.", path)
-        if blob.size > MAX_FILE_BYTES:
-            raise IdyllError(f"This file is over the limit of {MAX_FILE_BYTES >> 20} MB. Split it.", path)
-        return blob.read()
+        if blob.size > limit:
+            raise IdyllError(f"This file is over the limit of {limit >> 20:,} MB. Split it.", path)
+        return blob
 
     def text(self, path: str) -> str:
         """Return a file's text, or '' if there is no such file."""

@@ -77,6 +77,13 @@ def one_line(text: str, limit: int = 10_000) -> str:
     return line[: limit - 1].rstrip() + "…"
 
 
+def closing_quote(words: str) -> str:
+    """Quote words that end a sentence, and add the full stop if they have none."""
+    if words.endswith((".", "!", "?", "…")):
+        return f"“{words}”"
+    return f"“{words}”."
+
+
 def plural(count: int, noun: str, nouns: str = "") -> str:
     """Write '1 day' or '3 days'. Give `nouns` if the plural isn't made with an s."""
     if count == 1:

@@ -95,6 +95,11 @@ def dimension(unit: str) -> str:
     return _DIMENSIONS.get(unit, "")
 
 
+def is_money(unit: str) -> bool:
+    """Return whether a canonical unit is a currency."""
+    return dimension(unit) in ("dollar", "euro", "sterling", "yen", "rupee") or dimension(unit).isupper()
+
+
 def convert(value: Decimal, from_unit: str, to_unit: str) -> Decimal | None:
     """Return the value in another unit, or None if the two don't convert. A number with no unit is taken as it is."""
     from_unit = canonical_unit(from_unit)

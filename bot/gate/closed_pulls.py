@@ -57,7 +57,7 @@ def _record_attempts(context: Context, pull: Pull, winner: int = 0) -> bool:
         if last_grades is None:
             return False
         grades = last_grades
-        ending = _why_closed(context, pull, winner)
+        ending = why_closed(context, pull, winner)
 
     if pull.branch.startswith(WORK_BRANCHES) and not pull.fork:
         ending = f"{dropped_tries(context.repository, pull.head)} {ending}".strip()
@@ -110,10 +110,12 @@ def _approver(context: Context, pull: Pull) -> str | None:
     return None
 
 
-def _why_closed(context: Context, pull: Pull, winner: int) -> str:
+def why_closed(context: Context, pull: Pull, winner: int = 0) -> str:
     """Return why a pull request was closed unmerged: another was selected, or what a maintainer last said."""
     if winner:
         return pull_messages.not_selected(winner)
+    if given_up := pull_messages.why_given_up(rivals.notes_on(pull)):
+        return given_up
     comments = context.github.comments(None, pull.number)
     if winner := rivals.passed_over_for(context, pull, comments):
         return pull_messages.not_selected(winner)

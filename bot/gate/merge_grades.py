@@ -90,12 +90,17 @@ def _grade(context: Context, pull: Pull, aims: Sequence[Aim], gate: Gate, tip: s
             result = context.verifier.verify(idyll, base, [criterion.id]).results[criterion.id]
             comparison = Comparison(criterion, result, result)
         waiting = gate.has(FindingKind.PENDING) or comparison.before.transient or comparison.after.transient
-        if waiting and may_wait(context, pull):
+        if waiting and may_wait(context, pull) and not _closed_before_it_reported(pull, gate):
             return None
         grades[aim] = grade_candidate(gate, idyll.folder, comparison)
         if comparison.after.satisfied and not comparison.before.satisfied and not waiting:
             closed_gaps.add(aim)
     return GradedMerge(grades, frozenset(closed_gaps))
+
+
+def _closed_before_it_reported(pull: Pull, gate: Gate) -> bool:
+    """Return whether the gate waits for a fork's own run, which nobody approves once the pull request is closed."""
+    return pull.fork and not pull.merge and gate.waiting
 
 
 def idyll_in(folder: str, idylls: Iterable[Idyll | Broken]) -> Idyll:

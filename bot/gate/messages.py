@@ -5,13 +5,13 @@ from typing import Any
 
 from bot.core.doc import Block, Doc, Group, Items, Line, Mark, Pre, Span, Strong, Table
 from bot.core.idyll import Criterion
-from bot.core.result import Result
+from bot.core.result import Result, Verdict
 from bot.core.text import listing, one_line
 from bot.gate.findings import Finding, FindingKind, Gate, GateState
 from bot.gate.flaw_messages import flaws_data, flaws_doc
 from bot.gate.headline import answer, what_moved
 from bot.progress.comparison import Comparison
-from bot.render.report import evidence, headline, json_number
+from bot.render.report import evidence, headline, json_number, ratchet_headline
 
 MAX_FINDINGS = 20
 MAX_STATUS_CHARS = 140
@@ -37,7 +37,7 @@ def gate_doc(gate: Gate, aimed: Sequence[tuple[str, Comparison]] = ()) -> Doc:
         doc.append((Strong("Next:"), " ", STRICT_ADVICE))
 
     moved = {
-        (folder, comparison.criterion.id): _table_row(folder, comparison.criterion, comparison.before, comparison.after)
+        (folder, comparison.criterion.id): _moved_row(folder, comparison)
         for folder, comparison in (*aimed, *gate.moves())
     }
     reworded = [
@@ -74,7 +74,13 @@ def status_line(gate: Gate) -> str:
 
 
 def gate_data(gate: Gate) -> dict[str, Any]:
-    """Return what `--json` prints."""
+    """Return what `--json` prints. The reference shows the next paragraph.
+
+    `gate` prints `pass`, `state` (`pass`, `fail` or `pending`) and the names of what is `unchecked`. Each of its
+    `findings` has `kind`, `blocking`, `message`, `path`, `idyll` and `id`. Each criterion that is `reworded` has `id`,
+    `idyll`, `before`, `after`, `before_value` and `after_value`. Each of the `changes` has those too, its `move`, and
+    the judge's findings that are `resolved` and `added`.
+    """
     return {
         "pass": gate.state is GateState.PASS,
         "state": gate.state,
@@ -126,11 +132,14 @@ def _explaining_state(gate: Gate) -> list[Finding]:
 
 
 def _base_outputs(gate: Gate, findings: Sequence[Finding]) -> list[str]:
-    """Return what the findings' commands printed on the base. A failed set-up's output is given once for them all."""
+    """Return what the findings' commands printed on the base. A failed set-up's output is given once for them all.
+
+    An open gap's output is left to its own task, or every change would be shown with errors that it didn't make.
+    """
     outputs = []
     for finding in findings:
         comparison = gate.comparison(finding.idyll, finding.criterion)
-        if comparison and not comparison.criterion.hidden:
+        if comparison and not comparison.criterion.hidden and comparison.before.verdict is not Verdict.NOT_SATISFIED:
             outputs.append(comparison.before.output)
     return list(dict.fromkeys(outputs))
 
@@ -155,14 +164,22 @@ def _idyll_prefix(finding: Finding) -> str:
     return ""
 
 
+def _moved_row(folder: str, comparison: Comparison) -> list[Line]:
+    """Return a comparison's row. A value that breaks its ratchet gets no tick, although it may meet its target."""
+    title, before, after = _table_row(folder, comparison.criterion, comparison.before, comparison.after)
+    if comparison.breaks_ratchet and not comparison.lost_verdict:
+        after = (Mark(Verdict.NOT_SATISFIED), " ", ratchet_headline(comparison.criterion, comparison.after))
+    return [title, before, after]
+
+
 def _table_row(folder: str, criterion: Criterion, before: Result | None, after: Result | None) -> list[Line]:
     title: tuple[Span, ...] = (criterion.title,)
     if folder != ".":
         title = (criterion.title, f" (`{folder}`)")
-    return [title, _result_cell(before), _result_cell(after)]
+    return [title, _result_cell(criterion, before), _result_cell(criterion, after)]
 
 
-def _result_cell(result: Result | None) -> Line:
+def _result_cell(criterion: Criterion, result: Result | None) -> Line:
     if not result:
-        return "None"
-    return (Mark(result.verdict), " ", headline(result))
+        return "No such criterion"
+    return (Mark(result.verdict), " ", headline(criterion, result))

@@ -6,6 +6,7 @@ for ever. So a gate is finished on the base on which it began, and only then beg
 
 from dataclasses import replace
 
+from bot.core.repository import reaches
 from bot.gate.findings import Gate, GateState
 from bot.gate.schedule import GateRow, GateSubject
 from bot.gate.twins import gate_subject
@@ -35,4 +36,4 @@ def _began_on_an_older_base(context: Context, subject: GateSubject, row: GateRow
         return False
     if row.base == subject.base or row.rounds_behind >= MAX_ROUNDS_BEHIND:
         return False
-    return context.repository.merge_base(row.base, subject.base) == row.base
+    return reaches(context.repository, subject.base, row.base)

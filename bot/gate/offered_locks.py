@@ -12,7 +12,7 @@ from bot.gate.change import Candidate, Change
 from bot.gate.merge_grades import fetch_closed, may_wait, tip_before_merge
 from bot.gate.settling import changed_prose, prose_comparisons, settled_lock
 from bot.locks.flawed import without_flawed
-from bot.locks.lock import Lock, free_lock_path, lock_paths, read_lock
+from bot.locks.lock import Lock, free_lock_path, lock_paths, read_lock, read_locks
 from bot.locks.pins import missing_pins
 from bot.progress import trailers
 from bot.progress.progress import Progress
@@ -104,6 +104,8 @@ def _offer(context: Context, progress: Progress, pull: Pull) -> None:
     if pull.closed and may_wait(context, pull) and _is_undecided(change):
         context.cursor.hold(pull.closed)
     elif lock := settled_lock(change, f"{one_line(pull.title, 200)} (PR {pull.number})", progress.report.today):
+        if any(kept.decision == lock.decision for kept in read_locks(context.verified.base, folder)):
+            return  # It was offered and merged, and the ledger has since been deleted.
         taken = context.verified.base.with_changes({row.path: row.text for row in _rows(context).values()})
         path = free_lock_path([taken], folder, lock.name)
         context.ledger.stage(SetRow(TABLE, key, OfferRow(folder, path, lock.text, context.now)))

@@ -22,6 +22,7 @@ from bot.render.markdown import Links, markdown
 from bot.sync.branch_checks import was_checked
 from bot.sync.checks import criterion_check
 from bot.sync.context import Context
+from bot.verify.question import is_finished
 
 COMMENT_KEY = "gate"
 COMMIT_STATES: dict[GateState, Literal["success", "failure", "pending"]] = {
@@ -64,7 +65,7 @@ def _updated_row(context: Context, subject: GateSubject, gate: Gate, previous: G
     if subject.pull and gate.has(FindingKind.PROTECTED):
         row = replace(row, seen=subject.pull.updated)
     if subject.branch.startswith(WORK_BRANCHES) and not gate.waiting:
-        row = _with_feedback(row, subject, gate)
+        row = replace(_with_feedback(row, subject, gate), closes=tuple(_closed_gaps(gate)))
     return replace(
         row,
         base=subject.base,
@@ -81,6 +82,13 @@ def _with_feedback(row: GateRow, subject: GateSubject, gate: Gate) -> GateRow:
         return replace(row, feedback="", broke=())
     broke = [name for aim in subject.aims[:1] for name in worse_criteria(gate, aim.folder)]
     return replace(row, feedback=worker_feedback(gate), broke=tuple(broke))
+
+
+def _closed_gaps(gate: Gate) -> Iterator[str]:
+    for folder, comparisons in gate.comparisons.items():
+        for each in comparisons:
+            if is_finished(each.criterion, each.after) and not each.before.satisfied:
+                yield Aim(folder, each.criterion.id).task_key
 
 
 def _plan_posts(context: Context, subject: GateSubject, gate: Gate, row: GateRow) -> tuple[list[Effect], GateRow]:

@@ -1,10 +1,22 @@
 """What the bot says on a candidate's pull request, and of it in ATTEMPTS.md."""
 
+from collections.abc import Sequence
+
 from bot.core.doc import Command, Doc, Ref
 from bot.core.github import Pull, User
 from bot.core.text import one_line
 from bot.gate.findings import Finding, FindingKind, Gate
 from bot.progress.attempts import OUTSIDER_TITLE
+
+CONFLICTS = "given-up:conflict"
+STILL_FAILS = "given-up:fails"
+NO_GAIN = "given-up:no-gain"
+GIVEN_UP = {
+    CONFLICTS: "The steward closed it, to do it again: it conflicts with the default branch.",
+    STILL_FAILS: "The steward closed it: its worker couldn't make it pass the gate.",
+    NO_GAIN: "The steward closed it: it brought its criterion no nearer.",
+}
+"""Why the steward closed a candidate, by the key of the note that says so. The keys are a stored format."""
 
 
 def attempt_title(pull: Pull, trusted: bool) -> str:
@@ -22,6 +34,11 @@ def merged(merger: User | None, approver: str | None) -> str:
     if approver:
         return f"{lead}, approved by {approver}."
     return f"{lead}: no person made or approved the merge."
+
+
+def why_given_up(note_keys: Sequence[str]) -> str:
+    """Return why the steward closed a candidate, by the notes in its description, or '' if it didn't."""
+    return next((GIVEN_UP[key] for key in note_keys if key in GIVEN_UP), "")
 
 
 def closed(who: str = "", reason: str = "") -> str:

@@ -1,6 +1,7 @@
 """The `reopen` records that the bot has put on pull requests, so that one merge can lift a lock.
 
 Anyone can commit a file that looks like such a record. So one counts only if the ledger names its very words.
+If the ledger is deleted before the merge, `reopen` must be said again.
 """
 
 from bot.core.decisions import Decision

@@ -56,7 +56,7 @@ def was_reopened(context: Context, rival: Pull, winner: int, graded: bool) -> bo
 
     Its grade shows that, and so does anything that happened to it after the comment. A note is written as it is closed.
     """
-    if f"{PASSED_OVER}{winner}" in _notes_on(rival):
+    if f"{PASSED_OVER}{winner}" in notes_on(rival):
         return True
     for comment in context.github.comments(None, rival.number):
         if marker_of(comment.body) == Marker(f"{PASSED_OVER}{winner}") and trusted_marker(comment, context.github):
@@ -80,7 +80,7 @@ def close_rival(context: Context, rival: Pull, winner: int) -> None:
 def passed_over_for(context: Context, pull: Pull, comments: Sequence[Comment]) -> int:
     """Return the pull request for which this one was last passed over, by the bot's note or comment on it, or 0."""
     markers = [trusted_marker(comment, context.github) for comment in comments]
-    keys = [marker.key for marker in markers if marker] + _notes_on(pull)
+    keys = [marker.key for marker in markers if marker] + notes_on(pull)
     for key in reversed(keys):
         number = key.removeprefix(PASSED_OVER)
         if key.startswith(PASSED_OVER) and number.isdecimal():
@@ -92,7 +92,7 @@ def _is_workers(pull: Pull) -> bool:
     return pull.branch.startswith(WORK_BRANCHES) and not pull.fork
 
 
-def _notes_on(pull: Pull) -> list[str]:
+def notes_on(pull: Pull) -> list[str]:
     """Return the keys of the bot's notes. Anyone else's description can hold a forged one."""
     if not _is_workers(pull):
         return []

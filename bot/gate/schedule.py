@@ -49,6 +49,8 @@ class GateRow:
     """If a worker made it and it fails: what that worker is told."""
     broke: tuple[str, ...] = ()
     """If a worker made it and it fails: the criteria that it makes worse."""
+    closes: tuple[str, ...] = ()
+    """If a worker made it: the task keys of the gaps that it closes."""
 
 
 @dataclass(frozen=True)

@@ -29,11 +29,11 @@ def criteria_in(nodes: list[Node]) -> list[WrittenCriterion]:
         elif node.kind == "list":
             while stop < len(nodes) and nodes[stop].kind in ("list", "fence"):
                 stop += 1
-            criteria += _criteria_in_lists(nodes[start:stop])
+            criteria += criteria_in_lists(nodes[start:stop])
         elif node.kind == "table":
             criteria += criteria_in_table(node)
         elif node.kind == "paragraph" and stop < len(nodes) and _is_one_procedure(nodes[stop]):
-            criteria.append(_criterion(node.text, node, [nodes[stop]]))
+            criteria.append(criterion_of(node.text, node, [nodes[stop]]))
             stop += 1
         start = stop
     return criteria
@@ -90,7 +90,7 @@ def _is_one_procedure(node: Node) -> bool:
     return len(methods) == 1
 
 
-def _criterion(title: str, first_node: Node, body: list[Node]) -> WrittenCriterion:
+def criterion_of(title: str, first_node: Node, body: list[Node]) -> WrittenCriterion:
     end = max(node.end for node in [first_node, *body])
     return WrittenCriterion(title_of(title), first_node.line, end, list(lines_and_prose(body)))
 
@@ -108,7 +108,7 @@ def _criteria_under_heading(heading: Node, body: list[Node]) -> list[WrittenCrit
         inner = criteria_in(body)
         if _is_group(heading, body, inner):
             return inner
-    return [_criterion(heading.text, heading, body)]
+    return [criterion_of(heading.text, heading, body)]
 
 
 def _starts_with(nodes: list[Node], kind: str) -> bool:
@@ -132,7 +132,7 @@ def _is_group(heading: Node, body: list[Node], inner: list[WrittenCriterion]) ->
     return len(with_method) > 1 or any(criterion.line not in sub_heading_lines for criterion in with_method)
 
 
-def _criteria_in_lists(blocks: list[Node]) -> Iterator[WrittenCriterion]:
+def criteria_in_lists(blocks: list[Node]) -> Iterator[WrittenCriterion]:
     for item, *attached in _group_items(blocks):
         if not item.children or item.children[0].kind not in _TEXT_KINDS:
             yield from criteria_in(item.children)
@@ -154,7 +154,7 @@ def _item_as_criterion(item: Node, attached: list[Node]) -> WrittenCriterion:
         title_height = later_pieces[0].number - opening.line
         title = "\n".join(opening.text.split("\n")[:title_height])
         leading += later_pieces
-    criterion = _criterion(title, item, [*rest, *attached])
+    criterion = criterion_of(title, item, [*rest, *attached])
     criterion.body = leading + criterion.body
     return criterion
 

@@ -6,17 +6,22 @@ the same line may be just prose, so some keys are read leniently there.
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from bot.core import paths
+from bot.core.days_off import DaysOff
 from bot.core.errors import IdyllError
 from bot.core.idyll import Ask, Criterion, Judged, Measure, Nested, Procedure, Run
 from bot.core.units import canonical_unit
+from bot.goal.computation import read_computation, why_not_computed
+from bot.goal.conditions import read_condition
+from bot.goal.days_off import read_days_off
 from bot.goal.inline import literal, plain
-from bot.goal.lines import METHODS, Line
+from bot.goal.lines import METHODS, Line, is_remark
 from bot.goal.margins import read_noise, read_ratchet
-from bot.goal.measure import read_computation, read_condition, why_not_computed
 from bot.goal.reader import LineReader
+from bot.goal.settling import with_settling_lines
 from bot.goal.target import read_target
 from bot.goal.values import plain_value, read_date, read_days, read_flag, read_list, read_seconds, unquoted
 from bot.goal.written import WrittenCriterion
@@ -85,7 +90,7 @@ def _procedure(reader: LineReader) -> Procedure:
 
 def _procedure_of_line(reader: LineReader, line: Line) -> Procedure:
     if measure := _computation(reader, line):
-        return _with_record_options(reader, measure)
+        return with_settling_lines(reader, _with_record_options(reader, measure))
     if line.key == "run":
         timeout = reader.value("timeout", read_seconds) or Run.timeout
         unit = reader.value("unit", canonical_unit) or ""
@@ -102,7 +107,7 @@ def _procedure_of_line(reader: LineReader, line: Line) -> Procedure:
 def _computation(reader: LineReader, line: Line) -> Measure | None:
     if line.key != "measure" or not line.value:
         return None
-    return reader.parse_plain(line, read_computation)
+    return reader.parse_raw(line, read_computation)
 
 
 def _with_record_options(reader: LineReader, measure: Measure) -> Measure:
@@ -118,7 +123,17 @@ def _with_record_options(reader: LineReader, measure: Measure) -> Measure:
         decimal=reader.value("decimal", _read_decimal_mark) or "",
         missing=tuple(unquoted(literal(mark)) for mark in missing_marks),
         empty_is_zero=reader.value("empty", _read_empty_is_zero) or False,
+        skip=_days_off(reader),
     )
+
+
+def _days_off(reader: LineReader) -> DaysOff:
+    """Read the `skip:` lines as one list. Each is added in turn, so that an error names its own line."""
+    days_off = DaysOff()
+    for line in reader.lines("skip"):
+        if line.lower_case or not is_remark(line):
+            days_off = reader.parse_plain(line, partial(read_days_off, earlier=days_off))
+    return days_off
 
 
 def _wording(reader: LineReader) -> str:

@@ -8,7 +8,7 @@ from bot.goal.tree import Node, walk
 
 METHODS = ("measure", "run", "ask", "idyll")
 """The keys that say how a criterion is checked."""
-RECORD_KEYS = ("where", "unit", "date", "dates", "decimal", "missing", "empty")
+RECORD_KEYS = ("where", "unit", "date", "dates", "decimal", "missing", "empty", "skip")
 """The keys that say how a `measure:` reads its records."""
 KEYS = (*METHODS, *RECORD_KEYS, "id", "target", "from", "fresh", "by", "timeout", "protect", "reads", "hidden")
 MARGIN_KEYS = ("noise", "ratchet")
@@ -28,6 +28,8 @@ _EXERCISE = re.compile(r"[\d.]+ ?(?:x|k|km|mi|miles?|times|min\w*)\b")
 _MARGIN_VALUE = re.compile(r"\W*(?:\d|(?:yes|no|true|false)\W*$)")
 # What "src/", "*.md" and "a.py" have, and a sentence lacks.
 _SIGN_OF_A_PATH = re.compile(r"/|\.\w")
+# What "Sat", "weekends" and "2027-06-01" have, and "breakfast" lacks.
+_SIGN_OF_A_DAY = re.compile(r"(?i)^\W*(?:every |on |from )?(?:mon|tue|wed|thu|fri|sat|sun|week[ed])|\d{4}")
 # A backslash that is Markdown's line break, because a procedure line follows it.
 _HARD_BREAK = re.compile(rf"\\(?=\n *[*_]*(?i:{'|'.join(KEYS)})[*_]*:)")
 # The end of a value that must go on: "make &&", "a.csv," or "mean of".
@@ -88,14 +90,21 @@ def opening_line(item: Node) -> Line | None:
 def is_procedure(item: Node) -> bool:
     """Return whether a list item opens with a procedure line."""
     line = opening_line(item)
-    if not line or _is_remark_on_reading(line):
+    if not line or is_remark(line):
         return False
-    return line.key in KEYS or _is_margin(line)
+    return line.key in KEYS or _is_margin(line) or is_settling(line)
 
 
-def _is_remark_on_reading(line: Line) -> bool:
-    """Return whether a line is like "Reads: well aloud", and not like "Reads: src/"."""
+def is_remark(line: Line) -> bool:
+    """Return whether a line is like "Reads: well aloud" or "Skip: dessert", in which a key is an ordinary word."""
+    if line.key == "skip":
+        return bool(line.value) and not _SIGN_OF_A_DAY.search(line.value)
     return line.key == "reads" and not line.lower_case and not _SIGN_OF_A_PATH.search(line.value)
+
+
+def is_settling(line: Line) -> bool:
+    """Return whether a line settles a doubt about records. "Treat: a film night" doesn't, so KEYS lacks these keys."""
+    return line.key == "once-per" or (line.key == "treat" and line.lower_case and " as " in line.value)
 
 
 def _is_margin(line: Line) -> bool:
@@ -171,7 +180,7 @@ def _starts_line(line: Line | None, above: _Passage) -> bool:
     """Return whether `line` stands by itself. Below prose, only a procedure line does."""
     if not line or _is_unfinished(above):
         return False
-    return line.key in KEYS or above.line is not None
+    return line.key in KEYS or is_settling(line) or above.line is not None
 
 
 def _starts_prose(text: str, above: _Passage) -> bool:

@@ -10,6 +10,7 @@ from bot.core.margin import Margin
 from bot.core.quantity import parse_quantity
 from bot.core.units import convert
 from bot.goal.reader import LineReader
+from bot.goal.typos import misspells
 
 _PLUS_OR_MINUS = re.compile(r"^(?:±|\+/?-) ?")
 """The start of `±3%` or `+/- 3%`."""
@@ -33,6 +34,9 @@ def _read_line(
         return reader.value(key, partial(parse, target), lenient=may_be_prose)
     if may_be_prose:
         return None
+    for line in reader.written.lines:
+        if misspells(line.key, "target"):
+            raise reader.error(f"`{line.key}:` isn't a procedure line. Did you mean `target:`?", line)
     raise reader.error(
         f"`{key}:` is about a number. Add a line such as `target: <= 50` or `target: minimize`.", lines[0]
     )

@@ -14,6 +14,7 @@ from bot.core.markdown import Page, read_page
 from bot.goal.criterion import read_criterion
 from bot.goal.ids import with_ids
 from bot.goal.inline import plain
+from bot.goal.key_results import with_key_results
 from bot.goal.lines import lines_in
 from bot.goal.sections import find_criteria, find_headings, group_names, name_of
 from bot.goal.settings import read_settings
@@ -41,6 +42,9 @@ def parse_idyll(text: str, folder: str) -> Idyll:
     _check_count(headings, path)
     written_criteria = find_criteria(nodes, headings)
     _check_count(written_criteria, path)
+    if "KR" in body or "result" in body.lower():  # The search costs as much as the rest of the reading.
+        written_criteria = with_key_results(written_criteria, nodes, anywhere=not headings)
+        _check_count(written_criteria, path)
 
     source_lines = page.body.split("\n")
     as_written = []

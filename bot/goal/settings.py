@@ -12,13 +12,15 @@ from bot.goal.values import read_date
 
 # Keys that are spelled much like a setting, but are no typo.
 _KEYS_OF_OTHER_TOOLS = {"mode", "modes", "module", "models", "modal", "medal", "headline", "dateline", "timeline"}
-_KEYS_OF_OTHER_TOOLS |= {"budgeted", "checked", "checksum", "setups", "step", "steps"}
+_KEYS_OF_OTHER_TOOLS |= {"budgeted", "checked", "checksum", "setups", "step", "steps", "day_stats", "day_status"}
 # "$500", "500 euros" or "USD 500", but not "500 tokens".
 _MONEY = re.compile(r"[$€£¥₹]|\d ?(?!tokens?\b)[^\W\d]{3}|^[A-Z]{3} ?\d")
 # "500,000", "500k" or "1.5m tokens".
 _TOKEN_COUNT = re.compile(
     r"(?P<number>\d{1,3}(?:[,_ ]\d{3}){1,4}|\d{1,15}|\d{1,6}\.\d{1,6}(?= ?[km])) ?(?P<scale>[km]?)(?: ?tokens?)?"
 )
+# "04:00", "4" or "4:30 am".
+_MORNING = re.compile(r"(?P<hour>0?\d|1[012])(?:[:.h](?P<minute>[0-5]\d))? ?(?P<am>am|a\.m\.)?")
 _SCALES = {"": 1, "k": 1_000, "m": 1_000_000}
 
 
@@ -31,6 +33,8 @@ def read_settings(page: Page, path: str) -> tuple[Settings, list[str]]:
     for written_key, value in page.meta.items():
         key = re.sub(r"[ -]", "_", written_key.lower())
         line = page.line_of(written_key)
+        if key == "listen_to" and isinstance(value, list):
+            value = ", ".join(map(str, value))
         if key not in _READERS:
             if intended := _intended_setting(key):
                 raise IdyllError(f"`{written_key}` isn't a setting. Did you mean `{intended}`?", path, line)
@@ -83,10 +87,27 @@ def _timezone_hint(name: str) -> str:
     return did_you_mean(name, zones) or " Write one like `Europe/Paris` or `UTC`."
 
 
+def _read_day_start(text: str) -> int:
+    time = _MORNING.fullmatch(text.lower())
+    if not time or (int(time["hour"]) == 12 and not time["am"]):
+        raise IdyllError(f"`day_starts` is a time before noon, not `{text}`. Write it like `04:00`.")
+    return int(time["hour"]) % 12 * 60 + int(time["minute"] or 0)
+
+
 def _read_checks(text: str) -> str:
     if text.lower() not in ("quiet", "strict"):
         raise IdyllError(f"`checks` is `quiet` or `strict`, not `{text}`.")
     return text.lower()
+
+
+def _read_steward(text: str) -> str:
+    if text.lower() not in ("off", "advise", "work"):
+        raise IdyllError(f"`steward` is `off`, `advise` or `work`, not `{text}`.")
+    return text.lower()
+
+
+def _read_logins(text: str) -> tuple[str, ...]:
+    return tuple(login.lower().removeprefix("@").removesuffix("[bot]") for login in re.split(r"[,\s]+", text) if login)
 
 
 def _read_budget(text: str) -> int:
@@ -99,6 +120,7 @@ def _read_budget(text: str) -> int:
 
 _READERS: dict[str, Callable[[str], object]] = {
     "timezone": _read_timezone,
+    "day_starts": _read_day_start,
     "deadline": read_date,
     "criteria": str,
     "checks": _read_checks,
@@ -106,4 +128,6 @@ _READERS: dict[str, Callable[[str], object]] = {
     "second_model": str,
     "budget": _read_budget,
     "setup": str,
+    "steward": _read_steward,
+    "listen_to": _read_logins,
 }

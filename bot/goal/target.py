@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from bot.core.errors import IdyllError
 from bot.core.idyll import Target
-from bot.core.quantity import Quantity, parse_quantity
+from bot.core.quantity import Quantity, parse_bound
+from bot.core.times import read_time_target
 from bot.core.units import canonical_unit, convert, dimension
 
 MAX_TARGET_CHARS = 200
@@ -48,7 +49,7 @@ def read_target(text: str) -> Target:
         return Target(text, direction="minimize")
     if text.lower() in ("maximize", "maximise"):
         return Target(text, direction="maximize")
-    target = _read_one_bound(text) or _read_two_bounds(text) or _read_range(text)
+    target = read_time_target(text) or _read_amounts(text)
     if not target and _read_quantity(text):
         choices = f"`<= {text}`, `>= {text}` or `= {text}`"
         raise IdyllError(f"The target `{text}` doesn't say which way is good. Write {choices}.")
@@ -66,6 +67,15 @@ def is_one_sided_target(text: str) -> bool:
         return len(text) <= MAX_TARGET_CHARS and bool(_read_one_bound(text))
     except IdyllError:
         return False
+
+
+def _read_amounts(text: str) -> Target | None:
+    try:
+        return _read_one_bound(text) or _read_two_bounds(text) or _read_range(text)
+    except IdyllError as error:
+        if ":" not in text:
+            raise
+        raise IdyllError(f"{error} A time of day is written like `by 23:00` or `between 10 PM and 11 PM`.") from None
 
 
 def _check_decimal_point(text: str) -> None:
@@ -144,7 +154,7 @@ def _read_quantity(text: str) -> Quantity | None:
     amount = re.sub(r"(?i)^zero\b", "0", amount)
     amount = re.sub(_PERIOD_AFTER_NUMBER, "", amount)
     amount = re.sub(_PER_AFTER_UNIT, "/", amount)
-    quantity = parse_quantity(amount)
+    quantity = parse_bound(amount)
     remark = _CLOSING_REMARK.search(text)
     if quantity and remark and not quantity.unit:
         unit = canonical_unit(remark[1])

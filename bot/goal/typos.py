@@ -21,7 +21,7 @@ _METHODS_USING: dict[str, tuple[str, ...]] = {
 }
 # Ordinary words that happen to be spelled much like a key.
 _NOT_TYPOS = {"rate", "rates", "gate", "task", "ideal", "ideally", "measured"}
-_NOT_TYPOS |= {"project", "here", "when", "update", "runs"}
+_NOT_TYPOS |= {"project", "here", "when", "update", "runs", "skips", "ski", "sip"}
 _NOT_TYPOS |= {"ready", "readers", "leads", "heads", "roads", "threads", "spreads"}
 _SYNONYMS = {
     "read": "reads",
@@ -29,6 +29,8 @@ _SYNONYMS = {
     "source": "from",
     "file": "from",
     "filter": "where",
+    "except": "skip",
+    "off": "skip",
     "deadline": "by",
     "due": "by",
     "goal": "target",
@@ -36,7 +38,7 @@ _SYNONYMS = {
     "command": "run",
     "cmd": "run",
 }
-_REPEATABLE_KEYS = {"where", "from", "protect", "reads"}
+_REPEATABLE_KEYS = {"where", "from", "protect", "reads", "skip"}
 # The key in "target <= 78", "where status = open" or "hidden true".
 _KEY_WITHOUT_COLON = re.compile(
     r"(?i:target)(?= ?(?:[<>=≤≥]|at least|under|between))|where(?= \w[\w ]{0,40}[!<>=])|hidden(?= true$)"
@@ -104,6 +106,10 @@ def _check_colons(criterion: WrittenCriterion, not_wanted_again: set[str], path:
         if key not in not_wanted_again:
             value = text[len(key) :].strip()
             raise IdyllError(f"A colon is missing. Write `{key}: {value}`.", path, criterion.line)
+
+
+def misspells(word: str, key: str) -> bool:
+    return word not in _SYNONYMS and _intended_key(word) == key
 
 
 def _intended_key(word: str) -> str | None:

@@ -24,6 +24,7 @@ MODEL_KEYS = (
 MOST_TRIES = 1000
 SCHEDULE_DAYS = {"daily": 1, "weekly": 7, "monthly": 30}
 LIST_SETTINGS = ("may_edit", "keys")
+STRAY_SETTINGS = "These settings can't be read. Write `key: value` lines between two `---` lines."
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,10 @@ class Worker:
         """Whether the worker runs outside the bot's workflow, and opens its own pull request."""
         return bool(self.assign or self.dispatch)
 
+    def can_work(self, has_key: bool) -> bool:
+        """Return whether it has what it needs. Only the built-in worker needs Idyll's own model key."""
+        return bool(self.run) or self.hosted or has_key
+
 
 def worker_names(snapshot: Snapshot, folder: str) -> list[str]:
     register = paths.resolve(folder, paths.WORKERS)
@@ -88,19 +93,21 @@ def find_worker(snapshot: Snapshot, folder: str, name: str) -> Worker:
     raise IdyllError(f"No worker is called `{name}`.{fix}")
 
 
-def default_worker(snapshot: Snapshot, idyll: Idyll, criterion: str) -> Worker:
-    """Return the worker that is `for:` this criterion, else the only one, else the built-in one."""
+def default_worker(snapshot: Snapshot, idyll: Idyll, criterion: str, has_key: bool) -> Worker:
+    """Return the worker that is `for:` this criterion, else the only one that can work, else the built-in one."""
     workers = [read_worker(snapshot, idyll.folder, name) for name in worker_names(snapshot, idyll.folder)]
-    fitting = [worker for worker in workers if _is_for(worker, idyll, criterion)] or workers
+    fitting = [worker for worker in workers if is_for(worker, idyll, criterion)] or workers
     if not fitting:
         return Worker(idyll.folder, BUILT_IN)
-    if len(fitting) > 1:
-        choices = listing([f"`{worker.name}`" for worker in fitting], "or")
+    usable = [worker for worker in fitting if worker.can_work(has_key)] or fitting[:1]
+    usable = [worker for worker in usable if worker.may_edit] or usable  # One that only answers closes no gap.
+    if len(usable) > 1:
+        choices = listing([f"`{worker.name}`" for worker in usable], "or")
         raise IdyllError(f"There are several workers. Pick one with `--worker NAME`: {choices}.")
-    return fitting[0]
+    return usable[0]
 
 
-def _is_for(worker: Worker, idyll: Idyll, criterion: str) -> bool:
+def is_for(worker: Worker, idyll: Idyll, criterion: str) -> bool:
     """Return whether the worker's `for:` line, read as `--for` is, names this criterion.
 
     A line that names no criterion is no error here, as `audit` reports it.
@@ -116,7 +123,7 @@ def read_worker(snapshot: Snapshot, folder: str, name: str) -> Worker:
     path = Worker(folder, name).path
     page = read_page(snapshot.text(path), path)
     if _has_stray_settings(page):
-        raise IdyllError("These settings can't be read. Write `key: value` lines between two `---` lines.", path, 1)
+        raise IdyllError(STRAY_SETTINGS, path, 1)
     fields: dict[str, Any] = {}
     for written_key, value in page.meta.items():
         try:
@@ -139,22 +146,27 @@ def _read_setting(written_key: str, value: object, folder: str) -> dict[str, obj
     """Return the field of `Worker` that a setting fills. A blank or unrelated setting fills none."""
     key = re.sub(r"[ -]", "_", written_key.lower())
     if key in LIST_SETTINGS:
-        return {key: _read_list_setting(key, value, folder)}
+        return {key: read_list_setting(key, value, folder)}
     if key not in _READERS:
         if guess := nearest(key, [*_READERS, *LIST_SETTINGS], 0.75):
             raise IdyllError(f"`{written_key}` isn't a worker's setting. Did you mean `{guess}`?")
         return {}
-    if not isinstance(value, str):
-        raise IdyllError(f"`{written_key}` takes one value. Write it after the colon, in quotes if it is unusual.")
-    if not value.strip():
+    text = one_value(written_key, value)
+    if not text:
         return {}
-    parsed = _READERS[key](value.strip())
+    parsed = _READERS[key](text)
     if key == "for":
         return {"criterion": parsed}
     return {key: parsed}
 
 
-def _read_list_setting(key: str, value: object, folder: str) -> tuple[str, ...]:
+def one_value(key: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise IdyllError(f"`{key}` takes one value. Write it after the colon, in quotes if it is unusual.")
+    return value.strip()
+
+
+def read_list_setting(key: str, value: object, folder: str) -> tuple[str, ...]:
     items = value
     if isinstance(value, str):
         items = read_list(value)
@@ -171,7 +183,7 @@ def _read_list_setting(key: str, value: object, folder: str) -> tuple[str, ...]:
     return tuple(item.strip() for item in items)
 
 
-def _read_schedule(text: str) -> int:
+def read_schedule(text: str) -> int:
     if text.lower() not in SCHEDULE_DAYS:
         raise IdyllError(f"`schedule` is `daily`, `weekly` or `monthly`, not `{text}`.")
     return SCHEDULE_DAYS[text.lower()]
@@ -192,7 +204,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     "model": str,
     "timeout": read_seconds,
     "holdout": read_days,
-    "schedule": _read_schedule,
+    "schedule": read_schedule,
     "for": str,
     "budget": _read_tries,
 }

@@ -1,10 +1,13 @@
-"""Tries an idyll's commands as the gate would run them, in a copy, to find what `setup:` must provide."""
+"""Tries an idyll's commands as the gate would run them, in a copy, to find those that can give no verdict."""
 
 from bot.core.idyll import Idyll, Run
 from bot.core.process import MISSING_FILE
+from bot.core.result import Reason
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
 from bot.verify.verifier import Verifier
+
+_NO_VERDICT = (Reason.CANT_RUN, Reason.NO_NUMBER, Reason.TIMEOUT)
 
 
 def problems(idyll: Idyll, files: Snapshot, head: str, verifier: Verifier) -> list[str]:
@@ -12,7 +15,7 @@ def problems(idyll: Idyll, files: Snapshot, head: str, verifier: Verifier) -> li
     ids = [criterion.id for criterion in idyll.criteria if isinstance(criterion.procedure, Run)]
     lines = []
     for criterion, result in verifier.verify(idyll, Snapshot(files.files, (head,)), ids):
-        if not result.fault:
+        if not result.fault and result.reason not in _NO_VERDICT:
             continue
         line = f"{idyll.path()}:{criterion.line}: {result.explanation} {result.next}"
         lines.append(line + _quoted_cause(result.output))

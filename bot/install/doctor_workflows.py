@@ -28,6 +28,7 @@ class Workflow(msgspec.Struct):
     name: str = ""
     on: dict[str, Any] | list[str] | str = ""
     permissions: dict[str, str] | str = "write-all"
+    env: dict[str, str] = {}
     jobs: dict[str, WorkflowJob] = {}
 
     def permissions_of(self, job: WorkflowJob) -> dict[str, str] | str:
@@ -50,11 +51,11 @@ def problems(snapshot: Snapshot, wanted: Mapping[str, str], branch: str) -> Iter
             yield f"{path}: There is no such file. Run `idyll init` to write it."
             continue
         try:
-            actual = _parse(snapshot.text(path)[:MAX_WORKFLOW_CHARS])
+            actual = parse_workflow(snapshot.text(path)[:MAX_WORKFLOW_CHARS])
         except (yaml.YAMLError, msgspec.ValidationError, RecursionError) as error:
             yield f"{path}: This isn't a valid workflow: {error}. Mend it, or delete it and run `idyll init`."
             continue
-        expected = _parse(template)
+        expected = parse_workflow(template)
         messages = [
             *_trigger_problems(actual, expected, branch),
             *_job_problems(actual, expected),
@@ -64,7 +65,7 @@ def problems(snapshot: Snapshot, wanted: Mapping[str, str], branch: str) -> Iter
             yield f"{path}: {message}"
 
 
-def _parse(text: str) -> Workflow:
+def parse_workflow(text: str) -> Workflow:
     """Parse a workflow with every scalar as a string, because YAML's own types would read `on` as true."""
     return msgspec.convert(yaml.load(text, yaml.BaseLoader), Workflow)
 

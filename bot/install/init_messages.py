@@ -10,7 +10,8 @@ from bot.install.doctor_settings import APPROVAL_BANNER
 SETTINGS: Sequence[Line] = [
     "Settings > Actions > General: allow GitHub Actions to create pull requests. The bot proposes; only you merge. "
     "In an organisation, that box is grey until the organisation's own settings allow it.",
-    "Settings > Secrets and variables > Actions: add `ANTHROPIC_API_KEY` to have prose judged. The rest needs no key.",
+    "Settings > Secrets and variables > Actions: add `ANTHROPIC_API_KEY` to have prose judged and your words read. "
+    "Measures and commands need no key.",
     "Settings > Rules, if you want a regression to block a merge: require the status `idyll/gate`. "
     "On the free plan a private repository has no rules, and 2,000 minutes of jobs a month.",
     APPROVAL_BANNER,
@@ -27,9 +28,18 @@ PUBLIC: Line = (
 
 
 def init_doc(
-    goal: str, written: Sequence[str], kept: Sequence[str], action: str, branch: str, agent_settings: Sequence[str]
+    goal: str,
+    written: Sequence[str],
+    kept: Sequence[str],
+    action: str,
+    branch: str,
+    agent_settings: Sequence[str],
+    has_workflows: bool,
 ) -> Doc:
-    """Answer `init`. `action` is what the new workflows use, or "" if no workflow was written."""
+    """Answer `init`. `action` is what the new workflows use, or "" if no workflow was written.
+
+    Only a repository that has workflows of its own is likely to lint them.
+    """
     if not written:
         return [("Nothing to write: ", Code(goal), " and the workflows are there already. Next: ", Command("verify"))]
     opening = "Your goal is ready to be checked."
@@ -45,7 +55,9 @@ def init_doc(
     if action and not action.startswith("./"):
         doc.append(("The workflows use ", Code(action), ", which must be public or shared with this repository."))
     if action:
-        doc += [Heading("On GitHub"), Items(SETTINGS), *ACTIONLINT]
+        doc += [Heading("On GitHub"), Items(SETTINGS)]
+    if action and has_workflows:
+        doc += ACTIONLINT
     return [*doc, *titled("For the agent", agent_settings), PUBLIC]
 
 

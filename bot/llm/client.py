@@ -22,6 +22,7 @@ from bot.llm.messages import (
     Tool,
     ToolCall,
     Turn,
+    UnusableReply,
     Usage,
 )
 from bot.llm.reply_text import read_json, with_schema
@@ -163,12 +164,12 @@ def _run_tool(call: ToolCall, tools: Sequence[Tool], position: int) -> str:
 
 def _parse_reply(reply: ModelReply, request: ModelRequest) -> dict[str, Any]:
     if reply.stop != "end_turn":
-        raise ModelError(Reason.OUTAGE, STOPS.get(reply.stop, "The model stopped before it had a whole reply."))
+        raise UnusableReply(STOPS.get(reply.stop, "The model stopped before it had a whole reply."))
     try:
         answer = read_json(reply.text, request)
     except (ValueError, RecursionError):
-        raise ModelError(Reason.OUTAGE, "The model's reply wasn't JSON.") from None
+        raise UnusableReply("The model's reply wasn't JSON.") from None
     try:
         return dict(conform(answer, request.schema))
     except ValueError as error:
-        raise ModelError(Reason.OUTAGE, f"The model's reply was malformed: {error}.") from None
+        raise UnusableReply(f"The model's reply was malformed: {error}.") from None

@@ -2,34 +2,23 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from threading import Lock
 
+from bot.core.documents import text_of
 from bot.core.errors import IdyllError
 from bot.core.snapshot import Snapshot
-from bot.core.text import decode, digest, plural
+from bot.core.text import digest, plural
 from bot.llm.messages import Tool
 from bot.llm.schema import TEXT, object_schema
 
 PAGE = 12_000
 """The most characters that one call returns."""
 WIDEST_HIT = 240
-_ONE_READER = Lock()  # a commit's blobs all come through one `git cat-file`
 
 
 def as_data(path: str, text: str) -> str:
     """Wrap a file in tags that it can't close, as their name is its digest. Nothing is escaped, so quotes match."""
     tag = f"file-{digest(path, text)[:12]}"
     return f"<{tag} path={json.dumps(path, ensure_ascii=False)}>\n{text}\n</{tag}>"
-
-
-def text_of(snapshot: Snapshot, path: str) -> str:
-    """Return a file's text. It is safe to call from any thread. Raises IdyllError if the file isn't text."""
-    with _ONE_READER:
-        data = snapshot.read(path)
-    text = decode(data)
-    if "\0" in text:
-        raise IdyllError("This isn't text.", path)
-    return text
 
 
 def reading_tools(snapshot: Snapshot, paths: Iterable[str]) -> tuple[Tool, ...]:

@@ -50,6 +50,13 @@ class ModelError(Exception):
         """Whether another call to this model would fail too."""
 
 
+class UnusableReply(ModelError):
+    """The model did answer, and was paid for it, but not with what was asked for."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(Reason.OUTAGE, message)
+
+
 @dataclass(frozen=True)
 class Cached:
     """A block of a prompt. Everything up to its end is a prefix that other requests share."""

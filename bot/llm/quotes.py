@@ -4,6 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from bot.core.documents import cite_text
+from bot.core.result import Citation
+
 PLAIN = str.maketrans(
     {
         **dict.fromkeys("‘’‚‛‹›ʼ′", "'"),
@@ -19,6 +22,13 @@ LETTER = re.compile(rf"[^\W_{UNSPACED}]")
 PIECE = re.compile(rf"{LETTER.pattern}+(?:(?<=\d)[.,]\d+)*|\S")
 """A word, a number such as '78.5', or any other single character but a space."""
 LONGEST_QUOTE = 10_000
+
+
+def cite_quote(path: str, text: str, quote: str) -> Citation | None:
+    """Return where a quote stands in a file's text, or None as `locate_quote` does."""
+    if lines := quoted_lines(text, quote):
+        return cite_text(path, text, quote, *lines)
+    return None
 
 
 def locate_quote(text: str, quote: str) -> int | None:

@@ -6,12 +6,12 @@ from contextlib import suppress
 from unicodedata import normalize
 
 from bot.core import paths
+from bot.core.documents import plain_text
 from bot.core.errors import IdyllError
 from bot.core.markdown import blocks, find_sections, lines_of, read_page
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
 from bot.goal.find import own_files
-from bot.llm.file_tools import text_of
 from bot.locks.lock import Lock, Passage
 from bot.verify.judge.evidence import NOT_TEXT
 from bot.verify.judge.excluded import IDYLL_FILE
@@ -64,7 +64,7 @@ def content(snapshot: Snapshot, path: str, heading: str = "") -> object:
     blob = snapshot.files[path]
     with suppress(IdyllError):
         if blob.regular and not NOT_TEXT.search(path):
-            text = normalize("NFC", text_of(snapshot, path))
+            text = normalize("NFC", plain_text(snapshot, path))
             if not path.lower().endswith(PROSE):
                 return (text.rstrip("\n"),)
             if heading:
@@ -83,7 +83,7 @@ def holds(snapshot: Snapshot, path: str, passage: str) -> bool:
     if path not in snapshot or NOT_TEXT.search(path) or (IDYLL_FILE.search(path) and not path.endswith(paths.IDEAL)):
         return False
     with suppress(IdyllError):
-        text = _visible_words(text_of(snapshot, path))
+        text = _visible_words(plain_text(snapshot, path))
         wanted = _visible_words(passage)
         # Only whole words count: "a cat" isn't in "a catalogue".
         return wanted in text and bool(re.search(rf"(?<![A-Za-z0-9]){re.escape(wanted)}(?![A-Za-z0-9])", text))

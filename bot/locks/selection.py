@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from bot.core import paths
+from bot.core.documents import plain_text
 from bot.core.errors import IdyllError, did_you_mean
 from bot.core.markdown import Section, find_sections, read_page, sections
 from bot.core.saving import saved_as_before
 from bot.core.snapshot import Blob, Snapshot
-from bot.llm.file_tools import text_of
 from bot.locks.lock import Lock, Passage
 from bot.locks.splice import Splice, cannot_split, splice
 
@@ -169,7 +169,7 @@ def _line_range(pick: Pick, draft: Snapshot) -> tuple[int, int]:
     """Return the lines that a pick names, counting from 0 and leaving out the end."""
     if pick.path not in draft:
         raise IdyllError(f"`{pick.written}`: there is no such file.{did_you_mean(pick.path, draft.paths[:5000])}")
-    text = text_of(draft, pick.path)
+    text = plain_text(draft, pick.path)
     lines = text.removesuffix("\n").split("\n")
     if pick.lines:
         first, last = pick.lines
@@ -197,7 +197,7 @@ def _only_section(pick: Pick, draft: Snapshot, text: str) -> Section:
 def _lines(snapshot: Snapshot, path: str) -> list[str]:
     if path not in snapshot:
         return [""]
-    return text_of(snapshot, path).split("\n")
+    return plain_text(snapshot, path).split("\n")
 
 
 def _matching_sections(snapshot: Snapshot, pick: Pick) -> list[Section]:

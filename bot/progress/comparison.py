@@ -8,6 +8,7 @@ from bot.core.idyll import Criterion
 from bot.core.quantity import Quantity, show_apart
 from bot.core.result import Flaw, Report, Result, Verdict
 from bot.core.text import plural
+from bot.core.times import is_time_of_day, show_time
 from bot.core.units import convert
 from bot.verify.sampling import Difference
 
@@ -91,6 +92,11 @@ class Comparison:
         return self.move is Move.BETTER or self.only_narrowed
 
     @property
+    def sampled_gain(self) -> bool:
+        """Whether sampling showed a better number, even if both sides meet the target."""
+        return self.sampled in (Difference.LOWER, Difference.HIGHER) and self._loss < 0
+
+    @property
     def mixed(self) -> bool:
         """Whether some findings were resolved and others added, which is neither better nor worse."""
         return bool(self.resolved and self.added)
@@ -129,9 +135,7 @@ class Comparison:
         if self.lacks_findings:
             return "still not satisfied, and the disputed verdict has no findings to compare"
         if self._measured and self.before.value is not None and self.after.value is not None:
-            before, after = show_apart(
-                Quantity(self.before.value, self.before.unit), Quantity(self.after.value, self.after.unit)
-            )
+            before, after = self._show_values(self.before.value, self.after.value)
         else:
             before = self.before.verdict.words
             after = self.after.verdict.words
@@ -140,6 +144,11 @@ class Comparison:
         if self.within_noise:
             return f"{before} to {after}, which is within its noise"
         return f"{before} to {after}"
+
+    def _show_values(self, before: Decimal, after: Decimal) -> tuple[str, str]:
+        if self.before.unit == self.after.unit and is_time_of_day(self.after.unit, self.criterion.target):
+            return show_time(before), show_time(after)
+        return show_apart(Quantity(before, self.before.unit), Quantity(after, self.after.unit))
 
     def _words_of_findings(self) -> str:
         """Say what became of the findings, as in '2 of 6 findings resolved, and 1 added'."""
@@ -179,7 +188,7 @@ class Comparison:
         """How much worse the value is after than before. A gain is negative."""
         target = self.criterion.target
         values = self._values
-        if target and values and self.after.satisfied:
+        if target and values and (self.after.satisfied or target.holds(values[1])):
             before, after = values
             return target.shortfall(after) - target.shortfall(before)
         if not self._measured or self.before.gap is None or self.after.gap is None:

@@ -14,9 +14,11 @@ from bot.core.quantity import show
 from bot.core.result import Reading, Reason, Result
 from bot.core.scope import Scope
 from bot.core.text import day_name, digest, plural
+from bot.core.times import as_difference
 from bot.progress.attempts import Attempt, Grade, grade_attempt
 from bot.progress.comparison import Comparison
 from bot.progress.history import History
+from bot.progress.periods import start_of_comparison
 from bot.records.library import Library
 from bot.verify.measure import measure
 
@@ -73,32 +75,37 @@ def _grade(
     criterion = scope.idyll.get(experiment.criterion)
     if not criterion or experiment.wording not in ("", criterion.fingerprint):
         return Grade.UNCLEAR, "The criterion changed meanwhile."
-    before = _result_on(experiment.start, criterion, scope, history, library)
+    before = _result_on(
+        start_of_comparison(criterion, experiment.start, experiment.until), criterion, scope, history, library
+    )
     after = _result_on(experiment.until, criterion, scope, history, library)
     comparison = Comparison(criterion, before, after)
     if any(_overlap(experiment, other) for other in experiments if other != experiment):
         return grade_attempt(comparison, doubt="another attempt overlapped it")
     days = (experiment.until - experiment.start).days
-    return grade_attempt(comparison, doubt=_doubt_from_swing(before, after, days))
+    return grade_attempt(comparison, doubt=_doubt_from_swing(comparison, days))
 
 
 def _overlap(first: Experiment, second: Experiment) -> bool:
     return first.criterion == second.criterion and second.start < first.until and first.start < second.until
 
 
-def _doubt_from_swing(before: Result, after: Result, days: int) -> str:
+def _doubt_from_swing(comparison: Comparison, days: int) -> str:
     """Return a doubt if the value moved no more than it usually does, and otherwise nothing."""
+    before = comparison.before
+    after = comparison.after
     swing = usual_swing(before.series, days)
     if not swing or before.value is None or after.value is None or abs(after.value - before.value) > swing:
         return ""
-    return f"that is within the usual swing of {show(swing, after.unit)} over {plural(days, 'day')}"
+    amount = show(*as_difference(swing, after.unit, comparison.criterion.target))
+    return f"that is within the usual swing of {amount} over {plural(days, 'day')}"
 
 
 def _result_on(day: date, criterion: Criterion, scope: Scope, history: History, library: Library) -> Result:
     """Return a past day's result. Dated records are measured again, so that what was logged late counts."""
     if isinstance(criterion.procedure, Measure):
         result = measure(criterion, replace(scope, today=day), library)
-        if result.series:
+        if result.series or criterion.procedure.period:
             return result
     if past := history.on(criterion.id, day):
         return past.result

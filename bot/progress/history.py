@@ -64,10 +64,23 @@ def scale_of(criterion: Criterion) -> str:
     match criterion.procedure:
         case Measure() as measure:
             where = tuple((condition.field, condition.operator, condition.values) for condition in measure.where)
-            return digest(measure.statistic, measure.field, measure.daily, measure.window, where, criterion.sources)
+            parts = (measure.statistic, measure.field, measure.daily, measure.window, where, criterion.sources)
+            return digest(*parts, *_calendar_of(measure))
         case Run(command):
             return digest(command)
     return ""
+
+
+def _calendar_of(measure: Measure) -> tuple[str, ...]:
+    """Return the further parts that a measure has. One with none keeps the digest under which its past is stored."""
+    parts = [measure.period, measure.weekly]
+    if measure.since:
+        parts.append(measure.since.isoformat())
+    if threshold := measure.threshold:
+        parts.append(f"{threshold.strict} {threshold.low} {threshold.unit}")
+    if measure.skip:
+        parts.append(f"{measure.skip.weekdays} {measure.skip.ranges}")
+    return tuple(filter(None, parts))
 
 
 class History:

@@ -4,42 +4,48 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from bot.core.doc import Code, Command, Doc, Group, Items, Line, Mark, Picture, Ref, Span, Strong, Table, titled
+from bot.core.doc import Command, Doc, Group, Heading, Items, Line, Picture, Ref, Span, Strong, titled
 from bot.core.idyll import Idyll
-from bot.core.text import day_name
+from bot.core.text import day_name, listing
 from bot.progress import trends_text
 from bot.progress.attempts import Attempt
 from bot.progress.chart import Chart
+from bot.progress.opening import Agenda, opening
 from bot.progress.progress import Progress
+from bot.progress.verdict_list import verdict_list
 from bot.render import report
-from bot.verify.question import next_step
 
 RECENT_ATTEMPTS = 5
+STATUS_BASIS = "status"
+"""It never changes, so a status issue that a person closed stays closed until they reopen it."""
 
 
 def status_title(idyll: Idyll) -> str:
     return f"Status: {report.idyll_title(idyll)}"
 
 
-def status_issue(
-    progress: Progress,
-    charts: Sequence[Chart],
-    refusals: Sequence[str],
-    standing: int | None,
-    register_sections: Doc = (),
-    spend: str = "",
-) -> Doc:
-    """Return the status page and what to do next. `standing` is the number of the standing pull request."""
+def status_issue(page: Doc, standing: int | None, spend: str, listens: bool, has_model: bool) -> Doc:
+    """Return the status page with its footer. `standing` is the number of the standing pull request."""
     footer: list[Span] = []
     if standing:
         footer += ["Merge ", Ref(standing), " to record this in STATE.md. "]
-    footer += ["Comment here with ", Command("log"), ", ", Command("try"), ", ", Command("why")]
-    footer += [" or ", Command("help"), "."]
-    return [*status_page(progress, charts, refusals, register_sections), spend, tuple(footer)]
+    if listens and not has_model:
+        footer += ["Record what happened with ", Command("log FIELD=VALUE"), ". Plain words are kept, but aren't read "]
+        footer += ["until ANTHROPIC_API_KEY is an Actions secret. ", Command("help"), " shows what else."]
+    elif listens:
+        footer += ["Comment here to say what happened, in your own words. ", Command("help"), " shows what else."]
+    else:
+        footer += ["Comment here with ", Command("log"), ", ", Command("try"), ", ", Command("why")]
+        footer += [" or ", Command("help"), "."]
+    return [*page, spend, tuple(footer)]
 
 
 def status_page(
-    progress: Progress, charts: Sequence[Chart], refusals: Sequence[str] = (), register_sections: Doc = ()
+    progress: Progress,
+    agenda: Agenda,
+    charts: Sequence[Chart],
+    refusals: Sequence[str] = (),
+    register_sections: Doc = (),
 ) -> Doc:
     """Return the page that shows an idyll's progress. `register_sections` holds the sections about its registers."""
     today = progress.report.today
@@ -47,52 +53,51 @@ def status_page(
     graded = [attempt for attempt in progress.attempts if attempt.graded]
     latest = [attempt_line(attempt, today) for attempt in reversed(graded[-RECENT_ATTEMPTS:])]
     return [
-        (Strong(f"{report.tally(progress.report)}."), _validity(progress)),
-        _verdict_table(progress),
-        question(progress),
-        *map(stall_notice, progress.stalls),
+        *opening(progress, agenda),
         *titled("Needs your attention", notes),
+        *criteria_section(progress),
+        _validity(progress),
+        *map(stall_notice, progress.stalls),
         *register_sections,
         *trends_text.section(progress),
         *(Picture(chart.alt, chart.path, chart.text, chart.caption) for chart in charts),
         *open_attempts(progress),
         Group([Items(latest)], "Latest results"),
+        _steward_hint(progress.idyll),
     ]
+
+
+def criteria_section(progress: Progress) -> Doc:
+    if not progress.report.results:
+        return []
+    return [Heading("Criteria", 3), *verdict_list(progress.report)]
 
 
 def _validity(progress: Progress) -> str:
     if until := progress.valid_until:
-        return f" Valid until {day_name(until, progress.report.today)}, unless new evidence comes."
+        return f"Valid until {day_name(until, progress.report.today)}, unless new evidence comes."
     return ""
 
 
-def _verdict_table(progress: Progress) -> Table:
-    rows: list[Sequence[Line]] = []
-    for criterion, result in progress.report:
-        name = (criterion.title, " (", Code(criterion.id), ")")
-        verdict = (*report.sentence(result), *report.citation_links(result.citations))
-        rows.append([Mark(result.verdict), name, verdict])
-    return Table(["", "Criterion", "Verdict"], rows)
+def _steward_hint(idyll: Idyll) -> str:
+    if idyll.settings.steward != "off":
+        return ""
+    return "The steward is off. To have it listen, plan and warn you, put `steward: advise` in IDEAL.md's frontmatter."
 
 
 def _transient_notes(progress: Progress) -> list[str]:
-    return [
-        f"`{criterion.id}` couldn't be checked just now, so its last verdict stands. {result.explanation}"
-        for criterion, result in progress.checked
-        if result.transient and not progress.report.results[criterion.id].transient
-    ]
+    """Say which verdicts couldn't be renewed, once for each cause."""
+    ids: dict[str, list[str]] = {}
+    for criterion, result in progress.checked:
+        if result.transient and not progress.report.results[criterion.id].transient:
+            ids.setdefault(result.explanation, []).append(f"`{criterion.id}`")
+    return [f"{listing(names)} couldn't be checked just now, so {_stands(names)}. {why}" for why, names in ids.items()]
 
 
-def question(progress: Progress) -> Line:
-    """Return the line that asks the next question, followed by the next step if that says more."""
-    asked = progress.question
-    if not asked:
-        return ""
-    words = asked.words
-    step = next_step(asked.criterion, asked.result)
-    if step and step != words:
-        words += f" {step}"
-    return Strong("Next question,"), " for ", Code(asked.criterion.id), f": {words}"
+def _stands(names: Sequence[str]) -> str:
+    if len(names) == 1:
+        return "its last verdict stands"
+    return "their last verdicts stand"
 
 
 def stall_notice(id: str) -> Line:

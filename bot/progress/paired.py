@@ -68,6 +68,7 @@ def _with_kept_verdicts(comparison: Comparison, last: Reason) -> Comparison:
     """Choose the verdicts that noise leaves open. `last` is the one that the base had before any samples.
 
     No verdict moves within the noise. A base that may meet its target never excuses a loss that goes beyond it.
+    A gain closes a gap only if it ends clear of the noise, since the default branch would keep the gap otherwise.
     """
     criterion = comparison.criterion
     before = keeping_verdict(criterion, comparison.before, last)
@@ -77,6 +78,8 @@ def _with_kept_verdicts(comparison: Comparison, last: Reason) -> Comparison:
         before = keeping_verdict(criterion, comparison.before, Reason.MET)
     elif not comparison.after.satisfied:
         before = keeping_verdict(criterion, comparison.before, Reason.GAP)
+    elif not before.satisfied:
+        return replace(comparison, before=before, after=keeping_verdict(criterion, comparison.after, Reason.GAP))
     return replace(comparison, before=before)
 
 

@@ -9,6 +9,7 @@ from bot.core.idyll import Idyll
 from bot.core.result import Reason, Report
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
+from bot.progress.advice import Advice
 from bot.progress.aim import Aim
 from bot.progress.attempts import Attempt, read_attempts, with_pending
 from bot.progress.experiments import Experiment, experiment_attempts, read_experiments
@@ -39,6 +40,8 @@ class Progress:
     lineage: Lineage
     record: Sequence[Attempt]
     """The lines of ATTEMPTS.md, then those on their way there."""
+    advice: Advice | None = None
+    """What the steward last made of it, if it has a model."""
 
     @property
     def idyll(self) -> Idyll:
@@ -102,6 +105,18 @@ def assess(
     history = History([*stored.verdicts, *news])
     all_trends = trends(report, history, lineage.edits(folder))
     return Progress(checked, report, news, history, attempts, experiments, all_trends, lineage, record)
+
+
+def with_advice(progress: Progress, advice: Advice | None, snapshot: Snapshot) -> Progress:
+    """Add the steward's advice, and its grades of the experiments that haven't reached ATTEMPTS.md."""
+    if not advice or progress.idyll.settings.steward == "off":
+        return progress
+    grades = {attempt.key: attempt for attempt in advice.grades}
+    for attempt in read_attempts(snapshot.text(progress.idyll.path(paths.ATTEMPTS))):
+        grades.pop(attempt.key, None)
+    record = [grades.get(attempt.key, attempt) for attempt in progress.record]
+    attempts = regraded(record, read_own_grades(snapshot, progress.idyll.folder))
+    return replace(progress, advice=advice, record=record, attempts=attempts)
 
 
 def _under_present_name(experiment: Experiment, idyll: Idyll, lineage: Lineage) -> Experiment:

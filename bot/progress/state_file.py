@@ -2,26 +2,25 @@
 
 from collections.abc import Sequence
 
-from bot.core.doc import Block, Code, Doc, Heading, Items, Line, Mark, Span, Strong, titled
+from bot.core.doc import Block, Code, Doc, Heading, Items, Line, Mark, Span, titled
+from bot.core.snapshot import Snapshot
 from bot.core.text import day_name, one_line
 from bot.progress import page
 from bot.progress.attempts import Attempt
+from bot.progress.opening import Agenda, opening
 from bot.progress.progress import Progress
-from bot.render import report
 from bot.render.markdown import Links, markdown
 
 TITLE = "Record where things stand"
+MOST_DRAFTS = 20
 FILE_LIMIT = 10**7
 """A file isn't cut to the length of a comment."""
 
 
-def state_text(progress: Progress) -> str:
-    lines: list[Line] = []
-    for criterion, result in progress.report:
-        verdict = (Mark(result.verdict), " ", Strong(f"{criterion.title}:"), f" {result.verdict.words}. ")
-        lines.append((*verdict, result.explanation, *report.citation_links(result.citations)))
+def state_text(progress: Progress, agenda: Agenda) -> str:
+    """Return the bot's part of STATE.md."""
     heading = Heading(f"On {day_name(progress.report.today)}")
-    doc: Doc = [heading, Items(lines), page.question(progress), *page.open_attempts(progress)]
+    doc: Doc = [heading, *opening(progress, agenda), *page.criteria_section(progress), *page.open_attempts(progress)]
     return markdown(doc, Links(folder=progress.idyll.folder), limit=FILE_LIMIT)
 
 
@@ -56,3 +55,13 @@ def proposal_body(progress: Sequence[Progress], added: Sequence[Attempt]) -> Doc
         doc += titled(idyll_progress.idyll.title, verdicts)
     attempts = [f"{attempt.what}: {attempt.outcome}. {attempt.note}" for attempt in added]
     return [*doc, *titled("New in ATTEMPTS.md", attempts)]
+
+
+def drafts_section(base: Snapshot, drafted: Snapshot, changed: Sequence[str]) -> Doc:
+    """Return what each of the steward's drafts adds to its file."""
+    lines: list[Line] = []
+    for path in changed[:MOST_DRAFTS]:
+        old_lines = set(base.text(path).split("\n"))
+        added = [line.strip(" -") for line in drafted.text(path).split("\n") if line not in old_lines]
+        lines.append((Code(path), ": ", one_line(" · ".join(filter(None, added)), 400)))
+    return titled("Also in this pull request", lines)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from bot.core.idyll import Criterion
-from bot.core.result import Result
+from bot.core.result import Reason, Result
 from bot.core.snapshot import Snapshot
 from bot.progress.history import PastVerdict
 from bot.verify.noise import from_samples, has_number, keeping_verdict, with_noise
@@ -43,6 +43,19 @@ def steadied(
     if not last:
         return keeping_verdict(criterion, result, result.reason)
     return _with_last_value(criterion, with_last_verdict(criterion, result, last), last)
+
+
+def after_a_gap(verifier: Verifier, criterion: Criterion, now: Side) -> Result:
+    """Return a number that meets its target here, although a gap was found. Only a steady one overrules that.
+
+    A noisy one stays a gap, or else a loop would make no try at what the default branch or the gate still asks for.
+    """
+    result = now.result
+    if not criterion.noise:
+        result = _sampled(verifier, criterion, now)
+    if result.noise:
+        return replace(result, reason=Reason.GAP)
+    return result
 
 
 def _needs_samples(criterion: Criterion, result: Result, last: PastVerdict | None, variation: str) -> bool:

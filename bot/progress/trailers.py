@@ -1,10 +1,11 @@
 """The lines that end a worker's commit, and tell whose it is and what became of it. A stored format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.core import paths
 from bot.core.repository import Interrupted, Repository, Revision
+from bot.progress.aim import Aim
 from bot.progress.attempts import Attempt, read_attempts
 
 WORKER = "Idyll-Worker"
@@ -18,8 +19,14 @@ DID = "Idyll-Did"
 """The candidate's branch and then what it does, where its title doesn't say: after a revision, or a loop."""
 ATTEMPT = "Idyll-Attempt"
 """The line for ATTEMPTS.md, on a candidate that was made in a shell and may never be a pull request."""
+FOR = "Idyll-For"
+"""The id of the task, on a commit for a step or an item, and on each that the steward asked for."""
+TURN = "Idyll-Turn"
+"""On a commit that the steward asked for: how many attempts had been made at its task by then."""
 LOCK = "Idyll-Lock"
 """On the bot's own commit after the worker's, which proposes a lock."""
+MOST_TURNS_TOLD = 4
+"""An attempt's line tells of so many of a candidate's latest turns."""
 
 # The idyll's folder, if any, and the worker's name, as in "health/workers/coach.md".
 _WORKER_FILE = re.compile(rf"(?:(.+)/)?{paths.WORKERS}/([^/]+)\.md")
@@ -49,6 +56,16 @@ def author_of(revision: Revision) -> tuple[str, str] | None:
     return None
 
 
+def tasks_of_commits(commits: Sequence[Revision]) -> list[Aim]:
+    """Return the tasks that a candidate's commits name, in the order in which they were begun."""
+    tasks = []
+    for commit in reversed(commits):
+        author = author_of(commit)
+        if author and (task_id := read_trailer(commit, FOR)):
+            tasks.append(Aim(author[0], task_id))
+    return list(dict.fromkeys(tasks))
+
+
 def merged_attempts(repository: Repository, head: str) -> Iterator[tuple[str, Attempt]]:
     """Yield the attempt of each merged candidate from a shell, oldest first, with its idyll's folder."""
     for revision in reversed(repository.log(head, grep=f"{ATTEMPT}: ")):
@@ -71,16 +88,34 @@ def finally_did(repository: Repository, branch: str, head: str, title: str) -> s
         return title
     job_key = branch.rpartition("-")[2]
     first = repository.log(head, grep=f"{JOB}: {job_key}", limit=1)
-    last = repository.log(head, grep=f"{DID}: {branch} ", limit=1)
-    if not first or not last or first[0].message.partition("\n")[0] != title:
+    if not first or first[0].message.partition("\n")[0] != title:
         return title
-    return read_trailer(last[0], DID).removeprefix(f"{branch} ") or title
+    deeds = [
+        read_trailer(commit, DID).removeprefix(f"{branch} ") for commit in _standing_work(repository, branch, head)
+    ]
+    return ", then ".join(filter(None, deeds)) or title
+
+
+def _standing_work(repository: Repository, branch: str, head: str) -> list[Revision]:
+    """Return the commits that tell what a candidate does, oldest first.
+
+    A revision replaces what came before it, and one of the steward's turns adds to that.
+    """
+    commits: list[Revision] = []
+    for commit in repository.log(head, grep=f"{DID}: {branch} ", limit=MOST_TURNS_TOLD):
+        commits.insert(0, commit)
+        if not read_trailer(commit, TURN):
+            break
+    return commits
 
 
 def dropped_tries(repository: Repository, head: str) -> str:
-    """Return what the loop that made this candidate dropped, if a loop did."""
+    """Return what the loops that made this candidate dropped, if any did."""
     try:
         repository.fetch(commits=[head])
     except Interrupted:  # the attempt is worth recording without it
         return ""
-    return "".join(read_trailer(revision, DROPPED) for revision in repository.log(head, grep=f"{JOB}: ", limit=1))
+    commits = repository.log(head, grep=f"{JOB}: ", limit=1)
+    if commits and (branch := read_trailer(commits[0], DID).partition(" ")[0]):
+        commits = _standing_work(repository, branch, head)
+    return " ".join(filter(None, (read_trailer(commit, DROPPED) for commit in commits)))

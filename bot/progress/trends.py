@@ -11,6 +11,7 @@ from bot.core.repository import Edit
 from bot.core.result import Flaw, Reason, Report, Result, Verdict
 from bot.progress.comparison import Comparison
 from bot.progress.history import History, PastVerdict, scale_of
+from bot.progress.periods import is_of_earlier_period, start_of_comparison
 from bot.progress.renames import read_version, retitled
 from bot.verify.question import Question, is_finished, judges_question, question_level, questions
 
@@ -49,9 +50,8 @@ class Trends:
 
 def trends(report: Report, history: History, edits: Sequence[Edit]) -> Trends:
     """Return an idyll's trends. `edits` are those of its IDEAL.md."""
-    start = report.today - WINDOW
     movement = [
-        Comparison(criterion, _result_at_start(criterion, result, history, start), result)
+        Comparison(criterion, _result_at_start(criterion, result, history, report.today), result)
         for criterion, result in report
         if not result.transient
     ]
@@ -98,11 +98,14 @@ def _trend_of_findings(then: Sequence[Flaw], now: Sequence[Flaw]) -> QuestionTre
     return "same"
 
 
-def _result_at_start(criterion: Criterion, now: Result, history: History, start: date) -> Result:
+def _result_at_start(criterion: Criterion, now: Result, history: History, today: date) -> Result:
     """Return the result at the window's start, or the earliest since that can be held to today's wording."""
+    start = start_of_comparison(criterion, today - WINDOW, today)
     last_of_each_day = list({past.day: past for past in history.of(criterion.id)}.values())
     first = max((index for index, past in enumerate(last_of_each_day) if past.day <= start), default=0)
     for past in last_of_each_day[first:]:
+        if past.day > start and is_of_earlier_period(criterion, past.day, today):
+            continue
         if result := _restated(past, criterion, now):
             return result
     return now

@@ -1,22 +1,20 @@
-"""Writes the three trends side by side in a table, and as JSON."""
+"""Writes the three trends as a list, and as JSON."""
 
 from datetime import date
-from itertools import zip_longest
 from typing import Any
 
-from bot.core.doc import Doc, Heading, Table
+from bot.core.doc import Block, Doc, Heading, Items
 from bot.core.result import Verdict
 from bot.core.text import day_name, plural
 from bot.progress.comparison import Comparison, Move
 from bot.progress.progress import Progress
 from bot.progress.trends import WINDOW, Shift, Trends
+from bot.verify.question import judges_question
 
 MOST_ROWS = 6
-_MOVES = {Move.BETTER: "Closer", Move.WORSE: "Further", Move.UNCLEAR: "Now measured"}
+_MOVES = {Move.BETTER: "Closer", Move.WORSE: "Further"}
 _QUESTIONS = {
-    "none": "None is open.",
     "narrower": "Narrower than it was.",
-    "same": "No narrower than it was.",
     "wider": "Wider than it was.",
     "moved on": "Moved on to a later criterion.",
     "moved back": "Back at a criterion that held.",
@@ -24,23 +22,38 @@ _QUESTIONS = {
 
 
 def section(progress: Progress) -> Doc:
-    """Return the section on trends. It is empty while the goal is unchanged and every verdict is from one day."""
+    """Return the section on trends. It has a line only for what has moved, and is empty if nothing has."""
+    trends = progress.trends
+    today = progress.report.today
     days = {past.day for past in progress.history.verdicts}
-    if not progress.report.results or (len(days) < 2 and not progress.trends.goal):
+    if not progress.report.results or (len(days) < 2 and not trends.goal):
         return []
-    return [Heading("Trends", 3), _table(progress.trends, progress.report.today)]
-
-
-def _table(trends: Trends, today: date) -> Table:
-    moved = [_movement(comparison) for comparison in trends.movement if comparison.move is not Move.SAME]
+    moved = [_movement(comparison) for comparison in trends.movement if comparison.move in _MOVES or comparison.mixed]
     flattering_first = sorted(trends.goal, key=lambda shift: not shift.flatters)
     goal = [shift_words(shift, today) for shift in flattering_first]
-    question = _QUESTIONS[trends.question]
+    parts = {
+        f"In the last {WINDOW.days} days:": [*_capped(moved), *_question_trend(progress)],
+        "The goal itself:": _capped(goal),
+    }
+    doc: list[Block] = []
+    for lead, lines in parts.items():
+        if lines:
+            doc += [lead, Items(lines)]
+    if not doc:
+        return []
+    return [Heading("Trends", 3), *doc]
+
+
+def _question_trend(progress: Progress) -> list[str]:
+    """Say how the judge's question has moved. Any other is a stock question, whose trend only repeats the verdicts."""
+    trends = progress.trends
+    asked = progress.question
+    if not asked or not judges_question(asked.result) or trends.question not in _QUESTIONS:
+        return []
+    words = f"The judge's question, on `{asked.criterion.id}`: {_QUESTIONS[trends.question]}"
     if trends.asked_since:
-        question += f" Asked since {day_name(trends.asked_since, today)}."
-    columns = [_capped(moved) or ["No movement."], _capped(goal) or ["Unchanged."], [question]]
-    header = [f"Toward the goal, last {WINDOW.days} days", "The goal itself, last year", "The next question"]
-    return Table(header, list(zip_longest(*columns, fillvalue="")))
+        words += f" Asked since {day_name(trends.asked_since, progress.report.today)}."
+    return [words]
 
 
 def _movement(comparison: Comparison) -> str:

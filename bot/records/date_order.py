@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from bot.core.result import Reason
+from bot.core.result import Citation, Reason
 from bot.core.text import day_name
 from bot.records.dates import DAY, DAY_FIRST, MONTH_FIRST, UNREADABLE, BothOrders, read_date
-from bot.records.table import Doubt, Notes, Table, code
+from bot.records.table import Choice, Doubt, Notes, Table, code
 
 _DOTTED = re.compile(r"\d\. ?\d+\. ?\d\d")  # 9.1.2027
 
@@ -41,10 +41,13 @@ def choose_order(
         return DAY_FIRST
 
     cell = next(iter(undecided))
-    citation = table.cite(cells.index(cell), column)
-    days = " or ".join(day_name(date.fromordinal(stamp // DAY)) for stamp in undecided[cell])
-    fix = f"Add `dates: {DAY_FIRST}` or `dates: {MONTH_FIRST}` to the criterion."
-    raise Doubt(Reason.AMBIGUOUS, f"The date {code(cell)} at {citation.place} could be {days}.", fix, citation)
+    raise ask_order(cell, undecided[cell], table.cite(cells.index(cell), column))
+
+
+def ask_order(cell: str, stamps: BothOrders, citation: Citation) -> Doubt:
+    days = " or ".join(day_name(date.fromordinal(stamp // DAY)) for stamp in stamps)
+    choices = [Choice.of(f"dates: {order}") for order in (DAY_FIRST, MONTH_FIRST)]
+    return Doubt.between(choices, f"The date {code(cell)} at {citation.place} could be {days}.", citation)
 
 
 def _proofs(dates: dict[str, BothOrders]) -> dict[str, str]:

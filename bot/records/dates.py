@@ -1,9 +1,10 @@
-"""Read dates as people and programs write them. A date counts as written: its zone is never applied.
+"""Read dates as people and programs write them. A date is read as written, whatever its zone.
 
 A stamp is a day's ordinal times `DAY`, plus the seconds of its time, so stamps sort as moments do.
 """
 
 import re
+from array import array
 from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime
 from functools import lru_cache
@@ -39,6 +40,12 @@ _TIME_AT_END = re.compile(
     r"(?P<year>\s\d{4})?$",  # as in "Sat Jan 9 07:30:00 2027"
     re.IGNORECASE,
 )
+_RANGE_END = re.compile(
+    r" ?(?:→|->) ?"  # as Notion writes it
+    r"|(?:(?<=:\d\d)|(?<=[AaPp][Mm]))(?: [-–] |–| to )(?=\d\d?:\d\d)"  # "07:00 - 08:00"
+    r"|(?:(?<=\d{4})|(?<=\d{4}-\d\d-\d\d)|(?<=:\d\d))(?: [-–] | to |/(?=\d{4}-))(?=.{0,20}\d{4})"  # two full dates
+)
+"""Where the end of a range begins. A range is dated by its start."""
 _WORD = r"[^\W\d_]{3,12}"
 _DAY_OF_MONTH = r"(?P<day>\d{1,2})(?:st|nd|rd|th|er|º)?"
 _WEEKDAY_BEFORE = r"(?:[^\W\d_]{2,12}(?:-feira)?\.?,?\s+(?:den |the |le )?)??"  # "Sat, ", "Samstag, den "
@@ -71,17 +78,15 @@ def read_date(text: str) -> BothOrders | None:
 
     The two are equal unless the order matters. One of them may be `UNREADABLE`.
     """
+    if len(text) > 16 and (end := _RANGE_END.search(text, 6, 160)):
+        text = text[: end.start()]
     if not 6 <= len(text) <= 80 or text.isalpha():
         return None
     if text[4] == "-":
         stamps = iso_stamps([text])
         if stamps:
             return stamps[0], stamps[0]
-    text = " ".join(text.removeprefix("[[").removesuffix("]]").strip("'").split())
-    seconds = 0
-    if time := _TIME_AT_END.search(text):
-        text = text[: time.start()] + (time["year"] or "")
-        seconds = _seconds_since_midnight(time)
+    text, seconds = split_time(text)
     ordinals = _read_day(text)
     if not ordinals:
         return None
@@ -93,12 +98,20 @@ def read_date(text: str) -> BothOrders | None:
     return day_first * DAY + seconds, month_first * DAY + seconds
 
 
-def iso_stamps(cells: Sequence[str]) -> list[int] | None:
+def split_time(text: str) -> tuple[str, int]:
+    """Return the part of a date that names its day, and the seconds of its time."""
+    text = " ".join(text.removeprefix("[[").removesuffix("]]").strip("'@").split())
+    if time := _TIME_AT_END.search(text):
+        return text[: time.start()] + (time["year"] or ""), _seconds_since_midnight(time)
+    return text, 0
+
+
+def iso_stamps(cells: Sequence[str]) -> Sequence[int] | None:
     """Return the cells' stamps if all are ISO dates, as a program's are. It's much quicker than `read_date`."""
     if not all(map(_ISO_DAY.match, cells)):
         return None
     try:
-        return list(map(_stamp, map(datetime.fromisoformat, cells)))
+        return array("q", map(_stamp, map(datetime.fromisoformat, cells)))  # a fifth of a list's size
     except ValueError:
         return None
 

@@ -1,11 +1,13 @@
 """Work out when each row of a table happened, and which column says so."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 
-from bot.core.result import Reason
 from bot.core.text import listing
+from bot.core.units import dimension
+from bot.records.answers import is_missing
+from bot.records.calendar import Calendar, Dating
 from bot.records.date_order import choose_order
 from bot.records.dates import (
     DAY,
@@ -20,9 +22,11 @@ from bot.records.dates import (
     start_with_year,
 )
 from bot.records.fields import find_columns
+from bot.records.local_time import from_day_start, in_zone
 from bot.records.names import date_rank, key, suggests_date
-from bot.records.numbers import is_missing
-from bot.records.table import Doubt, Notes, Table, code
+from bot.records.partial_dates import with_dates_carried_down, with_years
+from bot.records.table import Choice, Doubt, Notes, Table, code
+from bot.records.years import WEEKDAY, read_yearless
 
 _OTHER_DATE_NAME = re.compile(r"due|deadline|next|follow|birth|dob$|expir|until|target|goal|remind|export|version$")
 """Names such as `due date`, whose dates aren't when the record happened."""
@@ -32,40 +36,36 @@ _TIME_NAMES = ("time", "starttime", "timeofday", "zeit", "uhrzeit", "heure", "ho
 _PART_NAMES = (("year", "month", "day"), ("jahr", "monat", "tag"), ("annee", "mois", "jour"), ("ano", "mes", "dia"))
 
 
-@dataclass(frozen=True)
-class Calendar:
-    """What a criterion says about dates."""
-
-    field: str = ""
-    """The field that dates the records."""
-    order: str = ""
-    """Whether days or months come first."""
-    zone: str = ""
-    """The time zone for Unix times, which have no written day."""
-
-
-@dataclass(frozen=True, eq=False)
-class Dating:
-    """The date of each row of a table, as a stamp and as it was written."""
-
-    stamps: Sequence[int]
-    cells: Sequence[str]
-    column: int | None = None
-    """The column that the dates came from, if one column holds them."""
-
-    @property
-    def days(self) -> list[int]:
-        return [stamp // DAY for stamp in self.stamps]
-
-
 def date_rows(table: Table, calendar: Calendar) -> Dating:
     """Return when each row happened. Raise a `Doubt` if that could be read in more than one way."""
-    return table.memo(calendar, lambda: _date_rows(table, calendar))
+    return _remembered(table, "rows", calendar, lambda calendar: _date_rows(table, calendar))
 
 
 def date_column(table: Table, column: int, calendar: Calendar) -> Dating:
     """Return the dates in one column."""
-    return table.memo(("dates", column, calendar), lambda: _read_dates(table, table.labels(column), column, calendar))
+    return _remembered(table, column, calendar, lambda calendar: _column_dates(table, column, calendar))
+
+
+def _remembered(table: Table, name: Hashable, calendar: Calendar, read: Callable[[Calendar], Dating]) -> Dating:
+    """Read some dates once, and once more for each day of reading only if they depend on it."""
+
+    def once(calendar: Calendar) -> Dating:
+        return table.memo(("dates", name, calendar), lambda: from_day_start(table, read(calendar), calendar.day_starts))
+
+    dating = once(replace(calendar, today=0))
+    if dating.needs_today:
+        return once(calendar)
+    return dating
+
+
+def _column_dates(table: Table, column: int, calendar: Calendar) -> Dating:
+    """Return the dates in one column, with their times counted from midnight."""
+
+    def read() -> Dating:
+        dating = _read_dates(table, table.labels(column), column, calendar)
+        return with_dates_carried_down(table, in_zone(table, dating, calendar.zone))
+
+    return table.memo(("column of dates", column, calendar), read)
 
 
 def holds_dates(table: Table, column: int, zone: str = "") -> bool:
@@ -88,18 +88,18 @@ def _date_rows(table: Table, calendar: Calendar) -> Dating:
     if calendar.field:
         stated = find_columns([table], calendar.field)
         if stated:
-            return _with_times(table, date_column(table, stated[table][0], calendar))
+            return _with_times(table, _column_dates(table, stated[table][0], calendar))
     if isinstance(table, Notes):
         note_dates = [record.when for record in table.records]
         if any(note_dates):
-            return _read_dates(table, note_dates, None, calendar)
+            return in_zone(table, _read_dates(table, note_dates, None, calendar), calendar.zone)
     if joined := _join_date_parts(table):
         return _with_times(table, _read_dates(table, joined, None, calendar))
 
     columns = _best_date_columns(table, calendar.zone)
     if not columns:
         return _read_dates(table, [table.when] * len(table), None, calendar)
-    first, *others = (date_column(table, column, calendar) for column in columns)
+    first, *others = (_column_dates(table, column, calendar) for column in columns)
     if any(other.days != first.days for other in others):
         raise _several_date_columns(table, columns)
     return _with_times(table, first)
@@ -108,8 +108,7 @@ def _date_rows(table: Table, calendar: Calendar) -> Dating:
 def _several_date_columns(table: Table, columns: list[int]) -> Doubt:
     names = [table.names[column] for column in columns]
     cause = f"{listing(list(map(code, names)), 'or')} could date the records in {table.file.path}."
-    lines = [code(f"date: {name}") for name in names]
-    return Doubt(Reason.AMBIGUOUS, cause, f"Add {listing(lines, 'or')} to the criterion.", table.cite(0))
+    return Doubt.between([Choice.of(f"date: {name}") for name in names], cause, table.cite(0))
 
 
 def _join_date_parts(table: Table) -> list[str]:
@@ -153,11 +152,26 @@ def _best_date_columns(table: Table, zone: str) -> list[int]:
 
 
 def _columns_called_date(table: Table) -> list[int]:
-    """Return the columns that are called Date, which date the rows even if they can't be read."""
+    """Return the columns that are called Date or lack only their years. They date the rows even if unreadable."""
     names = ["date", "datum", "fecha"]
     if table.when:
         names += ["day", "tag", "jour", "dia"]
-    return [column for column, name in enumerate(table.names) if key(name) in names]
+    called_date = [column for column, name in enumerate(table.names) if key(name) in names]
+    return called_date or [column for column in range(len(table.names)) if _holds_yearless_dates(table, column)]
+
+
+def _holds_yearless_dates(table: Table, column: int) -> bool:
+    """Return whether a column holds dates such as `Sat 9 Jan`. With no weekday, its name has to suggest a day."""
+    name = table.names[column]
+    if dimension(table.parsed_names[column].unit) == "time" and "(" in name:  # 1.5 under `Time (s)` is no 1 May.
+        return False
+    is_named = date_rank(name) is not None and key(name) not in _TIME_NAMES
+    if not is_named and (column or _OTHER_DATE_NAME.search(key(name))):
+        return False
+    sample = table.sample(column)
+    if not is_named:
+        sample = list(filter(WEEKDAY.search, sample))
+    return sum(bool(read_yearless(cell)) for cell in sample) * 2 > len(table.sample(column))
 
 
 def _read_dates(table: Table, cells: Sequence[str], column: int | None, calendar: Calendar) -> Dating:
@@ -185,7 +199,10 @@ def _read_dates(table: Table, cells: Sequence[str], column: int | None, calendar
         chosen = ORDERS.index(choose_order(table, cells, column, undecided, calendar.order))
         for cell, both in undecided.items():
             stamps[cell] = both[chosen]
-    return Dating(list(map(stamps.__getitem__, cells)), cells, column)
+    dating = Dating(list(map(stamps.__getitem__, cells)), cells, column)
+    if UNREADABLE in stamps.values():
+        return with_years(table, dating, calendar)
+    return dating
 
 
 def _with_times(table: Table, dating: Dating) -> Dating:
@@ -205,5 +222,5 @@ def _with_times(table: Table, dating: Dating) -> Dating:
             if stamp > 0 and stamp % DAY == 0:
                 stamp += seconds.get(cell) or 0
             stamps.append(stamp)
-        return Dating(stamps, dating.cells, dating.column)
+        return replace(dating, stamps=stamps)
     return dating

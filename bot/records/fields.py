@@ -1,21 +1,24 @@
 """Find the columns that a field's name in a criterion refers to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bot.core.errors import nearest
 from bot.core.result import Reason
 from bot.core.text import listing
-from bot.records.names import EXACT_MATCH, LOOSE_MATCH, Name, read_name, split_index
+from bot.records.names import EXACT_MATCH, LOOSE_MATCH, READ_FROM, Name, read_name, split_index
 from bot.records.table import Doubt, Notes, Table, code
 
 Columns = dict[Table, tuple[int, ...]]
 """One column for each table. Notes may have several, as `weight` in one and `weight_kg` in the next."""
+Alike = Callable[[Table, list[int]], bool]
+"""Tells whether it makes no difference which of a table's columns is read."""
 
 
-def find_columns(tables: Sequence[Table], field: str, unit: str = "") -> Columns:
+def find_columns(tables: Sequence[Table], field: str, unit: str = "", alike: Alike | None = None) -> Columns:
     """Return a field's columns in the tables that have it. Where names differ only in their units, `unit` picks one.
 
     A loose match counts only if no table has a closer one. A field such as `Distance[2]` means the second match.
+    Of a table's several matches the first is taken if they are `alike`, and otherwise a `Doubt` is raised.
     """
     name, index = split_index(field)
     asked = read_name(name)
@@ -31,8 +34,9 @@ def find_columns(tables: Sequence[Table], field: str, unit: str = "") -> Columns
         else:
             exact = [column for column in matches if ranks[column] == EXACT_MATCH]
             chosen = _prefer_unit(table, exact or matches, unit)
-            if len(chosen) > 1:
+            if len(chosen) > 1 and not (alike and alike(table, chosen)):
                 raise _ambiguous_field(table, name, chosen)
+            chosen = chosen[:1]
         if chosen:
             columns[table] = tuple(chosen)
     if index is not None and not any(0 < index <= len(ranks) for ranks in ranks_by_table.values()):
@@ -76,12 +80,14 @@ def _ambiguous_field(table: Table, name: str, columns: list[int]) -> Doubt:
 
 def no_such_field(tables: Sequence[Table], field: str, otherwise: str = "") -> Doubt:
     """Return the doubt for a field that no table has. It suggests a similar name, or else gives `otherwise`."""
-    names = list(dict.fromkeys(name for table in tables for name in table.names))[:2_000]
+    names = list(dict.fromkeys(name for table in tables for name in table.names if name != READ_FROM))[:2_000]
     cause = f"No record has a field {code(field)}."
-    if similar := _similar_name(field, names):
-        return Doubt(Reason.NO_EVIDENCE, cause, f"Did you mean {code(similar)}?")
-    if names:
+    similar = _similar_name(field, names)
+    is_misspelt = similar and nearest(read_name(field).base, [read_name(similar).base], 0.7)
+    if names and not is_misspelt:
         cause += f" The fields are {listing(list(map(code, names)), most=12)}."
+    if similar:
+        return Doubt(Reason.NO_EVIDENCE, cause, f"Did you mean {code(similar)}?")
     return Doubt(Reason.NO_EVIDENCE, cause, otherwise or "Correct the name, or `from:`.")
 
 

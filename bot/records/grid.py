@@ -7,6 +7,7 @@ from itertools import chain, islice
 from bot.core.errors import IdyllError
 from bot.core.units import canonical_unit, dimension
 from bot.records.header import find_header, is_value
+from bot.records.sideways import as_one_record, turned
 from bot.records.table import File, T, Table, code
 from bot.records.totals import is_summary_label, is_summary_row
 
@@ -44,7 +45,10 @@ def read_grid(file: File, rows: Iterable[Row], separator: str = "") -> list[Tabl
                 builders.append(_TableBuilder(file, cells, separator))
         else:
             builders[-1].add_row(line, cells)
-    return [builder.build() for builder in builders]
+    tables = [builder.build() for builder in builders]
+    if separator:  # In a note, a list of metrics is among the note's own fields.
+        tables += [record for table in tables for record in as_one_record(table)]
+    return tables + [other for table in tables for other in turned(table)]
 
 
 def _split_off_header(head: list[Row], separator: str) -> tuple[list[str], list[Row]]:
@@ -111,9 +115,8 @@ class _TableBuilder:
             is_comment = cells[0].startswith("# ") and not any(cells[1:])
             if is_summary_row(self.header, self.columns, row):
                 label = code(next(filter(None, cells)))
-                warnings.append(
-                    f"Left out the row {label} at {self.file.path}:{self.lines[row]}: it sums up other rows."
-                )
+                place = self.file.cite(self.lines[row]).place
+                warnings.append(f"Left out the row {label} at {place}: it sums up other rows.")
                 left_out.add(row)
             elif is_comment or not any(cells) or cells == self.header:
                 left_out.add(row)

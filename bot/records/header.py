@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from bot.records.dates import read_date
 from bot.records.names import suggests_date
 
 _VALUE = re.compile(
@@ -24,12 +25,25 @@ def find_header(rows: list[list[str]]) -> int | None:
     filled_rows = [_filled_cells(row) for row in rows]
     widths = Counter(map(len, filled_rows))
     usual_width = max(widths, key=lambda width: (widths[width], width))
+    first_wide = next(index for index, cells in enumerate(filled_rows) if len(cells) >= usual_width)
+    if _heads_a_grid_of_days(rows[first_wide], rows[first_wide + 1 :]):
+        return first_wide
     candidates = []
     for index, cells in enumerate(filled_rows):
         if len(cells) >= usual_width and is_value(cells[0]):
             break
         candidates.append(index)
     return max(candidates, key=lambda index: _header_signs(rows, index, usual_width), default=None)
+
+
+def _heads_a_grid_of_days(row: list[str], below: list[list[str]]) -> bool:
+    """Return whether a row is mostly dates, above rows that start with a name and hold none: a habit grid's header."""
+    if not below or any(is_value(cells[0]) for cells in (row, *below)):
+        return False
+    days = [column for column, cell in enumerate(row) if read_date(cell.strip())]
+    if len(days) < max(2, len(row) / 2):
+        return False
+    return not any(read_date(cells[column].strip()) for cells in below for column in days if column < len(cells))
 
 
 def _header_signs(rows: list[list[str]], index: int, usual_width: int) -> tuple[bool, ...]:

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.records.dates import read_date
-from bot.records.titles import date_in_title, strip_markup
+from bot.records.titles import date_in_title, last_year, leading_date, strip_markup
+from bot.records.years import read_yearless
 
 _HEADING = re.compile(r"(?:- )?(?P<hashes>#{1,6})\s+(?P<title>.*)")  # "## Title", or Logseq's "- ## Title"
-_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
-_WORTH_READING = re.compile(r"[#`~]|- #|\D{0,30}+(?=\d).{0,30}?(?:20\d\d|\d/\d+/\d)")
+_WORTH_READING = re.compile(
+    r"[#`~]|- #|[-* ]{0,4}+(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)|\D{0,30}+(?=\d).{0,30}?(?:20\d\d|\d/\d+/\d)"
+    r"|[-*+ ]{0,4}+(?:[A-Za-z]{3,9}+\.? \d|\d\d?+\w{0,2} [A-Za-z]{3})"
+)
 """A quick test for a line that may be a heading or a code fence, or have a date near its start."""
-_LEADING_DATE = re.compile(r"(?:[-*+] )?[*\[]*(?P<when>\d{4}-\d\d-\d\d(?: \d\d:\d\d)?)[*\]]*[:,]?\s+(?:[-–—] )?")
-"""The start of a line such as `- **2027-01-09**: weight: 80`."""
+_OWN_DATE = re.compile(r"(?i)[-* ]{0,4}date\**:")
 _MENTION = re.compile(r"(?i)\b(?:from|since|due|by|until)\b[\s:\[*]{1,5}(?:[a-z]{3,9} )?\d")
 """A date that is only mentioned, as in `Carried over from 2027-01-08`."""
 _DATE_OPENING = re.compile(r"\d|\w+(day|tag|di)\b|(?!(?i:due|by|to)\b)\w{2,3}\b|\w+ \d\d?\w*,? \d{4}$")
@@ -35,7 +37,7 @@ class JournalDay:
     """How much of the first line is its date, where fields follow on that line."""
 
 
-def find_days(lines: list[str], path: str, when: str, in_register: bool) -> list[JournalDay]:
+def find_days(lines: list[str], path: str, when: str, in_register: bool, has_own_date: bool) -> list[JournalDay]:
     """Return a note's days, or none if it is no journal. `when` is the date in its name.
 
     A note of one moment is no journal, and a note of one day doesn't become one by mentioning a date.
@@ -44,6 +46,9 @@ def find_days(lines: list[str], path: str, when: str, in_register: bool) -> list
         return []
     days = list(_scan_days(lines, path))
     if not when and not in_register:
+        others = [day for day in days if day.level != _DATED_LINE_LEVEL or day.when[4:5] == "-"]
+        if has_own_date or len(days) == 1 or any(map(_OWN_DATE.match, lines[:20])):
+            return others  # A line such as `- Jan 15: write back` is then only a date to keep in mind.
         return days
     days = [day for day in days if day.level != _DATED_LINE_LEVEL and not _MENTION.search(lines[day.lines.start])]
     if _only_link_to_other_days(days, lines):
@@ -70,7 +75,7 @@ def _scan_days(lines: list[str], path: str) -> Iterator[JournalDay]:
     """Yield a day for each date heading, with the lines up to the next one or to the end of its section."""
     current: JournalDay | None = None
     in_code_block = False
-    year = _last_year(path)
+    year = last_year(path)
     for index, line in enumerate(lines):
         if not line or not _WORTH_READING.match(line):
             continue
@@ -83,13 +88,13 @@ def _scan_days(lines: list[str], path: str) -> Iterator[JournalDay]:
             title = strip_markup(heading["title"])
             when = date_in_title(title, year)
             if not when:
-                year = _last_year(title) or year
+                year = last_year(title) or year
         elif when := _bare_date(line):
             level = _BARE_DATE_LEVEL
         else:
-            dated = _LEADING_DATE.match(line)
-            if dated and not current:
-                yield JournalDay(dated["when"], _DATED_LINE_LEVEL, range(index, index + 1), dated.end())
+            when, length = leading_date(line, year)
+            if when and not current:
+                yield JournalDay(when, _DATED_LINE_LEVEL, range(index, index + 1), length)
             continue
 
         if current and (when or level <= current.level):
@@ -101,18 +106,14 @@ def _scan_days(lines: list[str], path: str) -> Iterator[JournalDay]:
         yield current
 
 
-def _last_year(text: str) -> str:
-    years: list[str] = _YEAR.findall(text)
-    if not years:
-        return ""
-    return years[-1]
-
-
 def _bare_date(line: str) -> str:
     """Return the date that is the whole of a line, or an empty string."""
     if len(line) > 44 or ": " in line:
         return ""
     text = strip_markup(line.lstrip("-+ ").removeprefix("* ")).rstrip(":")
     if _DATE_OPENING.match(text) and read_date(text):
+        return text
+    yearless = read_yearless(text)
+    if yearless and yearless.weekday is not None and text[0].isalpha():
         return text
     return ""

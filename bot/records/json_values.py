@@ -14,6 +14,7 @@ from bot.records.table import LIST_SEPARATOR, File
 _NEXT_BRACE = re.compile(r'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+([{}])')
 """Everything up to the next brace that isn't inside a string."""
 _SPACE = re.compile(r"\s*")
+_LISTS_OF_NAMES = frozenset(("labels", "tags", "assignees"))
 
 
 class JsonObject(dict[str, Any]):
@@ -29,6 +30,8 @@ def parse_documents(file: File) -> Iterator[Any]:
     def numbered_object(pairs: list[tuple[str, Any]]) -> JsonObject:
         node = JsonObject(pairs)
         node.number = next(numbers)
+        if not _LISTS_OF_NAMES.isdisjoint(node):
+            _keep_only_names(node)
         return node
 
     decoder = json.JSONDecoder(
@@ -44,6 +47,16 @@ def parse_documents(file: File) -> Iterator[Any]:
             message = f"This isn't valid JSON ({error.msg.lower()}). Mend it, or export it again."
             raise IdyllError(message, file.path, error.lineno) from None
         yield document
+
+
+def _keep_only_names(node: JsonObject) -> None:
+    """Make `"labels": [{"name": "bug"}]` a list of names. They describe their record, and aren't records."""
+    for key in _LISTS_OF_NAMES.intersection(node):
+        items = node[key]
+        if isinstance(items, list) and all(isinstance(item, JsonObject) for item in items):
+            names = [item.get("login") or item.get("name") for item in items]
+            if all(isinstance(name, str) for name in names):
+                node[key] = names
 
 
 def _float_text(text: str) -> str:

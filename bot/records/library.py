@@ -13,6 +13,7 @@ from bot.records.jsonfile import read_json
 from bot.records.notes import read_notes
 from bot.records.table import File, FileContent, Memo, NoteRecord, Notes, Table
 from bot.records.titles import date_in_name
+from bot.records.twins import find_twins
 
 MAX_FILES = 200_000
 MAX_NOTE_CHARS = 20 * 2**20
@@ -21,8 +22,10 @@ DELIMITED = ("csv", "tsv", "tab")
 JSON = ("json", "jsonl", "ndjson")
 MARKDOWN = ("md", "markdown")
 NOTES = (*MARKDOWN, "txt")
-SPREADSHEETS = ("xlsx", "xls", "xlsm", "ods", "numbers")
-OTHER_DATA = ("xml", "zip", "gz", "fit", "gpx", "tcx", "db", "sqlite", "parquet", "yaml", "yml", "toml")
+OTHER_SPREADSHEETS = ("xls", "numbers")
+SPREADSHEETS = ("xlsx", "xlsm", "ods", *OTHER_SPREADSHEETS)
+XML = ("xml", "zip")
+OTHER_DATA = ("gz", "fit", "gpx", "tcx", "db", "sqlite", "parquet", "yaml", "yml", "toml")
 
 Source = tuple[str, str]
 """A path, and the heading of the one section to read, if any."""
@@ -73,14 +76,11 @@ class Library:
     def _read_files(self, snapshot: Snapshot, versions: Sequence[tuple[Source, Hashable]]) -> RecordSet:
         result = RecordSet()
         note_records: list[NoteRecord] = []
-        saved_as_csv = {_without_suffix(path) for (path, _), _ in versions if suffix(path) in DELIMITED}
         for (path, heading), version in versions:
-            if suffix(path) in SPREADSHEETS and _without_suffix(path) in saved_as_csv:
-                continue
-            if suffix(path) in OTHER_DATA:
+            content = self._contents((path, heading, version), partial(_read_file, snapshot, path, heading))
+            if content is None:
                 result.unsupported.append(path)
                 continue
-            content = self._contents((path, heading, version), partial(_read_file, snapshot, path, heading))
             if isinstance(content, Unread):
                 result.unread.append(content)
                 continue
@@ -88,6 +88,7 @@ class Library:
             note_records += content.records
             if content.warnings:
                 result.warnings[path] = content.warnings
+        _count_once(result, [path for (path, _), _ in versions])
         if note_records:
             result.tables.append(Notes(note_records))
         return result
@@ -101,11 +102,23 @@ def suffix(path: str) -> str:
 
 def holds_data(path: str) -> bool:
     """Return whether a file's suffix is that of a data format, even one that isn't read."""
-    return suffix(path) in DELIMITED + JSON + NOTES + SPREADSHEETS + OTHER_DATA
+    return suffix(path) in DELIMITED + JSON + NOTES + SPREADSHEETS + XML + OTHER_DATA
 
 
-def _without_suffix(path: str) -> str:
-    return path.rpartition(".")[0]
+def _count_once(result: RecordSet, paths: list[str]) -> None:
+    """Leave out a spreadsheet or its export of the same name, and join the test reports of one run."""
+    exports = [path for path in paths if suffix(path) in DELIMITED]
+    spreadsheets = [path for path in paths if suffix(path) in SPREADSHEETS]
+    for twin in list(find_twins(exports, spreadsheets, result.tables)):
+        result.tables = [table for table in result.tables if table.file.path != twin.path]
+        if twin.path in spreadsheets:
+            result.unread = [unread for unread in result.unread if unread.error.path != twin.path]
+        if twin.warning:
+            result.warnings[twin.kept] = [*result.warnings.get(twin.kept, ()), twin.warning]
+    if any(suffix(path) == "xml" for path in paths):
+        from bot.records.xml_files.junit import join_runs
+
+        result.tables = join_runs(result.tables)
 
 
 def _version(blob: Blob) -> Hashable:
@@ -113,8 +126,16 @@ def _version(blob: Blob) -> Hashable:
     return blob.sha or blob, blob.mode
 
 
-def _read_file(snapshot: Snapshot, path: str, heading: str) -> FileContent | Unread:
+def _read_file(snapshot: Snapshot, path: str, heading: str) -> FileContent | Unread | None:
+    """Return a file's records, or why it can't be read. Return None if its format isn't one that is read."""
+    kind = suffix(path)
+    if kind in OTHER_DATA:
+        return None
     try:
+        if kind in SPREADSHEETS:
+            return _read_spreadsheet(snapshot, path, heading)
+        if kind in XML:
+            return _read_xml(snapshot, path)
         text = _read_text(snapshot, path)
     except IdyllError as error:
         return Unread(error)
@@ -126,9 +147,26 @@ def _read_file(snapshot: Snapshot, path: str, heading: str) -> FileContent | Unr
         return Unread(error, text)
 
 
+def _read_spreadsheet(snapshot: Snapshot, path: str, sheet: str) -> FileContent:
+    from bot.records.sheets import read_spreadsheet
+
+    if suffix(path) in OTHER_SPREADSHEETS:
+        raise IdyllError("This kind of spreadsheet isn't read. Save it as .xlsx or CSV under the same name.", path)
+    return read_spreadsheet(snapshot.read(path), path, sheet)
+
+
+def _read_xml(snapshot: Snapshot, path: str) -> FileContent | Unread | None:
+    from bot.records.xml_files import UnreadXml, read_xml, read_zip
+
+    if suffix(path) == "zip":
+        return read_zip(snapshot, path)
+    try:
+        return read_xml(snapshot, path)
+    except UnreadXml as error:
+        return Unread(error, error.text)
+
+
 def _read_text(snapshot: Snapshot, path: str) -> str:
-    if suffix(path) in SPREADSHEETS:
-        raise IdyllError("Spreadsheet files aren't read. Save it as CSV under the same name.", path)
     text = decode(snapshot.read(path))
     if "\0" in text:
         raise IdyllError("This isn't a text file. Export it again as CSV, JSON or Markdown.", path)

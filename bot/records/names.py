@@ -7,12 +7,18 @@ from decimal import Decimal
 from functools import lru_cache
 
 from bot.core.units import canonical_unit, convert, dimension
+from bot.records.plans import standing_of
+
+READ_FROM = "read_from"
+"""The key by which a record or an entry names the words that a model read it from. It is no field."""
 
 EXACT_MATCH = 0
 UNIT_MATCH = 1
-"""The rank of two names that are the same but for a unit."""
+"""The rank of two names that are the same but for a unit, or for a parent such as `body`."""
 LOOSE_MATCH = 2
 """The rank of two names that are the same but for a remark in brackets or a JSON parent."""
+
+OWN_PARENTS = ("summary", "totals", "body", "health", "metrics", "vitals", "measurements", "stats", "habits")
 
 _BRACKETED = re.compile(r"(?P<base>.+?)\s*[(\[](?:in |en )?(?P<unit>[^()\[\]]*)[)\]]")  # "Weight (in kg)"
 _OTHER_UNIT = re.compile(r"[^\W\d]{1,4}/[^\W\d]{1,3}|\S*[$€£]\S*|thousands|millions")  # "mg/dL", "US$"
@@ -62,7 +68,9 @@ class Name:
     """The key without the unit."""
     unit: str = ""
     loose_keys: tuple[str, ...] = ()
-    """The keys that it has without a remark in brackets, or without its JSON parents."""
+    """The keys that it has without a remark in brackets, or without its JSON parents. `goals.steps` has none."""
+    own_name: "Name | None" = None
+    """The name without a parent that only groups the record's own fields, as in `body.weight`."""
 
     def rank(self, asked: "Name") -> int | None:
         """Return how well this column's name matches a name in a criterion, if it does. Lower is better."""
@@ -70,6 +78,10 @@ class Name:
             return EXACT_MATCH
         if self.base == asked.base and convert(Decimal(1), self.unit, asked.unit) is not None:
             return UNIT_MATCH
+        if self.own_name:
+            rank = self.own_name.rank(asked)
+            if rank is not None:
+                return max(rank, UNIT_MATCH)
         if asked.key in self.loose_keys:
             return LOOSE_MATCH
         return None
@@ -88,13 +100,27 @@ def read_name(name: str) -> Name:
         unit = canonical_unit(bracketed["unit"])
         is_remark = not dimension(unit) and not _OTHER_UNIT.fullmatch(unit)
         if is_remark:
-            loose_keys.append(key(base))
+            if not standing_of(bracketed["unit"]):
+                loose_keys.append(key(base))
             base = name
             unit = ""
     for whole in (name, base):
         for parents in range(1, base.count(".") + 1):
+            if standing_of(whole.split(".")[parents - 1]):
+                break
             loose_keys.append(key(whole.split(".", parents)[-1]))
-    return Name(key(name), key(base), unit, tuple(loose_keys))
+    own_name = None
+    if without_own_parent(name) != name:
+        own_name = read_name(without_own_parent(name))
+    return Name(key(name), key(base), unit, tuple(loose_keys), own_name)
+
+
+def without_own_parent(name: str) -> str:
+    """Return `weight` for `body.weight` or `summary.weight`, which are the record's own, but not for `bike.weight`."""
+    parent, _, rest = name.partition(".")
+    if rest and parent.lower() in OWN_PARENTS:
+        return rest
+    return name
 
 
 def _split_off_unit(name: str) -> tuple[str, str]:

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import islice
 from typing import Literal
 
 from bot.core.quantity import Quantity, interpretations
-from bot.core.result import Citation, Reason
+from bot.core.result import Citation
 from bot.core.units import dimension
-from bot.records.table import Doubt, Table, code
+from bot.records.table import Choice, Doubt, Table, code
 
 _MARKS = {"point": ".", "comma": ","}
 _OTHER_READING = {".": ",", ",": ".", "h": "min", "min": "h"}
+_LINES = {".": "decimal: point", ",": "decimal: comma", "h": "unit: h", "min": "unit: min"}
 _NAME_IN_HOURS = re.compile(r"h+:mm(?!:)|sleep|slept|bed|wake|woke|schlaf|sommeil|sueño")  # "Time (h:mm)", "Sleep"
 _PACE = re.compile("(?<!s)pace")  # "pace", but not "space"
 
@@ -34,6 +36,8 @@ class Notation:
     """`point` or `comma`, if the criterion says which."""
     use: Literal["amount", "sum", "sign"] = "sum"
     """What is wanted of each value. `no` adds 0 to a sum, but it isn't the latest weight."""
+    target_hour: Decimal | None = None
+    """The target's bound, if it is in hours and so may be a time of day."""
 
 
 @dataclass(frozen=True)
@@ -44,8 +48,8 @@ class Guess:
     citation: Citation
     taken: Quantity
     other: Quantity
-    fix: str
-    """How the user can say which is meant."""
+    lines: tuple[str, str]
+    """The line that confirms the reading that was taken, and the one that chooses the other."""
     remarkable: bool
     """Whether the choice might surprise the user."""
 
@@ -64,19 +68,20 @@ def decimal_mark(table: Table, column: int, cells: Readings, notation: Notation)
 
     cell = ambiguous[-1]
     citation = table.cite_cell(cell, column)
-    fix = "Add `decimal: point` or `decimal: comma` to the criterion."
     if proofs:
         both = " and ".join(map(code, proofs.values()))
         cause = f"{code(cell)} at {citation.place} reads two ways, since its field has both {both}."
-        raise Doubt(Reason.AMBIGUOUS, cause, fix, citation)
+        raise Doubt.between([Choice.of(_LINES["."]), Choice.of(_LINES[","])], cause, citation)
 
     proofs_in_table = table.memo("marks", lambda: _proofs(_sample_cells(table)))
     if len(proofs_in_table) == 1:
         return next(iter(proofs_in_table)), None
     mark = table.mark
     ways = cells[cell]
-    remarkable = mark == "," or mark not in cell
-    return mark, Guess(cell, citation, ways[mark], ways[_OTHER_READING[mark]], fix, remarkable)
+    is_plain_money = cell.startswith(("$", "£"))  # Nobody is surprised that $50,000 is fifty thousand.
+    remarkable = mark == "," or (mark not in cell and not is_plain_money)
+    other = _OTHER_READING[mark]
+    return mark, Guess(cell, citation, ways[mark], ways[other], (_LINES[mark], _LINES[other]), remarkable)
 
 
 def _proofs_in_column(table: Table, column: int, cells: Readings) -> dict[str, str]:
@@ -118,15 +123,16 @@ def clock_unit(table: Table, column: int, cells: Readings, notation: Notation) -
 
     cell = ambiguous[-1]
     citation = table.cite_cell(cell, column)
-    fix = "Add `unit: h` or `unit: min` to the criterion."
     if notation.target_unit == "h":
         unit = "h"
     elif notation.target_unit in ("min", "s"):
         unit = "min"
     else:
-        raise Doubt(Reason.AMBIGUOUS, f"{code(cell)} at {citation.place} could be hours or minutes.", fix, citation)
+        cause = f"{code(cell)} at {citation.place} could be hours or minutes."
+        raise Doubt.between([Choice.of(_LINES["h"]), Choice.of(_LINES["min"])], cause, citation)
     ways = cells[cell]
-    return unit, Guess(cell, citation, ways[unit], ways[_OTHER_READING[unit]], fix, remarkable=True)
+    other = _OTHER_READING[unit]
+    return unit, Guess(cell, citation, ways[unit], ways[other], (_LINES[unit], _LINES[other]), remarkable=True)
 
 
 def is_pace(table: Table, column: int, notation: Notation) -> bool:

@@ -1,18 +1,19 @@
 """Read a Markdown file as records: the note itself, the days of a journal, and tables."""
 
 import re
-from collections.abc import Iterator
 
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
-from bot.core.markdown import find_sections, keep_sections, read_page, sections
+from bot.core.markdown import Section, find_sections, keep_sections, read_page, sections
 from bot.records.dates import DAY, read_date, read_time
-from bot.records.grid import read_grid
 from bot.records.journal import JournalDay, find_days, lines_outside
+from bot.records.lone_values import name_lone_values
 from bot.records.markdown_tables import markdown_tables
-from bot.records.names import date_rank, key
+from bot.records.names import date_rank
 from bot.records.note_fields import add_fields, frontmatter_fields
-from bot.records.table import File, FileContent, NoteRecord, Table, code
+from bot.records.note_tables import add_tables, write_as_fields
+from bot.records.outline import Place, outline
+from bot.records.table import File, FileContent, NoteRecord, code
 from bot.records.titles import date_in_title
 
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|%%.*?%%", re.DOTALL)
@@ -23,41 +24,52 @@ def read_notes(file: File, when: str, heading: str = "") -> FileContent:
     """Return the records of a note, or of its section under `heading`. `when` is the date in the file's name."""
     page = read_page(file.text, file.path)
     note = NoteRecord(file, 1, when)
+    asked_for: set[int] = set()
     if heading:
-        body = _section_text(page.body, heading, file.path)
+        matching = _sections_called(page.body, heading, file.path)
+        asked_for = {section.line - 1 for section in matching}
+        body = keep_sections(page.body, matching)
     else:
         body = page.body
         note.fields = frontmatter_fields(page)
     body = _blank_out_comments(body)
     lines = body.split("\n")
+    name_lone_values(lines, file.path)
     content = FileContent(records=[note])
 
     in_register = _in_register(file.path)
-    days = find_days(lines, file.path, when, in_register)
+    days = find_days(lines, file.path, when, in_register, has_own_date=bool(_date_fields(note)))
     if when and len(days) == 1 and days[0].level == 1:  # This is only the title of a note that its name has dated.
         _reconcile_date(note, days.pop().when, "its title", content)
-    day_records = _read_days(file, lines, days)
+    places = outline(lines, {day.lines.start for day in days}, asked_for)
+    if in_register:  # An entry describes a thing, and its plans are among the facts about it.
+        places = [place.at_most_a_goal() for place in places]
+    tables = []
+    if "|" in body:
+        tables = list(markdown_tables(file, body))
+        write_as_fields(tables, lines, is_dated=bool(when or days or _date_fields(note)) and not in_register)
+    day_records = _read_days(file, lines, places, days)
 
     # Outside its days, a journal's own fields are a legend or a goal, not readings.
     legend = []
     if not when and not in_register:
         legend = [name for record in day_records for name in record.fields]
-    content.records += add_fields(note, lines, lines_outside(days, len(lines)), ignored=legend)
+    content.records += add_fields(note, lines, places, lines_outside(days, len(lines)), ignored=legend)
     _date_note(note, content)
     content.records += day_records
 
-    if "|" in body:
-        _add_tables(note, body, days, content)
+    if tables:
+        add_tables(note, tables, places, days, content)
     _choose_counted(note, bool(days), content)
     return content
 
 
-def _section_text(body: str, heading: str, path: str) -> str:
+def _sections_called(body: str, heading: str, path: str) -> list[Section]:
     matching = find_sections(body, heading)
     if not matching:
         hint = did_you_mean(heading, [section.title for section in sections(body)])
         raise IdyllError(f"There is no heading {code(heading)}.{hint}", path)
-    return keep_sections(body, matching)
+    return matching
 
 
 def _blank_out_comments(body: str) -> str:
@@ -71,7 +83,7 @@ def _in_register(path: str) -> bool:
     return paths.REGISTERS in path.split("/")[:-2]
 
 
-def _read_days(file: File, lines: list[str], days: list[JournalDay]) -> list[NoteRecord]:
+def _read_days(file: File, lines: list[str], places: list[Place], days: list[JournalDay]) -> list[NoteRecord]:
     """Return the records of a journal's days. A date that opens a line of fields is cut from it, in `lines`."""
     records = []
     for day in days:
@@ -79,7 +91,7 @@ def _read_days(file: File, lines: list[str], days: list[JournalDay]) -> list[Not
         lines[start] = lines[start][day.date_length :]
         record = NoteRecord(file, start + 1, day.when)
         records.append(record)
-        records += add_fields(record, lines, day.lines)
+        records += add_fields(record, lines, places, day.lines)
     return records
 
 
@@ -138,33 +150,6 @@ def _possible_days(text: str) -> set[int]:
     return {stamp // DAY for stamp in read_date(text) or ()}
 
 
-def _add_tables(note: NoteRecord, body: str, days: list[JournalDay], content: FileContent) -> None:
-    """Add a note's tables. The rows of one with no dates of its own take the day under which it stands."""
-    for rows in markdown_tables(note.file, body):
-        header_line, _ = rows[0]
-        when = next((day.when for day in days if header_line - 1 in day.lines), note.when)
-        for table in read_grid(note.file, rows):
-            if not when or _stands_alone(table):
-                table.when = when
-                content.tables.append(table)
-            else:
-                content.records += _rows_as_records(table, when)
-
-
-def _stands_alone(table: Table) -> bool:
-    """Return whether a table has dates of its own, or a repeated name, which only a table can hold."""
-    repeats_a_name = len(set(map(key, table.names))) < len(table.names)
-    has_date_column = any(date_rank(name) == 0 for name in table.names)
-    first_cells = (cell for column in range(len(table.names)) for cell in table.sample(column)[:2])
-    return repeats_a_name or has_date_column or any(map(read_date, first_cells))
-
-
-def _rows_as_records(table: Table, when: str) -> Iterator[NoteRecord]:
-    for row, line in enumerate(table.lines):
-        fields = {name: (table.cells(column)[row], line) for column, name in enumerate(table.names)}
-        yield NoteRecord(table.file, line, when, fields, counted=False)
-
-
 def _choose_counted(note: NoteRecord, has_days: bool, content: FileContent) -> None:
     """Mark what `count` counts: a register's files, a journal's days, a tracker's rows, and otherwise notes."""
     if _in_register(note.file.path) and (note.fields or has_days or not content.tables):
@@ -174,5 +159,5 @@ def _choose_counted(note: NoteRecord, has_days: bool, content: FileContent) -> N
         note.counted = False
     for table in content.tables:
         table.counted = not note.counted and not has_days
-    if not note.counted and not note.fields:
+    if not note.counted and not note.fields and not note.left_out:
         content.records.remove(note)

@@ -1,36 +1,33 @@
 """Read a column's cells as numbers with units. Each distinct cell is read once."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from bot.core.quantity import Quantity, interpretations
-from bot.core.units import canonical_unit, convert, dimension
-from bot.records.names import key
+from bot.core.units import convert, dimension
+from bot.records.answers import MISSING, TICKED, is_missing, truth
 from bot.records.notation import Guess, Notation, Readings, clock_unit, decimal_mark, is_pace
-from bot.records.table import Notes, Table
+from bot.records.remarks import before_remark
+from bot.records.table import Table
+from bot.records.times_of_day import times_of_day
+from bot.records.unit_columns import fill_in_units
 
 REMARK = "?"
 """What stands in place of the unit of a cell that holds words, not a value."""
-
-_BLANKS = "- -- --- – — ? . ~ na n/a n.a. #n/a k.a. nan null none nil unknown --:-- --:--:-- $-"
-_MISSING = frozenset(["", "$ -", *_BLANKS.split()])
-_YES = "yes y true t x [x] done yes_manual ja wahr oui vrai sí si sim verdadero ✓ ✔ ✅ ☑ :white_check_mark:"
-_NO = "no n false f nein falsch non faux não falso nee ✗ ✘ ❌ ☐ ⬜ :x:"
-_TRUTHS = dict.fromkeys(_YES.split(), True) | dict.fromkeys([*_NO.split(), "[ ]"], False)
-
 _PLAIN_NUMBER = re.compile(r"-?\d{1,15}(?:\.(?:\d{1,2}|\d{4,20}))?")
 """A number that reads only one way, such as 80.5. In 1.234 the point might group thousands."""
 _ACCOUNTING_NEGATIVE = re.compile(r"(?P<currency>[$€£]? ?)\((?P<bracketed>.*\d.*)\)|(?P<before_minus>.*\d)-")
 """A negative amount as accounts write it: `$(12.50)` or `12.50-`."""
 _SIGN_OF_MONEY = re.compile(r"[$€£]|[.,]\d\d\b|,\d{3}")  # a currency, cents or grouped thousands
-_TRIMMINGS = re.compile(r"^'|(?<=\d)[.,][-–]{1,2}(?!\d)| ?± ?[\d.,]+")
-"""A spreadsheet's mark for text, the dash for no cents in `50,-`, and a margin of error."""
-_BEDTIME = re.compile("bedtime|tobed|^bed$|lightsout")
+_TRIMMINGS = re.compile(r"^'|(?<=\d)[.,][-–]{1,2}(?!\d)| ?± ?[\d.,]+|[ !\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]++$")
+"""A spreadsheet's mark for text, the dash for no cents in `50,-`, a margin of error and a closing emoji."""
+_MARK_OUT_OF = re.compile(r"(?P<mark>\d{1,4}(?:[.,]\d\d?)?) ?(?:/|out of) ?(?P<top>[1-9]\d{0,3})")  # 8/10
+_USUAL_TOPS = ("5", "10", "20", "100")
+_LAST_LETTER = re.compile(r"(?<=[\d ])[kKmM]$")
+_LETTERS = {("length", "k"): "km", ("length", "m"): "m", ("time", "m"): "min"}
 _NOT_UNITS = frozenset(("nd", "rd", "th", "am", "pm", "ish"))
-_UNIT_NAMES = ("unit", "units", "uom", "einheit", "unite", "unidad", "currency", "wahrung", "devise", "moneda")
-_VALUE_NAMES = ("value", "qty", "quantity", "amount", "wert", "betrag", "valeur", "montant", "valor", "importe")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,27 +39,11 @@ class Numbers:
     guesses: tuple[Guess, ...] = ()
 
 
-def is_missing(cell: str) -> bool:
-    """Return whether a cell is blank, or says that it has no value, as `n/a` does."""
-    return cell.lower() in _MISSING
-
-
-def truth(cell: str) -> bool | None:
-    """Return whether a cell says yes or no, or None if it says neither. It may say so twice, as `✅ Done` does."""
-    text = cell.lower().replace("\ufe0f", "").rstrip("!")
-    if text in _TRUTHS:
-        return _TRUTHS[text]
-    answers = {_TRUTHS.get(word) for word in text.split(maxsplit=1)}
-    if len(answers) == 1:
-        return answers.pop()
-    return None
-
-
 def is_plain(table: Table, column: int) -> bool:
     """Return whether a column's cells are bare numbers, which read the same for any use."""
 
     def check() -> bool:
-        return all(map(_PLAIN_NUMBER.fullmatch, set(table.cells(column)) - _MISSING))
+        return all(map(_PLAIN_NUMBER.fullmatch, set(table.cells(column)) - MISSING))
 
     return table.memo(("plain", column), check)
 
@@ -80,7 +61,12 @@ def _read_numbers(table: Table, column: int, notation: Notation) -> Numbers:
     units: dict[str, str] = {}
     undecided: Readings = {}
     answers: dict[str, bool] = {}
+    times = times_of_day(table, column, values.keys(), notation)
     for cell in values:
+        if cell in times:
+            values[cell] = times[cell]
+            units[cell] = "h"
+            continue
         if _PLAIN_NUMBER.fullmatch(cell):
             values[cell] = Decimal(cell)
             units[cell] = header_unit
@@ -89,7 +75,9 @@ def _read_numbers(table: Table, column: int, notation: Notation) -> Numbers:
             units[cell] = ""
             continue
         answer = truth(cell)
-        if answer is not None:
+        if answer and (ways := _amount_beside_tick(cell, header_unit, notation)):
+            undecided[cell] = ways
+        elif answer is not None:
             answers[cell] = answer
         elif ways := _ways_to_read(cell, header_unit or notation.unit or notation.target_unit):
             undecided[cell] = ways
@@ -97,6 +85,7 @@ def _read_numbers(table: Table, column: int, notation: Notation) -> Numbers:
             units[cell] = REMARK
 
     quantities, guesses = _choose_readings(table, column, undecided, notation)
+    quantities |= marks_out_of([cell for cell, unit in units.items() if unit == REMARK], notation)
     for cell, quantity in quantities.items():
         values[cell] = quantity.value
         units[cell] = quantity.unit or header_unit
@@ -110,8 +99,22 @@ def _read_numbers(table: Table, column: int, notation: Notation) -> Numbers:
 
     _clear_missing_numbers(values, missing_marks)
     row_units = list(map(units.__getitem__, cells))
-    row_units = _fill_in_units(table, column, row_units, notation.target_unit or notation.unit)
+    row_units = fill_in_units(table, column, row_units, notation.target_unit or notation.unit)
     return Numbers(list(map(values.__getitem__, cells)), row_units, guesses)
+
+
+def _amount_beside_tick(cell: str, header_unit: str, notation: Notation) -> dict[str, Quantity]:
+    """Return the ways to read the amount in `[x] 5 km`, unless the criterion asks only whether the box is ticked."""
+    expected_unit = header_unit or notation.unit or notation.target_unit
+    if not cell.startswith(TICKED) or notation.use == "sign" or expected_unit == "%":
+        return {}
+    ways = _ways_to_read(cell.removeprefix(TICKED).strip().removeprefix("x"), expected_unit)
+    for quantity in ways.values():
+        if expected_unit and convert(quantity.value, quantity.unit, expected_unit) is None:
+            return {}
+        if not expected_unit and (dimension(quantity.unit) or notation.use != "sum"):
+            return {}
+    return ways
 
 
 def _answer_as_number(answer: bool, header_unit: str, notation: Notation) -> tuple[Decimal | None, str]:
@@ -146,11 +149,35 @@ def _choose_readings(
     if is_pace(table, column, notation):
         for cell in clock_cells:  # These are minutes for each km or mile, whichever the header or the target says.
             chosen[cell] = Quantity(chosen[cell].value)
-    elif _BEDTIME.search(table.parsed_names[column].key):
-        for cell in clock_cells:
-            if chosen[cell].value < 6:  # 00:30 is later than 23:00.
-                chosen[cell] = Quantity(chosen[cell].value + 24, "h")
-    return chosen, tuple(filter(None, (mark_guess, clock_guess)))
+    return chosen, tuple(filter(None, (mark_guess, clock_guess, _guess_millions(table, column, chosen))))
+
+
+def _guess_millions(table: Table, column: int, chosen: dict[str, Quantity]) -> Guess | None:
+    """Return the guess that `1500M` is so many millions, in a field that has no unit to show that it is metres."""
+    for cell, quantity in chosen.items():
+        if cell[-1] == "M" and not quantity.unit:
+            metres = Quantity(quantity.value.scaleb(-6), "m")
+            lines = ("treat: values as written", "unit: m")
+            return Guess(cell, table.cite_cell(cell, column), quantity, metres, lines, remarkable=False)
+    return None
+
+
+def marks_out_of(remarks: Iterable[str], notation: Notation) -> dict[str, Quantity]:
+    """Read cells such as `8/10`: as shares against a target in %, and otherwise as marks if all are out of one top."""
+    marks = {}
+    tops = set()
+    for cell in remarks:
+        if written := _MARK_OUT_OF.fullmatch(before_remark(cell) or cell):
+            mark = Decimal(written["mark"].replace(",", "."))
+            if mark > int(written["top"]):
+                return {}
+            tops.add(written["top"])
+            marks[cell] = Quantity(mark)
+            if notation.target_unit == "%":
+                marks[cell] = Quantity(mark * 100 / int(written["top"]), "%")
+    if notation.target_unit == "%" or (len(tops) == 1 and tops.pop() in _USUAL_TOPS):
+        return marks
+    return {}
 
 
 def _ways_to_read(cell: str, expected_unit: str) -> dict[str, Quantity]:
@@ -163,64 +190,20 @@ def _ways_to_read(cell: str, expected_unit: str) -> dict[str, Quantity]:
             return {}
         amount = negative["before_minus"] or negative["currency"] + negative["bracketed"]
         return {way: Quantity(-quantity.value, quantity.unit) for way, quantity in interpretations(amount).items()}
-    if dimension(expected_unit) == "length" and cell[-1] in "kK":  # A run of 5k is 5 km.
-        cell += "m"
-    ways = interpretations(_TRIMMINGS.sub("", cell))
+    ways = interpretations(_TRIMMINGS.sub("", _with_unit_spelled_out(cell, expected_unit)))
     if any(quantity.unit in _NOT_UNITS for quantity in ways.values()):
         return {}
+    if not ways and (amount := before_remark(cell)):
+        return _ways_to_read(amount, expected_unit)
     return ways
 
 
-def _fill_in_units(table: Table, column: int, units: list[str], wanted_unit: str) -> list[str]:
-    """Return each row's unit, taking those that `units` lacks from a column of units, if there is one.
-
-    `weight unit` belongs to `weight`. A plain `unit` belongs to the value beside it, and to any that it suits.
-    """
-    name = table.parsed_names[column].key
-    unit_column = _own_unit_column(table, column)
-    belongs = True
-    if unit_column is None:
-        shared = [other for other, text in enumerate(table.names) if key(text) in _UNIT_NAMES and other != column]
-        if not shared:
-            return units
-        unit_column = shared[0]
-        belongs = name in _VALUE_NAMES
-        if column + 1 in shared:
-            unit_column = column + 1
-            belongs = belongs or not isinstance(table, Notes)  # The fields of notes have no fixed order.
-
-    labels = table.labels(unit_column)
-    unit_by_label = {}
-    for label in set(labels):
-        unit = _read_unit(label)
-        if not belongs and not _suits(unit, name, wanted_unit):
-            unit = ""
-        unit_by_label[label] = unit
-    return [unit or unit_by_label[label] for unit, label in zip(units, labels, strict=True)]
-
-
-def _own_unit_column(table: Table, column: int) -> int | None:
-    """Return the column that is named after this one or its JSON parent: `weight unit`, or `weight.unit`."""
-    keys = list(map(key, table.names))
-    name = table.parsed_names[column].key
-    parent = key(table.names[column].rpartition(".")[0])
-    for word in _UNIT_NAMES:
-        for stem in (name, parent or name):
-            if stem + word in keys:
-                return keys.index(stem + word)
-    return None
-
-
-def _read_unit(label: str) -> str:
-    if is_missing(label) or label == "count" or not re.match(r"\D", label):
-        return ""
-    return canonical_unit(label)
-
-
-def _suits(unit: str, name: str, wanted_unit: str) -> bool:
-    """Return whether a unit is likely to be that of the field called `name`."""
-    if not dimension(unit):
-        return False
-    if wanted_unit:
-        return convert(Decimal(1), unit, wanted_unit) is not None
-    return name in ("weight", "distance")
+def _with_unit_spelled_out(cell: str, expected_unit: str) -> str:
+    """Spell out a last letter by the unit that is expected: a run of `5k`, a swim of `1500M` or `1.2m` of money."""
+    if letter := _LAST_LETTER.search(cell):
+        if letter[0] == "m" and expected_unit in ("$", "€", "£"):
+            return cell[:-1].rstrip() + "M"
+        unit = _LETTERS.get((dimension(expected_unit), letter[0].lower()))
+        if unit:
+            return cell[:-1] + unit
+    return cell

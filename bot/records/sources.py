@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from bot.core import paths
 from bot.core.errors import nearest
 from bot.core.result import Reason
+from bot.core.said import holds_words
 from bot.core.snapshot import Snapshot
+from bot.core.source_files import is_source
 from bot.records.library import Source, holds_data
 from bot.records.table import Doubt, code
 
@@ -33,14 +35,17 @@ def find_sources(snapshot: Snapshot, folder: str, written: Iterable[str]) -> lis
 def record_files(snapshot: Snapshot, folder: str, candidates: list[str], base: str = ".") -> list[str]:
     """Return the candidates that may hold records. `base` is the path that was asked for."""
     excluded_folders = _excluded_folders(snapshot, folder, base)
+    plans_and_inbox = {paths.resolve(folder, name) for name in (paths.PLANS, paths.INBOX)}
 
     def may_hold_records(path: str) -> bool:
         name = path.rpartition("/")[2]
-        if name in _OWN_FILES or path.startswith(excluded_folders):
+        if name in _OWN_FILES or path.startswith(excluded_folders) or holds_words(path):
+            return False
+        if paths.SOURCES in path and is_source(path, snapshot.files[path]):
             return False
         if path == base:
             return True
-        if name.lower() in _NOT_RECORDS or _is_hidden(path, name, base):
+        if path in plans_and_inbox or name.lower() in _NOT_RECORDS or _is_hidden(path, name, base):
             return False
         is_linked_folder = "." not in name and not snapshot.files[path].regular
         return holds_data(name) or is_linked_folder
@@ -59,12 +64,10 @@ def _excluded_folders(snapshot: Snapshot, folder: str, base: str) -> tuple[str, 
 
 def _is_hidden(path: str, name: str, base: str) -> bool:
     """Return whether the part of a path below `base` marks a template, a hidden file or an editor's copy."""
+    below = path[len(base) :]
     if base in (".", ""):
-        is_template = "/templates/" in path.lower()
         below = f"/{path}"
-    else:
-        below = path[len(base) :]
-        is_template = "/templates/" in below.lower()
+    is_template = "/templates/" in below.lower()
     is_copy = name.startswith("~$") or "/logseq/bak/" in below or "/logseq/version-files/" in below
     return is_template or is_copy or "/." in below
 

@@ -9,14 +9,19 @@ from typing import Literal
 
 from bot.core.quantity import interpretations, show
 from bot.core.result import Citation
-from bot.core.snapshot import Snapshot
+from bot.core.scope import Scope
 from bot.core.text import one_line, plural
+from bot.core.times import show_time
+from bot.records.answers import is_missing, truth
+from bot.records.calendar import Calendar, Dating
 from bot.records.dates import DAY, UNDATED, UNREADABLE
-from bot.records.dating import Calendar, Dating, date_rows, holds_dates
+from bot.records.dating import date_rows, holds_dates
 from bot.records.library import Library, RecordSet, holds_data
+from bot.records.names import READ_FROM
 from bot.records.notation import Notation
-from bot.records.numbers import REMARK, is_missing, read_numbers, truth
+from bot.records.numbers import REMARK, read_numbers
 from bot.records.table import Doubt, Notes, Table, code
+from bot.records.times_of_day import times_of_day
 
 MAX_FIELDS = 200
 MAX_EXAMPLES = 5
@@ -54,14 +59,15 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
 
 
-def summarize(snapshot: Snapshot, paths: Iterable[str], library: Library, today: date, zone: str = "") -> Summary:
+def summarize(scope: Scope, paths: Iterable[str], library: Library) -> Summary:
     """Read and describe some files of a snapshot. `sources.record_files` picks those that are an idyll's records."""
     sources = [(path, "") for path in sorted(paths) if holds_data(path)]
-    return describe(library.read(snapshot, sources), today, zone)
+    return describe(library.read(scope.snapshot, sources), scope)
 
 
-def describe(record_set: RecordSet, today: date, zone: str = "") -> Summary:
+def describe(record_set: RecordSet, scope: Scope) -> Summary:
     """Describe records that have already been read."""
+    today = scope.today
     warnings = [str(unread.error) for unread in record_set.unread]
     warnings += [f"{path} isn't read: export it as CSV or JSON." for path in record_set.unsupported]
     for file_warnings in record_set.warnings.values():
@@ -72,7 +78,7 @@ def describe(record_set: RecordSet, today: date, zone: str = "") -> Summary:
     for table in record_set.tables:
         records += sum(table.counted_rows())
         warnings += table.warnings
-        dating = _date_rows_or_warn(table, today, zone, warnings)
+        dating = _date_rows_or_warn(table, scope, warnings)
         if len(table.names) > MAX_FIELDS:
             warnings.append(f"Only {MAX_FIELDS} of {len(table.names):,} fields are listed.")
         for column in _fullest_columns(table):
@@ -91,7 +97,8 @@ def describe(record_set: RecordSet, today: date, zone: str = "") -> Summary:
 
 def _fullest_columns(table: Table) -> list[int]:
     """Return the columns to list, in order. If there are too many, those with the most values are kept."""
-    by_fullness = sorted(range(len(table.names)), key=lambda column: -len(table.sample(column)))
+    columns = [column for column, name in enumerate(table.names) if name != READ_FROM]
+    by_fullness = sorted(columns, key=lambda column: -len(table.sample(column)))
     return sorted(by_fullness[:MAX_FIELDS])
 
 
@@ -109,14 +116,15 @@ def _name_and_identity(table: Table, column: int) -> tuple[str, str]:
     return name, parsed.key
 
 
-def _date_rows_or_warn(table: Table, today: date, zone: str, warnings: list[str]) -> Dating:
+def _date_rows_or_warn(table: Table, scope: Scope, warnings: list[str]) -> Dating:
     """Date a table's rows, and warn of dates that are doubtful, unreadable or in the future."""
     try:
-        dating = date_rows(table, Calendar(zone=zone))
+        dating = date_rows(table, Calendar.of(scope))
     except Doubt as doubt:
         warnings.append(str(doubt))
         return Dating([UNDATED] * len(table), ())
-    tomorrow = _start_of_next_day(today)
+    warnings += dating.warnings
+    tomorrow = _start_of_next_day(scope.today)
     if unreadable := [row for row, stamp in enumerate(dating.stamps) if stamp == UNREADABLE]:
         warnings.append(_date_warning(table, dating, unreadable, "with a date that can't be read"))
     if future := [row for row, stamp in enumerate(dating.stamps) if stamp >= tomorrow]:
@@ -182,8 +190,7 @@ def _add_numbers(described: FieldSummary, table: Table, column: int, stamps: Seq
     remark_rows = [row for row, unit in enumerate(numbers.units) if unit == REMARK]
     described.skipped += len(remark_rows)
     for row in remark_rows[: MAX_SKIPPED - len(described.skipped_values)]:
-        file, line = table.place(row, column)
-        described.skipped_values.append(Citation(file.path, line, one_line(table.cells(column)[row], 80)))
+        described.skipped_values.append(replace(table.cite(row, column), quote=one_line(table.cells(column)[row], 80)))
 
     last_day_before = described.last
     rows = _add_rows(described, table, has_value, stamps, today)
@@ -194,6 +201,8 @@ def _add_numbers(described: FieldSummary, table: Table, column: int, stamps: Seq
     is_latest_so_far = not last_day_before or stamps[latest] // DAY >= last_day_before.toordinal()
     if value is not None and is_latest_so_far:
         described.examples = [show(value, numbers.units[latest])]
+        if times_of_day(table, column, [table.cells(column)[latest]], Notation()):
+            described.examples = [show_time(value)]
 
 
 def _latest_row(rows: list[int], stamps: Sequence[int]) -> int:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from bot.core.errors import IdyllError
 from bot.core.result import Citation, Reason
-from bot.core.text import one_line
+from bot.core.text import listing, one_line
 from bot.records.names import Name, key, read_name
 
 T = TypeVar("T")
@@ -19,8 +19,35 @@ FieldValue = tuple[str, int]
 """A value's text, and the line on which it is written."""
 
 
+@dataclass(frozen=True)
+class Choice:
+    """One way to read the records, as the lines of a criterion that say so, such as `dates: day-first`."""
+
+    lines: tuple[str, ...]
+    as_read: bool = False
+    """Whether the records are read this way already, so that the lines would only confirm it."""
+
+    @classmethod
+    def of(cls, *lines: str, as_read: bool = False) -> "Choice":
+        return cls(lines, as_read)
+
+    @property
+    def text(self) -> str:
+        return " and ".join(f"`{line}`" for line in self.lines)
+
+    @staticmethod
+    def advice(options: Sequence[str]) -> str:
+        """Return the sentence that offers these options. A criterion has one target, and one list of sources."""
+        if options[0].startswith(("`target:", "`from:")):
+            return f"Write {listing(options, 'or')} in the criterion."
+        return f"Add {listing(options, 'or')} to the criterion."
+
+
 class Doubt(IdyllError):
-    """Says why the records give no number that can be trusted, and what the user can do about it."""
+    """Says why the records give no one number that can be trusted, and what the user can do about it.
+
+    A doubt with choices is weighed: the measure is computed under each, and is refused only if the verdicts differ.
+    """
 
     def __init__(self, reason: Reason, message: str, next: str, *citations: Citation) -> None:
         super().__init__(f"{message} {next}")
@@ -28,6 +55,14 @@ class Doubt(IdyllError):
         self.cause = message
         self.next = next
         self.citations = citations
+        self.choices: Sequence[Choice] = ()
+
+    @classmethod
+    def between(cls, choices: Sequence[Choice], cause: str, *citations: Citation) -> "Doubt":
+        """Return a doubt between ways to read the records. The likeliest comes first, and gives the value."""
+        doubt = cls(Reason.AMBIGUOUS, cause, Choice.advice([choice.text for choice in choices]), *citations)
+        doubt.choices = choices
+        return doubt
 
 
 class Memo:
@@ -54,6 +89,8 @@ class File:
 
     path: str
     text: str
+    sheet: str = ""
+    """The name of the sheet that this is, in a spreadsheet."""
 
     @cached_property
     def lines(self) -> list[str]:
@@ -82,6 +119,8 @@ class Table:
         """The decimal mark to expect where no cell shows it."""
         self.counted = True
         """Whether a plain `count` counts its rows. A table inside a register's entry is only a detail of it."""
+        self.borrowed: frozenset[str] = frozenset()
+        """The names of the columns that its rows only inherit, from records that are counted themselves."""
         self.warnings: list[str] = []
         self.memo = Memo()
 
@@ -129,6 +168,15 @@ class Table:
         return self.cite(self.cells(column).index(cell), column)
 
 
+class Aside(NamedTuple):
+    """A value in a note that is no reading, or may not be one."""
+
+    name: str
+    value: str
+    line: int
+    why: str
+
+
 @dataclass(eq=False, slots=True)
 class NoteRecord:
     """A record that names its own fields: a note, a day in a journal or a lone JSON object."""
@@ -142,6 +190,12 @@ class NoteRecord:
     """Whether a plain `count` counts it."""
     first: "NoteRecord | None" = None
     """The record that this one continues, because a field was written in it twice."""
+    left_out: list[Aside] = field(default_factory=list)
+    """The values that it writes and that are no readings, such as tomorrow's."""
+    under_goals: tuple[Aside, ...] = ()
+    """Those of its fields that may be aims."""
+    under_others: tuple[Aside, ...] = ()
+    """Those of its fields that may belong to another thing."""
 
 
 class Notes(Table):

@@ -3,14 +3,14 @@
 A row's number is its index when the tables are laid end to end. Its position is its index in the timeline.
 """
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from itertools import accumulate, chain, count, pairwise, repeat
 from operator import eq, floordiv, gt, lt
 
+from bot.records.calendar import Dating
 from bot.records.dates import DAY
-from bot.records.dating import Dating
 from bot.records.table import Memo, Notes, T, Table
 
 
@@ -25,8 +25,9 @@ class Timeline:
         self.tables = list(datings)
         self._starts = [0, *accumulate(map(len, self.tables))]
         """The number of each table's first row, and then the count of all rows."""
-        self._stamps = list(chain.from_iterable(dating.stamps for dating in datings.values()))
+        self._stamps = array("q", chain.from_iterable(dating.stamps for dating in datings.values()))
         """Each row's stamp, by its number."""
+        self.positions = list(range(len(self._stamps)))
         self.order = self._sort_rows()
         """The number of the row at each position."""
         self.days = self._days_in_order()
@@ -41,10 +42,10 @@ class Timeline:
     def _sort_rows(self) -> list[int]:
         order: list[int] = []
         for table, numbers in self._numbers_by_table():
+            own = self.positions[numbers.start : numbers.stop]  # The two lists share their ints, to save memory.
             if not isinstance(table, Notes) and _is_newest_first(self.datings[table].stamps):
-                order += reversed(numbers)
-            else:
-                order += numbers
+                own.reverse()
+            order += own
         order.sort(key=self._stamps.__getitem__)
         return order
 
@@ -61,10 +62,6 @@ class Timeline:
         by_number = list(chain.from_iterable(map(column, self.tables)))
         return list(map(by_number.__getitem__, self.order))
 
-    @cached_property
-    def positions(self) -> list[int]:
-        return list(range(len(self.order)))
-
     def row(self, position: int) -> tuple[Table, int]:
         """Return the table that has the row at a position, and the row's index in it."""
         number = self.order[position]
@@ -78,33 +75,6 @@ class Timeline:
             in_table = wanted[bisect_left(wanted, numbers.start) : bisect_left(wanted, numbers.stop)]
             if in_table:
                 yield table, numbers.start, in_table
-
-    @cached_property
-    def duplicates(self) -> dict[int, bool]:
-        """The positions of dated rows that an earlier table has too, and whether each has a time of day."""
-        repeated = self._repeated_numbers()
-        if not repeated:
-            return {}
-        return {
-            position: self._stamps[number] % DAY != 0
-            for position, number in enumerate(self.order)
-            if number in repeated
-        }
-
-    def _repeated_numbers(self) -> set[int]:
-        """Return the numbers of the dated rows that are also in an earlier table, cell for cell."""
-        headers = [table.names for table in self.tables if not isinstance(table, Notes)]
-        first_table_with: dict[tuple[object, ...], Table] = {}
-        repeated = set()
-        for table, numbers in self._numbers_by_table():
-            if isinstance(table, Notes) or headers.count(table.names) < 2:
-                continue
-            columns = map(table.cells, range(len(table.names)))
-            rows = zip(self.datings[table].stamps, *columns, strict=True)
-            for number, row in enumerate(rows, numbers.start):
-                if first_table_with.setdefault(row, table) is not table and self._stamps[number] > 0:
-                    repeated.add(number)
-        return repeated
 
 
 def _is_newest_first(stamps: Sequence[int]) -> bool:

@@ -2,21 +2,22 @@
 
 import operator
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 from bot.core.idyll import Condition
-from bot.core.quantity import interpretations, parse_quantity
+from bot.core.quantity import interpretations, parse_bound
 from bot.core.result import Reason
 from bot.core.units import convert
+from bot.records.calendar import Calendar, Dating
 from bot.records.dates import DAY, MONTH_FIRST, UNDATED, UNREADABLE, read_date
-from bot.records.dating import Calendar, Dating, date_column, date_rows, holds_dates
+from bot.records.dating import date_column, date_rows, holds_dates
+from bot.records.labels import Labels, fold
 from bot.records.notation import Notation
-from bot.records.numbers import is_missing, read_numbers, truth
-from bot.records.table import LIST_SEPARATOR, Doubt, Table, code
+from bot.records.numbers import read_numbers
+from bot.records.table import Doubt, Table, code
 
 _OLDER = "older than"
 _NEWER = "newer than"
@@ -28,8 +29,6 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _VAGUE_DAY = re.compile(r"(?i)today|yesterday|tomorrow|now|(?:this|last|past|next) .+|\d{4}(?:-\d\d)?")
 """Words for a time that name no fixed day, such as `today`, `last week` or `2027-01`."""
-_DECORATION = re.compile(r"^#(?=\D)|[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]")
-"""The `#` of a tag, and emoji."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +43,10 @@ class Match:
     """The rows left out because their cells can't be compared."""
     valid_until: int | None = None
     """The last day before a row's age changes the match."""
+    found: frozenset[str] | None = None
+    """Those of the condition's values that some cell has, if it compares text."""
+    near: frozenset[str] = frozenset()
+    """The cells that nearly have one of its values."""
 
 
 def match(
@@ -78,43 +81,18 @@ def _match_text(table: Table, column: int, condition: Condition) -> Match:
     cells = table.labels(column)
     distinct = set(cells)
     if condition.operator == "contains":
-        part = _fold(condition.values[0])
-        kept = {cell for cell in distinct if part in _fold(cell)}
-    else:
-        unit = table.parsed_names[column].unit
-        meanings = {_meaning(value, unit) for value in condition.values}
-        kept = {cell for cell in distinct if _means_any(cell, meanings, unit)}
-        if condition.operator == "!=":
-            kept = distinct - kept
-    return Match(list(map(kept.__contains__, cells)), cells)
+        part = fold(condition.values[0])
+        kept = {cell for cell in distinct if part in fold(cell)}
+        return Match(list(map(kept.__contains__, cells)), cells, found=frozenset(condition.values[: len(kept)]))
 
-
-def _fold(text: str) -> str:
-    """Return text without differences of case, spacing or Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def _means_any(cell: str, meanings: set[object], unit: str) -> bool:
-    """Return whether a cell, or an item of the list in it, has one of these meanings."""
-    return any(_meaning(item, unit) in meanings for item in {cell, *cell.split(LIST_SEPARATOR)})
-
-
-def _meaning(text: str, column_unit: str) -> object:
-    """Return a value shared by texts that mean the same: `Yes` and `true`, `5.0` and `5`, `✅ Done` and `done`."""
-    if text.lower() in ("blank", "empty", '""'):
-        return None
-    if is_missing(text) and text.lower() not in ("none", "unknown"):
-        return None
-    bare = _DECORATION.sub("", text).strip() or text
-    answer = truth(bare)
-    if answer is not None and bare.lower() not in ("t", "f"):
-        return Decimal(answer), ""
-    quantity = next(iter(interpretations(bare).values()), None)
-    if not quantity:
-        return _fold(bare)
-    if quantity.unit == column_unit:
-        return quantity.value, ""
-    return quantity.value, quantity.unit
+    labels = table.memo(("labels", column), lambda: Labels(table.parsed_names[column], distinct))
+    having = {value: labels.having(value) for value in condition.values}
+    kept = set().union(*having.values())
+    near = set().union(*map(labels.nearly_having, condition.values)) - kept
+    found = frozenset(value for value in having if having[value])
+    if condition.operator == "!=":
+        kept = distinct - kept
+    return Match(list(map(kept.__contains__, cells)), cells, found=found, near=frozenset(near))
 
 
 def _match_numbers(table: Table, column: int, condition: Condition, notation: Notation) -> Match:
@@ -123,7 +101,7 @@ def _match_numbers(table: Table, column: int, condition: Condition, notation: No
     if len(ways) == 2 and "h" in ways:  # It is a time of day, or a duration written as its cells are.
         written += " h"
         notation = Notation("h", missing=notation.missing)
-    bound = parse_quantity(written)
+    bound = parse_bound(written)
     if not bound:
         cause = f"{code(condition.field)} can't be compared with {code(written)}, which is no number or date."
         raise Doubt(Reason.AMBIGUOUS, cause, "Correct the `where:` line.")

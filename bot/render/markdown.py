@@ -10,6 +10,7 @@ from urllib.parse import quote
 from bot.core import doc as d
 from bot.core.paths import LEDGER_BRANCH
 from bot.core.result import Citation, Verdict
+from bot.core.said import day_of_words
 from bot.render import escape
 
 MAX_BYTES = 58_000  # GitHub takes about 65,000, and a marker goes in front
@@ -26,13 +27,15 @@ class Links:
 
     def to(self, citation: Citation) -> str:
         """Return the address of the cited lines."""
-        anchor = f"#L{citation.line}"
+        anchor = f"?plain=1#L{citation.line}"
         if citation.end not in (None, citation.line):
             anchor += f"-L{citation.end}"
+        if citation.part:
+            anchor = ""
         if self.web:
-            return f"{self.web}/blob/{quote(self.ref)}/{quote(citation.path)}?plain=1{anchor}"
+            return f"{self.web}/blob/{quote(self.ref)}/{quote(citation.path)}{anchor}"
         relative_path = posixpath.relpath("/" + citation.path, "/" + self.folder)
-        return f"{quote(relative_path)}?plain=1{anchor}"
+        return f"{quote(relative_path)}{anchor}"
 
 
 def markdown(doc: d.Doc, links: Links, limit: int = MAX_BYTES) -> str:
@@ -159,6 +162,10 @@ def _span(span: d.Span, links: Links) -> str:
             return f"[{_line(text, links)}]({links.web}/{quote(path)})"
         case d.Link(text):
             return _line(text, links)
+        case Citation() if not span.is_in_a_file:
+            return escape.code(span.place)
+        case Citation() if day := day_of_words(span.path):
+            return f"[said on {day.day} {day:%b}]({links.to(span)})"
         case Citation():
             return f"[{escape.code(span.place)}]({links.to(span)})"
         case d.Mark(verdict):

@@ -100,16 +100,19 @@ def _common_path(field: FieldSummary, folder: str) -> str:
 
 
 def _example_criterion(fields: list[FieldSummary], folder: str) -> Doc:
-    """Suggest a criterion for the numeric field with the most values, preferring one that has a unit."""
+    """Suggest a criterion for the numeric field with the most values, preferring one that has a single unit."""
     numeric = [field for field in fields if field.kind == "number" and field.examples]
     if not numeric:
         return []
-    best = max(numeric, key=lambda field: (bool(field.unit), field.values))
+    best = max(numeric, key=lambda field: (bool(field.unit) and "," not in field.unit, field.values))
     source = _common_path(best, folder)
     lines = [f"- measure: latest of {best.name}"]
     if not source.startswith(paths.CONTACT + "/"):
         lines.append(f"- from: {source}")
-    lines.append(f"- target: <= {best.examples[0]}")
+    bound = "<="
+    if ":" in best.examples[0]:  # a time of day
+        bound = "by"
+    lines.append(f"- target: {bound} {best.examples[0]}")
     return ["A criterion could say:", Pre("\n".join(lines))]
 
 

@@ -9,23 +9,28 @@ from typing import Any
 
 from bot.core.doc import Block, Code, Doc, Group, Heading, Items, Line, Mark, Pre, Span, Strong, titled
 from bot.core.idyll import Broken, Criterion, Idyll
-from bot.core.quantity import show
 from bot.core.result import Citation, Flaw, Report, Result, Verdict
 from bot.core.text import day_name, one_line, plural
+from bot.core.times import show_measured
 from bot.llm.messages import Usage
 from bot.verify.question import next_step
 
 MAX_CITATIONS = 5
 
 
-def headline(result: Result) -> str:
+def headline(criterion: Criterion, result: Result) -> str:
     """Return the verdict and the value, short enough for a title or a cell."""
     words = result.verdict.words.capitalize()
     if result.findings:
         return f"{words}: {plural(len(result.findings), 'finding')}"
     if result.value is None:
         return words
-    return f"{words}: {show(result.value, result.unit)}"
+    return f"{words}: {show_measured(result.value, result.unit, criterion.target)}"
+
+
+def ratchet_headline(criterion: Criterion, result: Result) -> str:
+    """Return the headline of a value that went back by more than its ratchet allows."""
+    return headline(criterion, result).replace(result.verdict.words.capitalize(), "Breaks its ratchet", 1)
 
 
 def sentence(result: Result) -> tuple[Span, ...]:
@@ -95,7 +100,7 @@ def check_summary(idyll: Idyll, criterion: Criterion, result: Result, regressed:
     """Return the body of a criterion's check on GitHub."""
     notice: Line = ""
     if regressed:
-        notice = (Strong("A regression:"), " this was satisfied before.")
+        notice = (Strong("A regression:"), " this got worse.")
     source = ("The criterion is at ", Citation(idyll.path(), criterion.line, end=criterion.end), ".")
     return [
         Heading(criterion.title, 3),
@@ -165,9 +170,12 @@ def _pace_data(criterion: Criterion, result: Result) -> dict[str, Any]:
     return {"rate": None, "projected": None, "deadline": criterion.by}
 
 
-def _citation_data(citation: Citation) -> dict[str, Any]:
+def citation_data(citation: Citation) -> dict[str, Any]:
     end_line = citation.end or citation.line
-    return {"path": citation.path, "line": citation.line, "end_line": end_line, "quote": citation.quote}
+    data = {"path": citation.path, "line": citation.line, "end_line": end_line, "quote": citation.quote}
+    if citation.part:
+        data["part"] = citation.part
+    return data
 
 
 def findings_data(flaws: Sequence[Flaw]) -> list[dict[str, Any]]:
@@ -177,7 +185,7 @@ def findings_data(flaws: Sequence[Flaw]) -> list[dict[str, Any]]:
 def _finding_data(flaw: Flaw) -> dict[str, Any]:
     place = dict.fromkeys(("path", "line", "end_line", "quote"))
     if flaw.citation:
-        place = _citation_data(flaw.citation)
+        place = citation_data(flaw.citation)
     return {"id": flaw.id, "kind": flaw.kind, "problem": flaw.problem, **place}
 
 
@@ -197,7 +205,7 @@ def result_data(criterion: Criterion, result: Result) -> dict[str, Any]:
         "valid_until": result.valid_until,
         "explanation": result.explanation,
         "next": next_step(criterion, result),
-        "evidence": [_citation_data(citation) for citation in result.citations],
+        "evidence": [citation_data(citation) for citation in result.citations],
         "findings": findings_data(result.findings),
     }
 
@@ -214,5 +222,18 @@ def idyll_data(report: Report | Broken) -> dict[str, Any]:
 
 
 def reports_data(reports: Sequence[Report | Broken], today: date) -> dict[str, Any]:
+    """Return what `verify --json` prints. The reference shows the next paragraphs.
+
+    `verify`, like the action's `report`, gives `today` and `idylls`. Each idyll has `path`, `title`, `warnings` and
+    `criteria`, and `error` if it can't be read.
+
+    A criterion has `id`, `title`, `line`, `method` (`measure`, `run`, `ask`, `idyll` or `judge`), `verdict`, `reason`,
+    `transient`, `explanation` and `next`. Its `value`, `unit`, `gap`, `rate` (a week), `projected`, `deadline` and
+    `valid_until` are null where there is none.
+
+    Each citation in its `evidence` has `path` (from the repository's root), `line`, `end_line` and `quote`, and in a
+    file without lines a `part`, such as `page 2`. Each of its `findings` has `id`, `kind` (`wrong`, `missing` or
+    `unknown`), `problem` and a citation's keys, which are null if the words are gone.
+    """
     first = next((report.today for report in reports if isinstance(report, Report)), today)
     return {"today": first, "idylls": [idyll_data(report) for report in reports]}

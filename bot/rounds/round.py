@@ -1,15 +1,20 @@
 """One round. It reads Git and GitHub, works out what should exist, and writes the difference."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from bot.core import paths
 from bot.core.idyll import Broken
 from bot.core.result import Report
+from bot.core.snapshot import Changes
 from bot.gate.closed_pulls import grade_closed_pulls
 from bot.gate.offered_locks import offer_locks
 from bot.gate.step import gate_own_pulls, gate_peoples_pulls
 from bot.rounds.state_pull import propose_state
 from bot.rounds.status_issue import update_status_issues
+from bot.steward.first_criteria import propose_first_criteria
+from bot.steward.speak import speak
+from bot.steward.step import hear_words, think_ahead
+from bot.steward.unasked import drafts_of
 from bot.sync.branch_checks import post_branch_checks
 from bot.sync.checks import post_checks
 from bot.sync.context import Context
@@ -19,7 +24,8 @@ from bot.sync.verified import Verified, checked_for_writing, progress_of
 from bot.sync.writer import count_writes
 from bot.threads.step import follow_failed_checks, follow_threads
 from bot.work.closed_tasks import mark_closed_tasks_done
-from bot.work.step import collect_jobs, queue_unasked_jobs, report_jobs
+from bot.work.sources.step import refresh_sources
+from bot.work.step import collect_jobs, queue_unasked_jobs, report_jobs, work_unattended
 from bot.work.task_issues import update_task_issues
 
 
@@ -48,7 +54,10 @@ def verify_default_branch(context: Context) -> None:
     )
     for progress in all_progress:
         context.ledger.add_verdicts(progress.new_verdicts)
-    context.verified = Verified(base, all_progress, broken, state)
+    drafts: Changes = {}
+    if any(report.idyll.settings.steward != "off" for report in reports):
+        drafts = drafts_of(context, state)
+    context.verified = Verified(base, all_progress, broken, state, drafts)
 
 
 def advance_cursor(context: Context) -> None:
@@ -65,17 +74,23 @@ STEPS: tuple[Callable[[Context], None], ...] = (
     grade_closed_pulls,
     follow_threads,  # before the verdicts, which must follow from what a reaction commits
     mark_closed_tasks_done,
+    hear_words,
+    refresh_sources,  # before the verdicts, which must follow from what it commits
     verify_default_branch,
     collect_jobs,  # before the gates, so that a new candidate is gated at once
+    think_ahead,  # before the jobs, which follow its plan
     queue_unasked_jobs,
     gate_peoples_pulls,
+    work_unattended,  # after the gates, by which it goes, and before the state, which tells what it did
     post_checks,
     offer_inbox,
     offer_locks,
+    propose_first_criteria,
     propose_state,
+    gate_own_pulls,  # before the status, which lists those that pass
     update_status_issues,
+    speak,
     update_task_issues,
-    gate_own_pulls,
     report_jobs,
     follow_failed_checks,  # after the gates, so that a thread hears at once of a check that this round failed
     post_branch_checks,  # last, so that drafts get only the writes and the budget that are left
@@ -83,10 +98,14 @@ STEPS: tuple[Callable[[Context], None], ...] = (
 )
 
 
-def run_round(context: Context) -> None:
+STEWARDS_STEPS = (hear_words, verify_default_branch, think_ahead, propose_state)
+"""What `idyll steward` runs."""
+
+
+def run_round(context: Context, steps: Sequence[Callable[[Context], None]] = STEPS) -> None:
     """Run every step. The ledger is saved even if one fails, so that what was paid for is kept."""
     try:
-        for step in STEPS:
+        for step in steps:
             step(context)
     finally:
         _save_ledger(context)

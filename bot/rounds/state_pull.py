@@ -15,9 +15,12 @@ from bot.locks.messages import carried_lock
 from bot.progress import state_file
 from bot.progress.attempts import Attempt, read_attempts
 from bot.progress.progress import Progress
+from bot.steward.agenda import agenda_of
+from bot.steward.unasked import drafts_proposed
 from bot.sync.context import Context
 from bot.sync.reconciler import Plan
 from bot.sync.verified import ATTEMPTS_TABLE, pending_attempts
+from bot.work.planned_files import planned_files
 
 REFRESH = timedelta(days=7)
 _START = "<!-- idyll:state:1 "
@@ -45,13 +48,13 @@ def propose_state(context: Context) -> None:
 def _plan(context: Context) -> Plan:
     verified = context.verified
     start = verified.state.start
-    changes: dict[str, bytes] = {}
+    changes = dict(verified.drafts)
     basis: list[Plain] = []
     added: list[Attempt] = []
     for progress in verified.progress:
         state_path = progress.idyll.path(paths.STATE)
         merged = _read_region(verified.base, state_path)
-        wanted = _wanted_region(progress, merged, _read_region(verified.state.pending, state_path))
+        wanted = _wanted_region(context, progress, merged, _read_region(verified.state.pending, state_path))
         if wanted:
             changes[state_path] = _with_region(start, state_path, wanted)
 
@@ -69,9 +72,11 @@ def _plan(context: Context) -> Plan:
     waiting = not context.options.last and any(progress.measuring for progress in verified.progress)
     if (changes or verified.state.pending) and not waiting:
         body = list(state_file.proposal_body(verified.progress, added))
+        if verified.drafts:
+            body += state_file.drafts_section(start, verified.drafted, list(verified.drafts))
         for lock in locks:
             body += carried_lock(lock)
-        yield [Proposal(paths.STATE_BRANCH, state_file.TITLE, changes, body, digest(*basis))]
+        yield [Proposal(paths.STATE_BRANCH, state_file.TITLE, changes, body, digest(*basis)), *drafts_proposed(context)]
     yield list(_forget_merged_attempts(context))
 
 
@@ -81,13 +86,17 @@ def _verdicts_of(region: Region | None) -> str | None:
     return None
 
 
-def _wanted_region(progress: Progress, merged: Region | None, proposed: Region | None) -> Region | None:
+def _wanted_region(
+    context: Context, progress: Progress, merged: Region | None, proposed: Region | None
+) -> Region | None:
     """Return a written region that will still do, or else a new one. Values alone are refreshed once a week."""
     report = progress.report
     if not report.results or any(result.transient for _, result in report):  # nothing, or not all, is known yet
         return proposed or merged
     criteria = [(criterion.id, criterion.fingerprint, str(result.verdict)) for criterion, result in report]
     verdicts = digest(*criteria, *(attempt.key for attempt in progress.record))
+    if progress.advice:
+        verdicts = digest(verdicts, progress.advice.edition)
     facts = digest(*(str(result.value) for _, result in report))
     for region in (merged, proposed):
         if not region or region.verdicts != verdicts:
@@ -95,7 +104,8 @@ def _wanted_region(progress: Progress, merged: Region | None, proposed: Region |
         if region.facts == facts or region.day > str(report.today - REFRESH):
             return region
     opening = f"{_START}date={report.today} verdicts={verdicts} facts={facts} -->"
-    return Region(f"{opening}\n{state_file.state_text(progress)}\n{_END}", str(report.today), verdicts, facts)
+    text = state_file.state_text(progress, agenda_of(progress, planned_files(context)))
+    return Region(f"{opening}\n{text}\n{_END}", str(report.today), verdicts, facts)
 
 
 def _read_region(snapshot: Snapshot | None, path: str) -> Region | None:

@@ -9,15 +9,15 @@ from bot.progress.chart import charts
 from bot.progress.progress import Progress
 from bot.progress.spend import Spend, latest_spend, spend_sentence
 from bot.render.report import report_doc
+from bot.steward.agenda import agenda_in_round
 from bot.sync.context import Context
 from bot.sync.markers import Marker
 from bot.sync.reconciler import Plan
 from bot.threads.issues import thread_numbers
 from bot.threads.overview import read_overview
 from bot.threads.status_sections import sections
+from bot.work.planned_files import planned_files
 
-BASIS = "status"
-"""It never changes, so a status issue that a person closed stays closed until they reopen it."""
 SHOWN_TABLE = "shown"
 
 
@@ -42,7 +42,7 @@ def _plan(context: Context) -> Plan:
     for broken in context.verified.broken:
         key = f"status:{broken.folder}"
         if issue := context.issues.open.get(key):
-            yield [EnsureIssue(key, issue.title, report_doc(broken), BASIS)]
+            yield [EnsureIssue(key, issue.title, report_doc(broken), page.STATUS_BASIS)]
     for key, issue in list(context.issues.open.items()):
         if key.startswith("status:") and resolve(Marker(key).folder, IDEAL) not in context.verified.base:
             yield [EnsureIssue(key, issue.title, ["This idyll is gone."], open=False)]
@@ -55,15 +55,19 @@ def _charts_and_issue(context: Context, progress: Progress) -> list[Effect]:
         standing_number = standing.number
     threads = _thread_sections(context, progress.report)
     spend = spend_sentence(context.ledger.table(SHOWN_TABLE, Spend).get("spend"), progress.idyll.settings.budget)
-    body = page.status_issue(progress, drawn, context.writer.refusals, standing_number, threads, spend)
+    shown = page.status_page(progress, agenda_in_round(context, progress), drawn, context.writer.refusals, threads)
+    listens = progress.idyll.settings.steward != "off"
+    body = page.status_issue(shown, standing_number, spend, listens, context.verifier.judge.model_client.available)
     files = [
         StoreFile(chart.path, chart.svg, lazy=chart.moves_daily and chart.path in context.ledger) for chart in drawn
     ]
-    return [*files, EnsureIssue(f"status:{progress.idyll.folder}", page.status_title(progress.idyll), body, BASIS)]
+    title = page.status_title(progress.idyll)
+    return [*files, EnsureIssue(f"status:{progress.idyll.folder}", title, body, page.STATUS_BASIS)]
 
 
 def _thread_sections(context: Context, report: Report) -> Doc:
-    if not has_threads_or_inbox(context.verified.base, report.idyll.folder):
+    files = planned_files(context)
+    if not has_threads_or_inbox(files, report.idyll.folder):
         return ()
     folder = report.idyll.folder
-    return sections(read_overview(context.verified.base, folder), report, thread_numbers(context.issues, folder))
+    return sections(read_overview(files, folder), report, thread_numbers(context.issues, folder))

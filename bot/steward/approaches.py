@@ -6,17 +6,8 @@ from bot.llm.client import ModelClient
 from bot.llm.messages import ModelError
 from bot.llm.schema import TEXT, array, object_schema
 from bot.work.brief import Part
+from bot.work.stances import STANCES
 
-STANCES = (
-    Part("The smallest change", "Make the smallest change that could close the gap."),
-    Part("Start again", "Set the present version of the part at fault aside, and build it anew."),
-    Part("Take away", "Close the gap by removing or simplifying. Add as little as you can."),
-    Part("Go to the cause", "Find what lies behind the gap, and change that instead of the place where it shows."),
-    Part("Rearrange", "Keep the parts, and change their order or how they are put together."),
-    Part("Drop an assumption", "Name something that the present work takes for granted, and do the opposite."),
-    Part("Borrow", "Use the way in which another field, or a well-known example, solves the same problem."),
-    Part("The worst case first", "Find the one case that is furthest from the criterion, and design for it."),
-)
 SYSTEM = """You plan work on a goal. Given a brief, name approaches to its gap that differ in kind: in what they \
 change and in why that should help, not in degree or wording. None may repeat what the brief says was tried and did \
 not work, or undo what it says is settled. Give each a `title` of under 60 characters and a `plan` of two or three \

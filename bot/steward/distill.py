@@ -37,7 +37,7 @@ you."""
 class Observation:
     """An attempt, a review or a correction that a rule may be drawn from."""
 
-    kind: Literal["worked", "did not work", "review", "dispute"]
+    kind: Literal["worked", "did not work", "review", "dispute", "noticed"]
     said: str
     source: str
     """Where to find it. A rule that cites this has used it up."""

@@ -9,15 +9,19 @@ from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Judged, Measure, Run
 from bot.core.result import Reason, Result
 from bot.core.scope import Scope
-from bot.core.text import one_line
+from bot.core.text import one_line, slug
 from bot.goal.edit import Edited, NewCriterion, ProcedureLine, with_criteria, with_lines
 from bot.records.library import Library
 from bot.records.sources import record_files
 from bot.records.summary import Summary, summarize
+from bot.steward import draft_prompt
 from bot.steward import sharpen_prompt as prompt
+from bot.steward.groundwork import Groundwork, check_registers, read_groundwork, with_deadline
+from bot.steward.starter import without_examples
 from bot.verify.judge.excluded import is_excluded
 from bot.verify.verifier import Verifier
 
+LONGEST_ID = 24
 _PROBE = NewCriterion("A criterion", [ProcedureLine("ask", "Is there room for a line here?")])
 
 
@@ -34,6 +38,9 @@ class Sharpening:
     """The results by criterion id. A command has none, because what a model wrote isn't run here."""
     problem: str = ""
     """Why the lines don't work or, beside `edited`, why they can't be checked yet."""
+    groundwork: Groundwork = field(default_factory=Groundwork)
+    answer: dict[str, Any] = field(default_factory=dict)
+    """The answer that `edited` came from, which `try_answer` takes again."""
 
 
 def records_of(scope: Scope, library: Library) -> Summary:
@@ -45,7 +52,7 @@ def records_of(scope: Scope, library: Library) -> Summary:
             patterns += [paths.split_section(source)[0] for source in criterion.sources]
     selected = paths.select(scope.snapshot, idyll.folder, patterns)
     files = [path for path in record_files(scope.snapshot, idyll.folder, selected) if not is_excluded(path, scope)]
-    return summarize(scope.snapshot, files, library, scope.today, idyll.settings.timezone)
+    return summarize(scope, files, library)
 
 
 def sharpen(criterion: Criterion | None, data: bytes, scope: Scope, verifier: Verifier) -> Sharpening:
@@ -53,26 +60,33 @@ def sharpen(criterion: Criterion | None, data: bytes, scope: Scope, verifier: Ve
 
     If the first answer doesn't work, the model is told why and asked once more. Raises ModelError.
     """
+    if not criterion:
+        data, scope = without_examples(data, scope)
     _edit_goal([_PROBE], criterion, data, scope)  # Refuse a file that can't take lines before anything is paid for.
     summary = records_of(scope, verifier.library)
-    blocks = [prompt.material(scope, summary), prompt.task(criterion)]
-    schema = prompt.schema(criterion)
+    if criterion:
+        task = prompt.task(criterion)
+        schema = prompt.SCHEMA
+    else:
+        task = draft_prompt.task(scope)
+        schema = draft_prompt.SCHEMA
+    blocks = [prompt.material(scope, summary), task]
 
     def ask(*more: str) -> dict[str, Any]:
         return verifier.judge.model_client.ask(scope.idyll.settings, prompt.SYSTEM, [*blocks, *more], schema)
 
     first_answer = ask()
-    first = _try_answer(first_answer, criterion, data, scope, verifier)
+    first = try_answer(first_answer, criterion, data, scope, verifier)
     if not first.problem or (first.edited and not summary.records):
         return first
     second_answer = ask(prompt.correction_request(first_answer, first.problem))
-    second = _try_answer(second_answer, criterion, data, scope, verifier)
+    second = try_answer(second_answer, criterion, data, scope, verifier)
     if first.edited and second.problem and not second.edited:
         return first
     return second
 
 
-def _try_answer(
+def try_answer(
     answer: dict[str, Any], old: Criterion | None, data: bytes, scope: Scope, verifier: Verifier
 ) -> Sharpening:
     """Write the model's lines into a copy of the goal, and verify them there."""
@@ -80,9 +94,17 @@ def _try_answer(
     note = one_line(answer["note"], 600)
     if not drafts or (old and not drafts[0].lines):
         return Sharpening([], note)
+    path = scope.idyll.path()
+    groundwork = Groundwork()
     try:
         _check_size(drafts, check_titles=not old)
-        edited = _edit_goal(drafts, old, data, scope)
+        if not old:
+            data, scope = without_examples(data, scope)
+            groundwork = read_groundwork(answer, scope)
+        edited = _edit_goal(drafts, old, with_deadline(data, groundwork.deadline, path), scope)
+        snapshot = scope.snapshot.with_changes({path: edited.data, **groundwork.changes})
+        if not old:
+            check_registers(edited.criteria, snapshot, scope.idyll.folder)
         for draft, criterion in zip(drafts, edited.criteria, strict=True):
             _check_procedure(draft, criterion)
     except IdyllError as error:
@@ -91,21 +113,23 @@ def _try_answer(
         return Sharpening([], note)
 
     safe_ids = {criterion.id for criterion in edited.criteria if not isinstance(criterion.procedure, Run)}
-    snapshot = scope.snapshot.with_changes({scope.idyll.path(): edited.data})
     results = verifier.verify(edited.idyll, snapshot, safe_ids).results
     if problem := _explain(results, Reason.AMBIGUOUS, Reason.UNREADABLE):
         return Sharpening(drafts, note, problem=problem)
-    return Sharpening(drafts, note, edited, results, _explain(results, Reason.NO_EVIDENCE))
+    return Sharpening(drafts, note, edited, results, _explain(results, Reason.NO_EVIDENCE), groundwork, answer)
 
 
 def _read_drafts(answer: dict[str, Any], old: Criterion | None) -> list[NewCriterion]:
     if old:
         return [_read_draft({"title": old.title, **answer})]
-    return [_read_draft(written) for written in answer["criteria"]]
+    return [_read_draft({**each, "title": each["title"].rstrip(".")}) for each in answer["criteria"]]
 
 
 def _read_draft(written: dict[str, Any]) -> NewCriterion:
-    return NewCriterion(written["title"], [ProcedureLine(**line) for line in written["lines"]])
+    lines = [ProcedureLine(**line) for line in written["lines"]]
+    if short_id := slug(written.get("id", ""), LONGEST_ID):
+        lines.insert(0, ProcedureLine("id", short_id))
+    return NewCriterion(written["title"], lines)
 
 
 def _explain(results: Mapping[str, Result], *reasons: Reason) -> str:
@@ -136,7 +160,7 @@ def _check_size(drafts: Sequence[NewCriterion], check_titles: bool) -> None:
 def _check_procedure(draft: NewCriterion, criterion: Criterion) -> None:
     """Refuse the mistakes in a procedure that the parser would leave to the judge."""
     procedure = criterion.procedure
-    if isinstance(procedure, Judged) and any(line.key != "from" for line in draft.lines):
+    if isinstance(procedure, Judged) and any(line.key not in ("from", "id") for line in draft.lines):
         raise IdyllError(procedure.note or "Without a `measure:`, `run:` or `ask:` line, only `from:` has an effect.")
     if isinstance(procedure, Measure) and not criterion.target:
         raise IdyllError("A `measure:` line needs a `target:` line.")

@@ -9,29 +9,22 @@ from bot.core.scope import Scope
 from bot.records.summary import Summary
 from bot.render import report
 from bot.render.records import summary_doc
+from bot.steward import draft_messages
 from bot.steward.sharpen import Sharpening
 
 EXAMPLE = "- I sleep enough\n  - measure: mean of sleep over 7 days\n  - target: >= 7 h"
 
 
-def title(old: Criterion | None, scope: Scope) -> str:
-    """Return the pull request's title. In this module, `old` is the criterion, or None for a first set of criteria."""
-    if old:
-        return f"Sharpen: {old.title}"
-    return f"Draft criteria: {scope.idyll.title}"
-
-
 def proposed(old: Criterion | None, sharpening: Sharpening) -> Doc:
+    """Answer the verb. In this module, `old` is the criterion, or None for a first set of criteria."""
     if old:
         return [("Sharper lines for ", Strong(old.title), " (", Code(old.id), "):"), *_new_criteria(sharpening)]
-    return ["Criteria to start from:", *_new_criteria(sharpening)]
+    return ["Criteria to start from:", *draft_messages.summary(sharpening)]
 
 
-def pull_request(old: Criterion | None, sharpening: Sharpening) -> Doc:
+def pull_request(old: Criterion, sharpening: Sharpening) -> Doc:
     lead = "A model drafted this. Merge it if it says what you mean, edit it on this branch, or close it."
-    if old:
-        return [lead, Heading("Before", 3), Pre(old.text), Heading("After", 3), *_new_criteria(sharpening)]
-    return [lead, "The goal has no criteria yet.", *_new_criteria(sharpening)]
+    return [lead, Heading("Before", 3), Pre(old.text), Heading("After", 3), *_new_criteria(sharpening)]
 
 
 def _new_criteria(sharpening: Sharpening) -> Doc:
@@ -102,7 +95,15 @@ def data(sharpening: Sharpening, branch: str | None) -> dict[str, Any]:
     criteria = []
     if sharpening.edited:
         criteria = [_criterion_data(criterion, sharpening) for criterion in sharpening.edited.criteria]
-    return {"branch": branch, "criteria": criteria, "note": sharpening.note, "problem": sharpening.problem or None}
+    deadline = sharpening.groundwork.deadline
+    return {
+        "branch": branch,
+        "criteria": criteria,
+        "note": sharpening.note,
+        "problem": sharpening.problem or None,
+        "deadline": deadline and deadline.isoformat(),
+        "registers": [register.name for register in sharpening.groundwork.registers],
+    }
 
 
 def _criterion_data(criterion: Criterion, sharpening: Sharpening) -> dict[str, Any]:

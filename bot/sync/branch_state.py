@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from bot.core import paths
 from bot.core.github import Pull
-from bot.core.repository import Repository, Revision
+from bot.core.repository import Repository, Revision, reaches
 from bot.core.snapshot import Changes, Snapshot
 from bot.sync.carry_over import carry_over, moves_between
 
@@ -38,8 +39,18 @@ def started_on(base: str) -> str:
     return f"Idyll-Base: {base}"
 
 
-def former_base(commits: Sequence[Revision]) -> str | None:
-    """Return the last commit of the base that a branch names. Once all history is rewritten, only a trailer tells."""
+def last_of_the_base(repository: Repository, shared: str | None, commits: Sequence[Revision]) -> str | None:
+    """Return the last commit that a branch has from the base. `shared` is the last that both still have.
+
+    Once the base's history is rewritten, Git takes its old commits for the branch's own, and only a trailer tells.
+    """
+    named = _named_base(commits)
+    if named and (not shared or reaches(repository, named, shared)):
+        return named
+    return shared
+
+
+def _named_base(commits: Sequence[Revision]) -> str | None:
     for commit in commits:
         for parent in commit.parents:
             if started_on(parent) in commit.message:
@@ -87,7 +98,7 @@ def _with_peoples_commits(repository: Repository, base: str, commits: Sequence[R
     pending = repository.snapshot(tip)
     unmerged = BranchState(tip, (tip,), pending, pending, has_peoples_commits=True)
     shared = repository.merge_base(tip, base)
-    started = shared or former_base(commits)
+    started = last_of_the_base(repository, shared, commits)
     if not started or started == base:
         return unmerged
 
@@ -95,11 +106,24 @@ def _with_peoples_commits(repository: Repository, base: str, commits: Sequence[R
     before = repository.snapshot(started)
     base_files = repository.snapshot(base)
     moves = moves_between(before, base_files)
-    if moves or not shared:
+    if moves or started != shared or not merged:
         start, conflicts = carry_over(repository, before, pending, base_files, moves)
-        if not conflicts:
+        if _are_only_drafts(repository, conflicts, commits):
             repairs = (merged or Snapshot()).changes_to(start)
             return replace(unmerged, parents=(tip, base), start=start, repairs=repairs)
     if merged:
         return replace(unmerged, parents=(tip, base), start=merged)
     return unmerged
+
+
+def _are_only_drafts(repository: Repository, conflicts: Sequence[str], commits: Sequence[Revision]) -> bool:
+    """Return whether each conflict is in a list that only the steward edited on the branch. The bot ticks those too."""
+    names = {path.rpartition("/")[2] for path in conflicts}
+    if not names <= {*paths.LISTS, paths.MEMORY}:
+        return False
+    for commit in commits:
+        if names and commit.parents and not repository.sealed(commit):
+            edited = repository.snapshot(commit.parents[0]).changes_to(repository.snapshot(commit.sha))
+            if names & {path.rpartition("/")[2] for path in edited}:
+                return False
+    return True

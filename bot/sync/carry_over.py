@@ -4,9 +4,12 @@ from collections.abc import Mapping
 
 from bot.core import paths
 from bot.core.repository import Repository
+from bot.core.saving import saved_as_before
 from bot.core.snapshot import Blob, Snapshot, same_file
+from bot.core.text import decode
 from bot.goal.find import idyll_folders
 from bot.progress.renames import moved_folders
+from bot.sync.list_merge import merged_list
 
 
 def moves_between(before: Snapshot, after: Snapshot) -> dict[str, str]:
@@ -39,9 +42,18 @@ def carry_over(
             changes[path] = recorded
         elif ancestor and current and recorded and (both := repository.merge_file(ancestor, current, recorded)):
             changes[path] = both
+        elif current and recorded and (items := _merged_items(path, ancestor, recorded, current)):
+            changes[path] = saved_as_before(base, path, items, references=True)
         else:
             conflicts.append(path)
     return base.with_changes(changes), tuple(conflicts)
+
+
+def _merged_items(path: str, ancestor: Blob | None, recorded: Blob, current: Blob) -> str | None:
+    if not path.endswith(".md") or not (recorded.regular and current.regular):
+        return None
+    before = decode((ancestor or Blob.of("")).read())
+    return merged_list(path, before, decode(recorded.read()), decode(current.read()))
 
 
 def _path_after_moves(path: str, before: Snapshot, moves: Mapping[str, str]) -> str:

@@ -7,7 +7,7 @@ from bot.core.idyll import Broken, Criterion, Idyll
 from bot.core.result import Citation, Reason, Result, Verdict
 from bot.core.text import one_line
 from bot.render.escape import printable
-from bot.render.report import check_summary, headline, other_citations, report_doc
+from bot.render.report import check_summary, headline, other_citations, ratchet_headline, report_doc
 from bot.sync.context import Context
 from bot.sync.reconciler import Plan
 
@@ -42,11 +42,14 @@ def criterion_check(sha: str, idyll: Idyll, criterion: Criterion, result: Result
     ]
     message = f"{criterion.title}: {result.verdict.words}. {result.explanation}"
     annotations += [_annotation(citation, message) for citation in other_citations(result.citations, result.findings)]
+    title = headline(criterion, result)
+    if regressed and result.satisfied:
+        title = ratchet_headline(criterion, result)
     return Check(
         sha,
         _check_name(idyll.folder, criterion.id),
         _conclusion(idyll, result, regressed),
-        headline(result),
+        title,
         check_summary(idyll, criterion, result, regressed),
         tuple(annotations[:MAX_ANNOTATIONS]),
     )

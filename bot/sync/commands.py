@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.core.doc import Block, Doc, Line
-from bot.core.effects import Acknowledge, Effect, EnsureComment, SetRow
+from bot.core.effects import Acknowledge, Commit, Effect, EnsureComment, SetRow
 from bot.core.errors import IdyllError
-from bot.core.github import Comment
+from bot.core.github import Comment, User
 from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import RECORDER, Interrupted, Person, Refused, Revision
 from bot.core.snapshot import Snapshot
@@ -38,6 +38,24 @@ def receipt_key(comment: Comment) -> str:
     return f"reply:{comment.id}"
 
 
+def remark_key(comment: Comment) -> str:
+    """Return the receipt of a comment's kept words. It is their own, so an edit that adds a command still runs."""
+    return f"kept:{comment.id}"
+
+
+def person_of(user: User) -> Person:
+    return Person(user.login, f"{user.id}+{user.login}@users.noreply.github.com")
+
+
+def keep_remark(context: Context, comment: Comment) -> None:
+    """Commit a plain comment as `say` would, once, and react to it. Its trailer has the position before any command."""
+    context.writer.check_allowance()
+    typed = TypedCommand("say", (), plain=True)
+    doc, effects = context.run_verb(_request(context, typed, comment, None))
+    by = CommitSignature(person_of(comment.author), comment.created, command_trailer(comment.id, 0))
+    post_reply(context, comment, remark_key(comment), _carry_out(context, typed, doc, effects, by))
+
+
 def answer_comment(context: Context, comment: Comment, triggered: TriggeredCommand | None = None) -> bool:
     """Run a comment's commands, or the triggered one, and reply. Return False if a measurement must come first."""
     reply: list[Block] = []
@@ -51,8 +69,7 @@ def answer_comment(context: Context, comment: Comment, triggered: TriggeredComma
     else:
         receipt = receipt_key(comment)
         commands = commands_in(comment.body)
-        user = comment.author
-        author = Person(user.login, f"{user.id}+{user.login}@users.noreply.github.com")
+        author = person_of(comment.author)
 
     context.writer.check_allowance()
     answers = _run_commands(context, comment, commands, author)
@@ -118,6 +135,8 @@ def _carry_out(context: Context, typed: TypedCommand, doc: Doc, effects: Sequenc
         if isinstance(error, Refused):
             context.writer.refuse(str(error))
         return [f"`{typed.verb}` couldn't be carried out. {error} Then send it again."]
+    if not doc and all(isinstance(effect, Commit) for effect in effects):
+        return []  # Kept words get a reaction, and no reply.
     return [*doc, *dict.fromkeys(lines)]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.core.markdown import blocks
 from bot.core.words import split_words
@@ -24,6 +24,10 @@ class TypedCommand:
     arguments: tuple[str, ...]
     below: str = ""
     """The text between it and the next command, as typed."""
+    text: str = field(default="", compare=False)
+    """All that follows `/idyll`, up to the next command, as typed."""
+    plain: bool = False
+    """Whether it stands for a comment that has no command, and is kept whole."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,9 @@ def commands_in(body: str) -> list[TypedCommand]:
     commands = []
     for line, next_start in zip(command_lines, starts[1:], strict=True):
         verb, *arguments = split_words(line.text) or ["help"]
-        commands.append(TypedCommand(verb.lower(), tuple(arguments), _without_blank_ends(lines[line.end : next_start])))
+        below = _without_blank_ends(lines[line.end : next_start])
+        text = "\n".join(lines[line.start : next_start]).strip()[len("/idyll") :].lstrip()
+        commands.append(TypedCommand(verb.lower(), tuple(arguments), below, text))
     return commands
 
 

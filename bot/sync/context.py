@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
+from bot.core.doc import Block
 from bot.core.github import Comment, Conversation, GitHub, Pull, Site
 from bot.core.idyll import Broken, Idyll
 from bot.core.repository import Repository
@@ -80,6 +81,8 @@ class Context:
         self.reconciler = Reconciler(self.writer, site, lambda: self.branches, self.issues, ledger)
         self.left_work = False
         """Whether a step left work for another round on purpose."""
+        self.replies: list[Block] = []
+        """What the steward says where there is no GitHub to say it on."""
 
     @property
     def base(self) -> Snapshot:

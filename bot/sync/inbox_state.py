@@ -7,7 +7,7 @@ from bot.core import paths
 from bot.core.github import Pull
 from bot.core.repository import Repository
 from bot.core.snapshot import Snapshot
-from bot.sync.branch_state import BranchState, former_base, unmerged_commits
+from bot.sync.branch_state import BranchState, last_of_the_base, unmerged_commits
 from bot.sync.carry_over import carry_over, moves_between
 
 
@@ -32,13 +32,14 @@ def inbox_state(repository: Repository, base: str, closed_pulls: Callable[[], Se
     if closed_head == tip:
         return empty
     shared = repository.merge_base(tip, base)
-    before = _files_before(repository, shared or former_base(unmerged), closed_head)
+    started = last_of_the_base(repository, shared, unmerged)
+    before = _files_before(repository, started, closed_head)
     moves = moves_between(before, base_files)
     pending = repository.snapshot(tip)
     state = BranchState(tip, (tip, base), merged or Snapshot(), pending, has_peoples_commits=True)
     if shared == base:
         state = replace(state, parents=(tip,))
-    if merged and not closed_head and not moves:
+    if merged and started == shared and not closed_head and not moves:
         return state
 
     start, conflicts = carry_over(repository, before, pending, base_files, moves)

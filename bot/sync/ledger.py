@@ -25,6 +25,7 @@ MAX_ROWS = {
     "jobs-done": 500,
     "answered": 500,
     "unmerged": 500,
+    "heard": 2000,
     "writes": 2,
 }
 """These tables forget their oldest rows beyond these."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.core.doc import Code, Doc, Line, Link, Ref, Span
 from bot.core.github import Pull
 from bot.core.repository import Saved
+from bot.core.snapshot import Changes
 from bot.core.text import listing
 
 INBOX_TITLE = "Records from comments"
@@ -40,16 +41,28 @@ def locked(number: int) -> str:
     return f"Conversation {number} is locked or full, so the bot can't comment there. Commands in it are still run."
 
 
-def recorded(paths: Sequence[str]) -> Line:
-    return f"Committed {listing([f'`{path}`' for path in paths])}."
+def recorded(changes: Changes) -> Line:
+    return " ".join(
+        f"{deed} {listing([f'`{path}`' for path in paths])}." for deed, paths in _by_deed(changes, "Committed")
+    )
 
 
-def written(paths: Sequence[str], saved: Saved) -> Line:
+def written(changes: Changes, saved: Saved) -> Line:
     """Say what became of a record in a shell."""
-    deed = "Wrote "
+    writing = "Wrote"
     if saved.committed:
-        deed = "Committed "
-    return deed, Code(", ".join(paths)), f". {saved.warning}".rstrip()
+        writing = "Committed"
+    spans: list[Span] = []
+    for deed, paths in _by_deed(changes, writing):
+        spans += [f"{deed} ", Code(", ".join(paths)), ". "]
+    return *spans[:-1], f". {saved.warning}".rstrip()
+
+
+def _by_deed(changes: Changes, writing: str) -> list[tuple[str, list[str]]]:
+    """Return the paths that were deleted and those that were written, each after the word for it."""
+    deleted = [path for path, content in changes.items() if content is None]
+    kept = [path for path in changes if path not in deleted]
+    return [(deed, paths) for deed, paths in (("Deleted", deleted), (writing, kept)) if paths]
 
 
 def inbox_conflicts(paths: Sequence[str]) -> str:

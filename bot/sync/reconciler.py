@@ -76,8 +76,9 @@ class Reconciler:
                 self.worktree.write(effect.changes)
             case Commit() if self.worktree:
                 self.worktree.write(effect.changes)
-                saved = self.worktree.commit(effect.changes, escape.title(effect.message, 100))
-                return written(list(effect.changes), saved)
+                message = f"{escape.title(effect.message, 100)}\n\n{by.trailer}".strip()
+                saved = self.worktree.commit(effect.changes, message)
+                return written(effect.changes, saved)
             case Commit():
                 return record(self.branches, effect, by)
             case Proposal():

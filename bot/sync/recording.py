@@ -14,11 +14,11 @@ INBOX_PULL = Proposal(INBOX_BRANCH, messages.INBOX_TITLE, {}, messages.INBOX_BOD
 def record(branches: Branches, commit: Commit, by: CommitSignature) -> Line:
     """Commit a record once, and say where it is."""
     if branches.commit_with(by.trailer):
-        return messages.recorded(list(commit.changes))
+        return messages.recorded(commit.changes)
     if not branches.commit_with(by.trailer, INBOX_BRANCH):
         try:
             branches.commit_to_default_branch(commit, by)
-            return messages.recorded(list(commit.changes))
+            return messages.recorded(commit.changes)
         except Protected:
             _commit_to_inbox(branches, commit, by)
     elif not branches.state_of(INBOX_BRANCH).pending:

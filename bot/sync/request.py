@@ -28,6 +28,8 @@ class CommandRequest:
     base: str
     """The default branch's tip."""
     now: datetime
+    by_steward: bool = False
+    """Whether the steward gave it. Then a mistake is raised, for its model to mend, and is no reply."""
 
     @property
     def issue_key(self) -> str:

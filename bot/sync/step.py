@@ -3,11 +3,12 @@
 from datetime import timedelta
 
 from bot.core.effects import SetRow
-from bot.core.github import Comment
+from bot.core.github import Comment, PostEdit
 from bot.sync import command_messages
-from bot.sync.commands import ANSWERED, answer_comment, post_reply, receipt_key
+from bot.sync.commands import ANSWERED, answer_comment, keep_remark, post_reply, receipt_key, remark_key
 from bot.sync.comments import commands_in
 from bot.sync.context import Context
+from bot.sync.listening import can_be_kept, is_remark
 from bot.sync.markers import Marker, marker_of, trusted_marker
 from bot.sync.posts import read_new_posts
 from bot.sync.replay import earlier_commits
@@ -21,12 +22,17 @@ TIME_TO_GAIN_PERMISSION = timedelta(hours=1)
 
 
 def answer_commands(context: Context) -> None:
-    """Answer each new command, and each request for changes to a proposal, from someone with write permission."""
+    """Answer each writer's new command and request for changes to a proposal, and keep each remark, in their order."""
     new = read_new_posts(context)
-    for post in _unanswered(context, new.posts):
+    answered = context.ledger.table(ANSWERED, bool)
+    remarks = {post for post in new.posts if remark_key(post) not in answered and is_remark(context, post)}
+    unanswered = set(_unanswered(context, new.posts))
+    for post in filter((remarks | unanswered).__contains__, new.posts):
         with context.retrying_from(post.created):
-            if not context.github.can_write(post.author):
-                _ignore(context, post)
+            if post in remarks:
+                _hear_remark(context, post)
+            elif not context.github.can_write(post.author):
+                _ignore(context, post, receipt_key(post))
             elif not commands_in(post.body):
                 post_reply(context, post, receipt_key(post), [_advice_on_proposal(context, post)])
             elif not context.cursor.stored and _is_acknowledged(context, post):
@@ -39,6 +45,19 @@ def answer_commands(context: Context) -> None:
                 post_reply(context, post, receipt_key(post), reply)
             elif not answer_comment(context, post):
                 context.cursor.hold(post.created)
+
+
+def _hear_remark(context: Context, post: Comment) -> None:
+    """Keep a remark, unless a stranger had a hand in it. A bot's is here only if the goal listens to that bot."""
+    is_heard = post.author.bot or context.github.can_write(post.author)
+    if not is_heard or any(_is_by_stranger(context, post, edit) for edit in _edits(context, post)):
+        _ignore(context, post, remark_key(post))
+    elif not context.cursor.stored and _is_acknowledged(context, post):
+        context.ledger.stage(SetRow(ANSWERED, remark_key(post), True))
+    elif can_be_kept(context, post):
+        keep_remark(context, post)
+    else:
+        context.cursor.hold(post.created)
 
 
 def _unanswered(context: Context, posts: list[Comment]) -> list[Comment]:
@@ -71,9 +90,9 @@ def _advice_on_proposal(context: Context, post: Comment) -> str:
     return ""
 
 
-def _ignore(context: Context, post: Comment) -> None:
+def _ignore(context: Context, post: Comment, receipt: str) -> None:
     is_new = context.now - post.created < TIME_TO_GAIN_PERMISSION
-    context.ledger.stage(SetRow(ANSWERED, receipt_key(post), True, lazy=is_new))
+    context.ledger.stage(SetRow(ANSWERED, receipt, True, lazy=is_new))
     context.cursor.count_request()
 
 
@@ -84,12 +103,21 @@ def _ledger_may_have_known(context: Context, post: Comment) -> bool:
 
 def _reason_not_to_run(context: Context, post: Comment) -> str:
     """Return why a writer's post can't be taken as a new command of theirs, or '' if it can."""
-    if post.updated != post.created:
-        for edit in context.github.edits(post):
-            if edit.by.login != post.author.login and (edit.by.bot or not context.github.can_write(edit.by)):
-                return command_messages.edited_by(edit.by)
-            if edit.when - post.created > TIME_TO_CORRECT:
-                return command_messages.EDITED_LATE
+    for edit in _edits(context, post):
+        if _is_by_stranger(context, post, edit):
+            return command_messages.edited_by(edit.by)
+        if edit.when - post.created > TIME_TO_CORRECT:
+            return command_messages.EDITED_LATE
     if _ledger_may_have_known(context, post) and context.now - post.created > OLDEST_WITHOUT_LEDGER:
         return command_messages.LEDGER_IS_NEW
     return ""
+
+
+def _edits(context: Context, post: Comment) -> list[PostEdit]:
+    if post.updated == post.created:
+        return []
+    return context.github.edits(post)
+
+
+def _is_by_stranger(context: Context, post: Comment, edit: PostEdit) -> bool:
+    return edit.by.login != post.author.login and (edit.by.bot or not context.github.can_write(edit.by))

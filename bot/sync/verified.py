@@ -1,18 +1,20 @@
 """Where each idyll stands, once its report is set in its history."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from functools import cached_property
 
 from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.idyll import Broken, Idyll
 from bot.core.repository import Repository
 from bot.core.result import Report
-from bot.core.snapshot import Snapshot
+from bot.core.snapshot import Changes, Snapshot
+from bot.progress.advice import Advice
 from bot.progress.attempts import Attempt, read_attempts
 from bot.progress.lineage import Lineage
-from bot.progress.progress import Progress, assess
+from bot.progress.progress import Progress, assess, with_advice
 from bot.progress.trailers import merged_attempts
 from bot.records.library import Library
 from bot.sync.branch_state import BranchState
@@ -20,6 +22,7 @@ from bot.sync.cursor import has_read_github
 from bot.sync.ledger import Ledger
 
 ATTEMPTS_TABLE = "attempts"
+ADVICE_TABLE = "advice"
 REMEMBERED = timedelta(days=120)
 
 
@@ -40,6 +43,15 @@ class Verified:
     broken: Sequence[Broken]
     state: BranchState
     """The standing pull request's branch."""
+    drafts: Changes = field(default_factory=dict)
+    """The plans, memory, triage and readings that the standing pull request is to carry, beside the state."""
+
+    @cached_property
+    def drafted(self) -> Snapshot:
+        """The files as merging the drafts would leave them. Plans take effect from here, and verdicts never do."""
+        if not self.drafts:
+            return self.state.start
+        return self.state.start.with_changes(self.drafts)
 
     @property
     def sha(self) -> str:
@@ -106,7 +118,9 @@ def progress_of(
         if proposed:
             yield from attempts_in(proposed, report.idyll.folder, lineage)
 
-    return [assess(report, snapshot, library, lineage, past_verdicts, pending(report)) for report in reports]
+    advice = {lineage.folder(folder): row for folder, row in ledger.table(ADVICE_TABLE, Advice).items()}
+    assessed = [assess(report, snapshot, library, lineage, past_verdicts, pending(report)) for report in reports]
+    return [with_advice(progress, advice.get(progress.idyll.folder), snapshot) for progress in assessed]
 
 
 def pending_attempts(ledger: Ledger, lineage: Lineage) -> dict[str, PendingAttempt]:

@@ -17,6 +17,8 @@ T = TypeVar("T")
 WRITES_A_ROUND = 70  # GitHub allows 80 a minute
 WRITES_AN_HOUR = 450  # and 500 an hour
 SPARE_REQUESTS = 30
+WORTH_A_COMMIT = 10
+"""A round that makes this many writes saves their count, even if the ledger has no other news."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ def count_writes(writer: Writer, ledger: Ledger, now: datetime) -> None:
     """Add this round's writes on GitHub to the ledger's count for this hour."""
     made = sum(write.done and write.where == "github" for write in writer.writes)
     earlier = ledger.table("writes", int).get(_hour(now), 0)
-    ledger.stage(SetRow("writes", _hour(now), earlier + made, lazy=True))
+    ledger.stage(SetRow("writes", _hour(now), earlier + made, lazy=made < WORTH_A_COMMIT))
 
 
 def _hour(moment: datetime) -> str:

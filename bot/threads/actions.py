@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from bot.core import paths
@@ -155,3 +156,22 @@ def _read_arguments(written: object, page: Page, path: str) -> dict[str, FieldKi
     if optional != sorted(optional):
         raise IdyllError("Optional arguments go last. Move them there.", path, line)
     return arguments
+
+
+def verbs_run_by(action: Action, snapshot: Snapshot, action_files: Mapping[str, str]) -> set[str]:
+    """Return the names of the verbs that an action may run, through other actions too. A wait ends in `resume`."""
+    verbs: set[str] = set()
+    lines = list(action.lines)
+    while lines:
+        verb = _verb_of(lines.pop())
+        if verb in action_files and verb not in verbs:
+            with suppress(IdyllError):  # the step that calls it will say what is wrong
+                lines += read_action(snapshot, verb, action_files[verb]).lines
+        verbs.add(verb)
+    return verbs
+
+
+def _verb_of(line: str) -> str:
+    if line == WAIT:
+        return "resume"
+    return ActionStep(line).verb

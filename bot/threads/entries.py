@@ -7,13 +7,16 @@ from datetime import date
 from urllib.parse import unquote
 
 from bot.core import paths
-from bot.core.errors import IdyllError, did_you_mean
+from bot.core.errors import IdyllError, did_you_mean, nearest
 from bot.core.markdown import read_page
+from bot.core.saving import saved_as_before
 from bot.core.snapshot import Snapshot
-from bot.core.text import slug
+from bot.core.text import one_line, slug
+from bot.goal.edit import spelling
+from bot.records.answers import truth
 from bot.records.names import key
-from bot.records.numbers import truth
-from bot.threads.fields import day_in
+from bot.threads.fields import FieldKind, day_in
+from bot.threads.frontmatter import with_values
 from bot.threads.notes import notes_in, stem
 from bot.threads.types import STAGE, EntryType, find_type
 
@@ -135,6 +138,47 @@ def find_entry(snapshot: Snapshot, folder: str, typed: str) -> Entry:
     suggestion = did_you_mean(typed.partition("/")[2], names)
     command = f"idyll open {entry_type.name}/{stem(path, entry_type.folder)}"
     raise IdyllError(f"There is no entry `{typed}`.{suggestion} To start it: `{command}`")
+
+
+def similar_entry(snapshot: Snapshot, entry_type: EntryType, typed: str) -> str:
+    """Return the SET/NAME of an entry that a new name may misspell, shorten or spell out, or "" if there is none."""
+    stems = [stem(path, entry_type.folder) for path in notes_in(snapshot, entry_type.folder)]
+    names = {slug(name): name for name in stems}
+    wanted = slug(typed)
+    similar = nearest(wanted, names, 0.75) or next((name for name in names if _may_be_one(name, wanted)), None)
+    if not similar:
+        return ""
+    return f"{entry_type.name}/{names[similar]}"
+
+
+def _may_be_one(first: str, second: str) -> bool:
+    """Return whether two slugs are like `tom` and `tom-becker`, `tommy`, `tmo` or `ton`."""
+    short, long = sorted((first, second), key=len)
+    if set(short.split("-")) <= set(long.split("-")):
+        return True
+    if len(short) < 3:
+        return False
+    return long.startswith(short) or sorted(short) == sorted(long) or (len(long) == 3 and short[:2] == long[:2])
+
+
+def new_note(entry_type: EntryType, path: str, title: str, today: date) -> str:
+    """Return the text of a note that has only a heading, and is in its type's first stage."""
+    heading = f"# {spelling.title(one_line(title, 200))}\n"
+    return with_values(heading, {"stage": entry_type.stages[0], "since": today.isoformat()}, path)
+
+
+def with_remark(snapshot: Snapshot, path: str, remark: str, today: date) -> Snapshot:
+    """Add a dated line at the end of a note, once. It opens with a bracket, so `amount: 5` in it is no field."""
+    remark = FieldKind("text").accept(remark, "--note", today)
+    remark = re.sub(":{2,}", ":", remark)
+    line = f"- [noted {today.isoformat()}] {remark}\n"
+    text = snapshot.text(path)
+    if not remark or text.endswith(line):
+        return snapshot
+    text = text.removesuffix("\n") + "\n"
+    if not text.splitlines()[-1].startswith("- "):
+        text += "\n"
+    return snapshot.with_changes({path: saved_as_before(snapshot, path, text + line)})
 
 
 def _opening_heading(body: str) -> str:

@@ -15,19 +15,19 @@ _TRAILING_COMMENT = re.compile(r"""[^:]*:(?:\s*"[^"]*"|\s*'[^']*'|[^#'"]*?)(\s+#
 """Captures ` # why` in `stage: "a # b" # why`."""
 
 
-def with_values(text: str, values: Mapping[str, str], path: str) -> str:
+def with_values(text: str, values: Mapping[str, object], path: str) -> str:
     """Return the note's text with these values set. `path` names the note in an error."""
     for name, value in values.items():
         text = _with_value(text, name, value, path)
     return text
 
 
-def _with_value(text: str, name: str, value: str, path: str) -> str:
+def _with_value(text: str, name: str, value: object, path: str) -> str:
     page = read_page(text, path)
     name = next((written for written in page.meta if key(written) == key(name)), name)
     if page.meta.get(name) == value:
         return text
-    new_line = write_page({name: value}).split("\n")[1]
+    new_line = write_page({name: value}).removeprefix("---\n").removesuffix("\n---\n")
     if not page.head:
         return f"---\n{new_line}\n---\n{text}"
 

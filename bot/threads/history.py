@@ -22,9 +22,9 @@ _ROOM_FOR_SKIP_LINE = 40
 
 @dataclass(frozen=True)
 class Post:
-    """One comment in a thread."""
+    """One comment in a thread, or one note."""
 
-    day: date
+    day: date | str
     by: str
     text: str
 
@@ -36,12 +36,12 @@ class Post:
         return f"[{self.day}, {self.by}]\n{text}"
 
 
-def thread_excerpt(posts: Sequence[Post], about: str = "") -> str:
+def thread_excerpt(posts: Sequence[Post], about: str = "", room: int = ROOM) -> str:
     """Return the posts that fit, oldest first. Those that are left out are counted where they stood."""
-    kept = _newest_posts(posts)
+    kept = _newest_posts(posts, room)
     older_posts = posts[: len(posts) - len(kept)]
     if older_posts:
-        room = ROOM - sum(map(len, kept.values()))
+        room -= sum(map(len, kept.values()))
         kept |= _relevant_excerpts(older_posts, _terms(f"{about} {posts[-1].text}"), room)
 
     paragraphs = []
@@ -54,16 +54,16 @@ def thread_excerpt(posts: Sequence[Post], about: str = "") -> str:
     return "\n\n".join(paragraphs)
 
 
-def _newest_posts(posts: Sequence[Post]) -> dict[int, str]:
+def _newest_posts(posts: Sequence[Post], room: int) -> dict[int, str]:
     """Return all posts by index if they fit, and otherwise the newest ones, in up to half of the room."""
     texts = [post.shown() for post in posts]
-    if sum(map(len, texts)) <= ROOM:
+    if sum(map(len, texts)) <= room:
         return dict(enumerate(texts))
     kept: dict[int, str] = {}
-    room = ROOM
+    used = 0
     for index in reversed(range(len(texts))):
-        room -= len(texts[index])
-        if kept and room < ROOM // 2:
+        used += len(texts[index])
+        if kept and used > room // 2:
             break
         kept[index] = texts[index]
     return kept

@@ -83,7 +83,7 @@ def read_items(snapshot: Snapshot, path: str) -> list[Item]:
         state, why = _last_state(rest)
         if bullet["tick"] in ("x", "X") and state in (NEW, PLANNED):
             state = DONE
-        items.append(Item(path, number, _unescape(text), state, _unescape(why), start + 1, start + 1 + len(rest)))
+        items.append(Item(path, number, unescaped(text), state, unescaped(why), start + 1, start + 1 + len(rest)))
     return items
 
 
@@ -114,7 +114,7 @@ def with_item(snapshot: Snapshot, path: str, text: str) -> tuple[int, bytes]:
     separator = "\n\n"
     if items and items[-1].end == old_text.count("\n") + 1:  # The file ends with the list.
         separator = "\n"
-    content = saved_as_before(snapshot, path, f"{old_text}{separator}{number}. {_escape(text)}\n")
+    content = saved_as_before(snapshot, path, f"{old_text}{separator}{number}. {escaped(text)}\n")
     if len(read_items(Snapshot().with_changes({path: content}), path)) != len(items) + 1:
         raise IdyllError("A new item wouldn't be seen. Close the code block or comment that is open at the end.", path)
     return number, content
@@ -127,7 +127,7 @@ def with_state(snapshot: Snapshot, item: Item, state: str, day: date, by: str, w
     name = one_line(by).replace(":", "")
     state_line = f"{indent}- {state} {day} by {name}"
     if why.strip():
-        state_line += f": {_escape(why)}"
+        state_line += f": {escaped(why)}"
     lines = text.split("\n")
     lines.insert(item.end, state_line)
     return saved_as_before(snapshot, item.path, "\n".join(lines).rstrip("\n") + "\n")
@@ -140,9 +140,9 @@ def _indent_under(first_line: str) -> str:
     return "  "
 
 
-def _escape(text: str) -> str:
+def escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", visible(text))
 
 
-def _unescape(markdown: str) -> str:
+def unescaped(markdown: str) -> str:
     return one_line(_ESCAPED_MARKUP.sub(r"\1", markdown))

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bot.core import paths
 from bot.core.doc import Command, Doc, Items, Line, Mark, Strong, titled
 from bot.core.errors import IdyllError
 from bot.core.result import Report, Verdict
-from bot.core.text import listing, one_line, plural
+from bot.core.text import closing_quote, listing, one_line, plural
 from bot.threads.inbox import DECLINED, DEFERRED, DONE, NEW, PLANNED, Item
 from bot.threads.overview import Overview
+from bot.threads.plans import PlanStep
 from bot.threads.routing import Delivery
 
 MAX_LINES = 30
@@ -31,7 +33,8 @@ def triaged(item: Item, state: str) -> Line:
         DECLINED: "",
         DONE: "",
     }
-    return f"Item {item.number} is {state}: “{one_line(item.unsigned_text, 120)}” {consequences[state]}".strip()
+    words = closing_quote(one_line(item.unsigned_text, 120))
+    return f"Item {item.number} is {state}: {words} {consequences[state]}".strip()
 
 
 def inbox(items: Sequence[Item]) -> Doc:
@@ -44,6 +47,17 @@ def inbox(items: Sequence[Item]) -> Doc:
     if untriaged:
         advice = ("Decide with ", Command(f"triage {untriaged[0].number} plan"), ", `defer` or `decline`.")
     return [*titled("Inbox", first_lines(lines)), advice]
+
+
+def plan(steps: Sequence[PlanStep]) -> Doc:
+    return titled("Plan", first_lines([one_line(step.text, 300) for step in steps]))
+
+
+def steps_data(steps: Sequence[PlanStep]) -> list[dict[str, Any]]:
+    return [
+        {"text": step.text, "line": step.line, "criterion": step.criterion or None, "worker": step.worker or None}
+        for step in steps
+    ]
 
 
 def items_data(items: Sequence[Item]) -> list[dict[str, Any]]:
@@ -62,11 +76,12 @@ def findings_data(findings: Sequence[IdyllError]) -> list[dict[str, Any]]:
 
 def conclusion(report: Report, overview: Overview, findings: Sequence[IdyllError]) -> Doc:
     """Say whether the idyll is done and, if it isn't, which of the three conditions fail."""
-    if report.satisfied and not overview.has_open_work and not findings:
+    if report.satisfied and overview.is_settled(report) and not findings:
         return [(Strong("Done."), " Every criterion holds, nothing is planned or untriaged, and the audit is clean.")]
     return [
         (Strong("Not done."), " If it ends here, it has stopped early."),
-        Items([_criteria_condition(report), _open_work_condition(overview), _audit_condition(findings)]),
+        Items([_criteria_condition(report), _open_work_condition(overview, report), _audit_condition(findings)]),
+        *plan(overview.open_steps(report)),
         *inbox(overview.open_items),
         *titled("Audit", first_lines([str(error) for error in findings])),
     ]
@@ -79,8 +94,10 @@ def _criteria_condition(report: Report) -> Line:
     return _unmet(f"Criteria: {listing(gaps) or 'there are none'}.")
 
 
-def _open_work_condition(overview: Overview) -> Line:
+def _open_work_condition(overview: Overview, report: Report) -> Line:
     open_work = [f"item {item.number} is {item.state}" for item in overview.open_items]
+    if steps := overview.open_steps(report):
+        open_work.insert(0, f"{paths.PLANS} has {plural(len(steps), 'open step')}")
     open_work += [f"`{wait.action}` waits for a review" for wait in overview.waiting.values()]
     if open_work:
         return _unmet(f"Unsettled: {listing(open_work)}.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.core import paths
+from bot.core import paths, undoing
 from bot.core.effects import EnsureIssue
 from bot.core.errors import IdyllError
 from bot.core.github import User
@@ -138,7 +138,7 @@ def _recorded_basis(issues: BotIssues, key: str) -> str:
 
 
 def _stage_changes(reactor: Reactor, entry: Entry, issue: int) -> Iterator[Event]:
-    """Yield each change of stage since the entry had a thread, oldest first, however the change was made."""
+    """Yield each change of stage since the entry had a thread, oldest first, however it was made, `undo` aside."""
     stage = ""
     for revision in reversed(reactor.history(entry.path)):
         try:
@@ -147,5 +147,7 @@ def _stage_changes(reactor: Reactor, entry: Entry, issue: int) -> Iterator[Event
             continue
         if past_entry.threaded and past_entry.stage not in ("", stage):
             stage = past_entry.stage
+            if revision.message.startswith(undoing.SUBJECT):
+                continue
             name = f"{entry.path} {stage} {revision.sha}"
             yield Event(STAGE, name, issue, User(revision.author.name), revision.when, stage)

@@ -7,7 +7,7 @@ from typing import Any
 from bot.core.doc import Code, Command, Doc, Heading, Line, Pre, Ref, Span, Strong, Table, titled
 from bot.core.result import Citation
 from bot.core.text import listing, one_line
-from bot.records.names import key
+from bot.records.names import READ_FROM, key
 from bot.threads.entries import Entry
 from bot.threads.types import STAGE, EntryType
 from bot.threads.wait_messages import how_to_resume
@@ -17,7 +17,7 @@ MAX_ENTRIES_PER_STAGE = 12
 
 
 def pairs(values: Mapping[str, str]) -> str:
-    return ", ".join(f"{name}={one_line(value, 80)}" for name, value in values.items())
+    return ", ".join(f"{name}={one_line(value, 80)}" for name, value in values.items() if name != READ_FROM)
 
 
 def opened(entry: Entry, new: bool, values: Mapping[str, str], number: int | None, later: bool) -> Line:
@@ -25,11 +25,18 @@ def opened(entry: Entry, new: bool, values: Mapping[str, str], number: int | Non
     opening = f"`{entry.name}` is at "
     if new:
         opening = f"Started `{entry.name}` at "
-    other_values = {name: value for name, value in values.items() if name != STAGE}
-    ending = "."
-    if other_values:
-        ending = f", with `{pairs(other_values)}`."
-    return opening, Strong(entry.stage), ending, *_where_the_thread_is(entry, number, later)
+    return opening, *_stage_and_values(entry, values), *_where_the_thread_is(entry, number, later)
+
+
+def started(entry: Entry, values: Mapping[str, str]) -> Line:
+    """Answer a `set` that made the entry."""
+    return f"Started `{entry.name}` at ", *_stage_and_values(entry, values)
+
+
+def _stage_and_values(entry: Entry, values: Mapping[str, str]) -> list[Span]:
+    if others := pairs({name: value for name, value in values.items() if name != STAGE}):
+        return [Strong(entry.stage), f", with `{others}`."]
+    return [Strong(entry.stage), "."]
 
 
 def _where_the_thread_is(entry: Entry, number: int | None, later: bool) -> list[Span]:
@@ -42,10 +49,50 @@ def _where_the_thread_is(entry: Entry, number: int | None, later: bool) -> list[
     return []
 
 
-def changed(entry: Entry, values: Mapping[str, str], differs: bool) -> Line:
-    if differs:
-        return f"Set `{pairs(values)}` in `{entry.name}`."
-    return f"`{entry.name}` already has `{pairs(values)}`."
+def changed(before: Entry, values: Mapping[str, str], differs: bool, noted: bool) -> Line:
+    """Answer a `set` on an entry that was there, and name the values that it replaced."""
+    if not pairs(values):
+        return f"The note is in `{before.name}`."
+    if not differs:
+        return f"`{before.name}` already has `{pairs(values)}`."
+    sentences = [_set_and_cleared(before.name, values)]
+    old = {name: before.values.get(key(name), "") for name in values if name != STAGE}
+    if replaced := pairs({name: value for name, value in old.items() if value not in ("", values[name])}):
+        sentences.append(f"It had `{replaced}`.")
+    if noted:
+        sentences.append("The note is kept there.")
+    return " ".join(sentences)
+
+
+def _set_and_cleared(name: str, values: Mapping[str, str]) -> str:
+    given = pairs({field: value for field, value in values.items() if value})
+    cleared = listing([f"`{field}`" for field, value in values.items() if not value])
+    if given and cleared:
+        return f"Set `{given}` in `{name}`, and cleared {cleared}."
+    if given:
+        return f"Set `{given}` in `{name}`."
+    return f"Cleared {cleared} in `{name}`."
+
+
+def described(entry_type: EntryType) -> str:
+    """Say what a type's entries have, in plain words."""
+    sentences = [f"Its stages are {listing(entry_type.stages)}."]
+    if entry_type.final:
+        sentences.append(f"An entry is finished at {listing(entry_type.final, 'or')}.")
+    if entry_type.fields:
+        sentences.append(f"Each can have {listing([f'`{name}`' for name in entry_type.fields])}.")
+    return " ".join(sentences)
+
+
+def declared(entry_type: EntryType, is_new: bool, differs: bool) -> Doc:
+    """Answer an `add` that names a register."""
+    opening = f"The register `{entry_type.name}` has all that already."
+    if is_new:
+        opening = f"Started the register `{entry_type.name}`."
+    elif differs:
+        opening = f"Added to the register `{entry_type.name}`."
+    example = Command(f"set {entry_type.name}/NAME stage={_as_one_word(entry_type.stages[0])}")
+    return [f"{opening} {described(entry_type)}", (Strong("Next:"), " Make an entry with ", example, ".")]
 
 
 def entry_data(entry: Entry) -> dict[str, Any]:
@@ -79,10 +126,13 @@ def thread_body(entry: Entry, waits: Sequence[Wait] = ()) -> Doc:
 
 
 def _stages_line(entry: Entry) -> Line:
-    """Return all stages in order, with the entry's own in bold."""
+    """Return all stages in order, with the entry's own in bold. Final stages in a row are alternatives."""
+    stages = entry.type.stages
     spans: list[Span] = []
-    for stage in entry.type.stages:
-        if spans:
+    for index, stage in enumerate(stages):
+        if index and {stages[index - 1], stage} <= set(entry.type.final):
+            spans.append(" or ")
+        elif index:
             spans.append(" → ")
         if stage == entry.stage:
             spans.append(Strong(stage))
@@ -94,9 +144,13 @@ def _stages_line(entry: Entry) -> Line:
 def _next_stage_command(entry: Entry) -> Command:
     stages = entry.type.stages
     next_stage = stages[(stages.index(entry.stage) + 1) % len(stages)]
-    if " " in next_stage:
-        return Command(f'set stage="{next_stage}"')
-    return Command(f"set stage={next_stage}")
+    return Command(f"set stage={_as_one_word(next_stage)}")
+
+
+def _as_one_word(value: str) -> str:
+    if " " in value:
+        return f'"{value}"'
+    return value
 
 
 def _event_name(event: str, stage: str) -> str:

@@ -7,13 +7,15 @@ from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean, nearest
 from bot.core.markdown import Page
 from bot.core.snapshot import Snapshot
+from bot.core.source_files import is_source
 
 _NOT_NOTES = ("readme.md", "template.md", "_template.md")
 
 
 def notes_in(snapshot: Snapshot, folder: str) -> list[str]:
-    """Return the Markdown files below a folder, without hidden ones and those that only describe the folder."""
-    return [path for path in snapshot.under(folder) if _is_note(path, folder)]
+    """Return the Markdown files below a folder, without sources, hidden ones and those that only describe it."""
+    notes = [path for path in snapshot.under(folder) if _is_note(path, folder)]
+    return [path for path in notes if not is_source(path, snapshot.files[path])]
 
 
 def _is_note(path: str, folder: str) -> bool:

@@ -1,18 +1,24 @@
-"""Read all of an idyll's actions, types, entries, waits and items at once."""
+"""Read all of an idyll's actions, types, entries, waits, items and planned steps at once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypeVar
 
 from bot.core import paths
 from bot.core.errors import IdyllError
+from bot.core.result import Report
 from bot.core.snapshot import Snapshot
 from bot.threads.actions import Action, read_actions
 from bot.threads.cycles import action_cycle, reaction_cycle
 from bot.threads.entries import Entry, read_entries
 from bot.threads.inbox import DECLINED, DONE, NEW, PLANNED, Item, read_items
+from bot.threads.plans import PlanStep, read_steps
 from bot.threads.types import EntryType, read_types
 from bot.threads.waits import Wait, read_waits
+from bot.verify.question import is_finished
+
+Listed = TypeVar("Listed", Item, PlanStep)
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,7 @@ class Overview:
     waits: Mapping[str, Wait]
     inbox: Sequence[Item]
     ideas: Sequence[Item]
+    steps: Sequence[PlanStep]
     errors: Sequence[IdyllError]
 
     @property
@@ -45,10 +52,22 @@ class Overview:
     def open_items(self) -> list[Item]:
         return [*self.untriaged, *self.planned]
 
+    def open_steps(self, report: Report) -> list[PlanStep]:
+        """Return the steps that aren't ticked, but for those whose criterion now holds. A repeated one counts once."""
+        finished = {criterion.id.casefold() for criterion, result in report if is_finished(criterion, result)}
+        steps: dict[str, PlanStep] = {}
+        for step in self.steps:
+            if not step.done and step.criterion.casefold() not in finished:
+                steps.setdefault(step.id, step)
+        return list(steps.values())
+
     @property
     def has_open_work(self) -> bool:
-        """Whether anything is untriaged or planned. The rest of an action that waits is planned too."""
+        """Whether an item is untriaged or planned. The rest of an action that waits is planned too."""
         return bool(self.open_items or self.waiting)
+
+    def is_settled(self, report: Report) -> bool:
+        return not (self.has_open_work or self.open_steps(report))
 
     @property
     def open_ideas(self) -> list[Item]:
@@ -73,11 +92,14 @@ def read_overview(snapshot: Snapshot, folder: str) -> Overview:
         entries += entries_of_type
         errors += entry_errors
 
-    def items_in(name: str) -> list[Item]:
+    def listed(read: Callable[[Snapshot, str], list[Listed]], name: str) -> list[Listed]:
         try:
-            return read_items(snapshot, paths.resolve(folder, name))
+            return read(snapshot, paths.resolve(folder, name))
         except IdyllError as error:
             errors.append(error)
             return []
 
-    return Overview(folder, actions, types, entries, waits, items_in(paths.INBOX), items_in(paths.IDEAS), errors)
+    inbox = listed(read_items, paths.INBOX)
+    ideas = listed(read_items, paths.IDEAS)
+    steps = listed(read_steps, paths.PLANS)
+    return Overview(folder, actions, types, entries, waits, inbox, ideas, steps, errors)

@@ -20,6 +20,7 @@ from bot.sync.replay import command_trailer
 from bot.threads import messages
 from bot.threads.entries import Entry, read_entry, thread_key
 from bot.threads.overview import Overview, read_overview
+from bot.threads.thanks import is_acknowledgement
 from bot.threads.types import COMMENT, EntryType, read_type
 
 
@@ -85,10 +86,12 @@ class Reactor:
         return self._log(self.context.branches.base, path)
 
     def react_to_comments(self) -> None:
-        """React to each new comment that a person wrote in a thread, unless it holds a command."""
+        """React to each new comment that a person wrote in a thread, unless it is a command or bare thanks."""
         threads = self.open_threads
         for comment in self.context.comments:
             if marker_of(comment.body) or comment.author.bot or commands_in(comment.body):
+                continue
+            if is_acknowledgement(comment.body):
                 continue
             if comment.number in threads and comment.created >= self.context.cursor.since:
                 event = Event(COMMENT, str(comment.id), comment.number, comment.author, comment.created)

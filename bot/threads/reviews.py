@@ -18,7 +18,10 @@ from bot.threads.types import FAILED_CHECK, REVIEW
 from bot.threads.waits import Wait, read_waits
 
 CHECKS_TAKE = timedelta(hours=2)
-"""How long a pull request's checks are watched after it last changed. A check that ends doesn't count as a change."""
+"""How long a pull request's checks are watched after it last changed. A check that ends doesn't count as a change.
+
+Nor does it wake a round, so the next round copies it.
+"""
 FOLLOWED = "followed"
 """The ledger's table of when each pull request had last changed, the last time that its reviews were read."""
 FAILED_CONCLUSIONS = ("failure", "timed_out")

@@ -94,6 +94,17 @@ def route(message: str, snapshot: Snapshot, folder: str, day: date, worker: str)
     return deliveries
 
 
+def finding_lines(message: str) -> list[str]:
+    """Return each finding of a message as one line, which `route` reads the same."""
+    lines = []
+    for finding in _read_findings(message):
+        label = "Finding"
+        if finding.written_path:
+            label += f" for {finding.written_path}"
+        lines.append(f"{label}: {one_line(finding.text, MAX_TEXT)}")
+    return lines
+
+
 def _read_findings(message: str) -> list[_Finding]:
     """Return a message's findings. Each runs to the end of its paragraph, or to the next finding or list item."""
     findings = []

@@ -10,26 +10,30 @@ from bot.core.text import day_name, listing
 from bot.threads import inbox_messages, messages
 from bot.threads.overview import Overview
 from bot.threads.wait_messages import how_to_resume
-from bot.threads.waits import Wait
 
 
 def sections(overview: Overview, report: Report, numbers: Mapping[str, int]) -> Doc:
     """Return the sections to add to a status. `numbers` holds the threads' numbers, by the entry's name."""
     doc: list[Block] = []
-    if report.satisfied and overview.has_open_work:
-        doc.append((Strong("Not done yet:"), " the criteria hold, but what is listed below isn't settled."))
+    if report.satisfied and not overview.is_settled(report):
+        doc.append((Strong("Not done yet:"), " the criteria hold, but some of what is listed here isn't settled."))
     doc += titled("Files to mend", inbox_messages.first_lines([str(error) for error in overview.errors]))
     for entry_type in overview.types.values():
         entries = [entry for entry in overview.entries if entry.type is entry_type]
         doc += messages.by_stage(entry_type, entries, numbers, report.today)
-    doc += titled("Waiting for your review", [_wait_line(wait, report.today) for wait in overview.waiting.values()])
+    doc += inbox_messages.plan(overview.open_steps(report))
     doc += inbox_messages.inbox(overview.open_items)
     doc.append(_actions_line(overview))
     return doc
 
 
-def _wait_line(wait: Wait, today: date) -> Line:
-    return f"`{wait.action}`, since {day_name(wait.since.date(), today)}. ", *how_to_resume(wait)
+def wait_lines(overview: Overview, today: date) -> list[Line]:
+    """Return a line for each action that waits for a review. A status shows them with all else that waits."""
+    lines: list[Line] = []
+    for wait in overview.waiting.values():
+        since = day_name(wait.since.date(), today)
+        lines.append((f"`{wait.action}` has waited for your review since {since}. ", *how_to_resume(wait)))
+    return lines
 
 
 def _actions_line(overview: Overview) -> Line:
@@ -52,5 +56,6 @@ def sections_data(overview: Overview, report: Report) -> dict[str, Any]:
         "entries": entries,
         "waiting": waiting,
         "inbox": inbox_messages.items_data(overview.open_items),
+        "steps": inbox_messages.steps_data(overview.open_steps(report)),
         "errors": inbox_messages.findings_data(overview.errors),
     }

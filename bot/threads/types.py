@@ -9,9 +9,9 @@ from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
 from bot.core.markdown import Page, read_page
 from bot.core.snapshot import Snapshot
-from bot.core.text import listing
+from bot.core.text import listing, slug
 from bot.goal.values import days_in
-from bot.records.names import key
+from bot.records.names import READ_FROM, key
 from bot.threads.actions import WAIT, read_action_step
 from bot.threads.fields import FieldKind, read_kinds
 from bot.threads.notes import names_in, settings_of
@@ -25,6 +25,8 @@ _EVENT = re.compile(rf"(?i)({COMMENT}|{REVIEW}|{FAILED_CHECK})(?: in (.+))?|({ST
 """An event with an optional stage: `comment` or `review in draft` (groups 1 and 2), or `stage done` (3 and 4)."""
 SETTINGS = ("stages", "fields", "reactions", "final", "stuck", "limit")
 MAX_LIMIT = 100
+OWN_FIELDS = (STAGE, "since", READ_FROM)
+"""What any entry may have, without its type declaring it."""
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,13 @@ class EntryType:
         for name, kind in kinds.items():
             if name and key(name) == key(typed):
                 return name, kind
-        if not self.fields:
+        if not self.fields or typed == READ_FROM:
             return typed, FieldKind("text")
         names = listing([f"`{name}`" for name in kinds], most=12)
-        fix = did_you_mean(typed, kinds) or f" There are {names}. Add others under `fields:`."
+        fix = (
+            did_you_mean(typed, kinds)
+            or f" There are {names}. To add it: `idyll add {self.name} --field {slug(typed)}`"
+        )
         raise IdyllError(f"There is no field `{typed}`.{fix}", self.path)
 
 
@@ -97,7 +102,7 @@ def find_type(snapshot: Snapshot, folder: str, typed: str) -> EntryType:
     for name, error in errors.items():
         if key(name) == key(typed):
             raise error
-    fix = f" Declare it with `stages: [first, last]` as the frontmatter of `{paths.REGISTERS}/{typed}/README.md`."
+    fix = f' To start it: `idyll add {slug(typed)} --stages "first, next, last"`'
     raise IdyllError(f"There is no type `{typed}`.{did_you_mean(typed, types) or fix}")
 
 

@@ -5,8 +5,11 @@ from bot.core.text import listing
 from bot.threads.waits import Wait
 
 
-def waits(wait: Wait) -> Line:
-    return Strong("Waiting for your review."), f" Then: {_steps_left(wait)}. ", *how_to_resume(wait)
+def waits(wait: Wait, replaces: bool) -> Line:
+    then = f" Then: {_steps_left(wait)}. "
+    if replaces:
+        then += "This takes the place of its earlier wait. "
+    return Strong("Waiting for your review."), then, *how_to_resume(wait)
 
 
 def how_to_resume(wait: Wait) -> tuple[Span, ...]:

@@ -7,8 +7,10 @@ from bot.llm.messages import ModelError
 from bot.steward import consult_messages
 from bot.steward.consult import consult
 from bot.threads.entries import find_entry
+from bot.threads.history import thread_excerpt
 from bot.verbs.shared.entry import current_entry
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
+from bot.work.conversation import writers_posts
 
 LONGEST_QUESTION = 4000
 
@@ -30,9 +32,22 @@ def command(session: Session, question: tuple[str, ...]) -> Reply:
     if name := current_entry(session):
         entry_path = find_entry(scope.snapshot, scope.idyll.folder, name).path
     try:
-        answer = consult(text, entry_path, scope, session.verifier.judge.model_client)
+        answer = consult(text, entry_path, scope, session.verifier.judge.model_client, _live_texts(session, text))
     except ModelError as error:
         raise IdyllError(f"There is no answer. {error}") from error
     return Reply(
-        consult_messages.answered(answer), consult_messages.answer_data(answer), exit_code=int(not answer.citations)
+        consult_messages.answered(answer), consult_messages.answer_data(answer), exit_code=int(not answer.text)
     )
+
+
+def _live_texts(session: Session, question: str) -> dict[str, str]:
+    """Return the verdicts as they are now, and what writers have said where the question was asked."""
+    verdicts = [
+        f"{criterion.title} (`{criterion.id}`) is {result.verdict.words}. {result.explanation}"
+        for criterion, result in session.report
+    ]
+    texts = {"the verdicts": "\n".join(verdicts)}
+    if request := session.request:
+        posts = writers_posts(session.github.api, [request.comment.number], [], request.comment.created)
+        texts["the conversation"] = thread_excerpt(posts, question)
+    return texts

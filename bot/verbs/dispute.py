@@ -41,7 +41,7 @@ def command(session: Session, id: str, verdict: str, why: tuple[str, ...]) -> Re
 
     evidence = gather(criterion, scope)
     copies: Mapping[str, str] = {}
-    if evidence.size <= MOST_COPIED_BYTES:
+    if evidence.text_size <= MOST_COPIED_BYTES:
         copies = evidence.readable()
     path = session.new_record(paths.CORRECTIONS, criterion.id)
     changes = {path: correction_text(criterion, evidence, copies, right_verdict, scope.today, session.who(), reason)}

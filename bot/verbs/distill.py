@@ -1,24 +1,20 @@
 """`distill` proposes rules from results that keep coming back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import click
 
-from bot.core import paths
 from bot.core.doc import Block, Doc, Items, Table
-from bot.core.effects import Proposal
-from bot.core.github import Pull
-from bot.core.rules import WrittenRule
 from bot.core.scope import Scope
-from bot.core.text import digest, one_line, plural
-from bot.steward.distill import MIN_OBSERVATIONS, Observation, Rule, distill, observations
+from bot.core.text import closing_quote, plural
+from bot.steward.distill import MIN_OBSERVATIONS, Rule, distill, observations
+from bot.steward.reviews import review_observations
+from bot.steward.rule_proposal import rule_proposal
 from bot.steward.rule_trial import Score, Trial, try_rule
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.verify.judge.corrections import guiding, read_corrections
-
-MOST_PULLS = 20
 
 
 @dataclass(frozen=True)
@@ -46,7 +42,10 @@ def command(session: Session) -> Reply:
     model_client = session.verifier.judge.model_client
     empty_report = session.verifier.verify(session.idyll, session.snapshot, [])  # only the attempts are needed
     attempts = session.progress_in(empty_report).attempts
-    seen = observations(scope, attempts, _reviews(session))
+    reviews = []
+    if session.request:
+        reviews = list(review_observations(session.github, session.idyll))
+    seen = observations(scope, attempts, reviews)
     rules = distill(seen, scope, model_client)
     if not rules:
         why = _why_no_rule(len(seen), model_client.available)
@@ -56,13 +55,14 @@ def command(session: Session) -> Reply:
     passed = [draft for draft in drafts if not draft.objection]
     withheld = [draft for draft in drafts if draft.objection]
     data = {
-        "rules": [_rule_data(draft) | {"branch": _proposal(draft, scope).branch} for draft in passed],
+        "rules": [_rule_data(draft) | {"branch": rule_proposal(draft.rule, scope).branch} for draft in passed],
         "withheld": [_rule_data(draft) | {"why": draft.objection} for draft in withheld],
     }
     exit_code = 0
     if model_client.available and any(draft.trial and draft.trial.failure for draft in withheld):
         exit_code = 2
-    return Reply(_doc(passed, withheld), data, [_proposal(draft, scope) for draft in passed], exit_code)
+    proposals = [rule_proposal(draft.rule, scope, _results_table(draft)) for draft in passed]
+    return Reply(_doc(passed, withheld), data, proposals, exit_code)
 
 
 def _tried(rule: Rule, session: Session) -> Draft:
@@ -79,7 +79,7 @@ def _doc(passed: Sequence[Draft], withheld: Sequence[Draft]) -> Doc:
         if draft.trial:
             doc += [f"The judge does no worse with the rule “{draft.rule.words}”", *_results_table(draft)]
     for draft in withheld:
-        doc += [f"Not proposed: “{draft.rule.words}” {draft.objection}", *_results_table(draft)]
+        doc += [f"Not proposed: {closing_quote(draft.rule.words)} {draft.objection}", *_results_table(draft)]
     return doc
 
 
@@ -93,25 +93,6 @@ def _results_table(draft: Draft) -> Doc:
 
 def _score_row(label: str, score: Score) -> list[str]:
     return [label, f"{score.agreed} of {score.answered}", str(score.false_satisfied)]
-
-
-def _proposal(draft: Draft, scope: Scope) -> Proposal:
-    rule = draft.rule
-    path = scope.idyll.path(f"{paths.RULES}/{rule.name}.md")
-    branch = paths.proposal_branch("rule", digest(path)[:8])
-    title = f"Rule: {one_line(rule.words, 90)}"
-    citations = Items([observation.citation for observation in rule.observations])
-    body: Doc = [rule.words, *_results_table(draft), "Seen in:", citations, _what_a_merge_does(rule.written)]
-    return Proposal(branch, title, {path: rule.text(scope)}, body, rule.name)
-
-
-def _what_a_merge_does(rule: WrittenRule) -> str:
-    lead = "Once this is merged, it goes into every brief"
-    if not rule.for_judge:
-        return f"{lead}."
-    if rule.criterion:
-        return f"{lead}, and `{rule.criterion}` is judged again by it."
-    return f"{lead}, and every prose criterion is judged again by it."
 
 
 def _rule_data(draft: Draft) -> dict[str, Any]:
@@ -142,27 +123,3 @@ def _why_no_rule(count: int, with_model: bool) -> str:
     if not with_model:
         why += " Without ANTHROPIC_API_KEY, only results in nearly the same words are matched."
     return why
-
-
-def _reviews(session: Session) -> Iterator[Observation]:
-    """Yield what people with write permission asked of the latest candidates. In a shell there are none."""
-    if not session.request:
-        return
-    github = session.github.api
-    for pull in _latest_candidates(session):
-        for number, review in enumerate(github.reviews(pull.number), 1):
-            if review.state == "APPROVED" or not review.body or review.author.bot:
-                continue
-            if github.can_write(review.author):
-                yield Observation("review", review.body, f"PR {pull.number}, review {number}")
-
-
-def _latest_candidates(session: Session) -> list[Pull]:
-    """Return the newest pull requests, open or closed, that aim at a criterion that isn't hidden."""
-    visible_ids = {criterion.id for criterion in session.idyll.criteria if not criterion.hidden}
-    candidates = []
-    for pull in [*session.github.pulls, *session.github.api.closed_pulls()]:
-        if any(aim.id in visible_ids for aim in session.github.aims(pull, session.idyll)):
-            candidates.append(pull)
-    candidates.sort(key=lambda pull: pull.number)
-    return candidates[-MOST_PULLS:]

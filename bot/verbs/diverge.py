@@ -5,7 +5,7 @@ import click
 from bot.core.errors import IdyllError
 from bot.core.text import listing
 from bot.progress.attempts import Grade
-from bot.steward.approaches import STANCES, approaches
+from bot.steward.approaches import approaches
 from bot.verbs.shared.assign import (
     at_last_commit,
     choose_task_and_worker,
@@ -17,6 +17,8 @@ from bot.verbs.shared.assign import (
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.work.brief_text import worker_text
 from bot.work.job import Job
+from bot.work.stances import STANCES, with_approach
+from bot.work.worker_copy import brief_for_worker, copy_for
 
 
 @click.command(cls=Verb, starts_from_head=True)
@@ -33,13 +35,15 @@ def command(session: Session, count: int, task_id: str | None, worker_name: str 
 
     failures = [attempt.what for attempt in task.brief.attempts if attempt.outcome is not Grade.WORKED]
     model_client = session.verifier.judge.model_client
-    chosen = approaches(count, worker_text(task.brief, worker), failures, model_client, session.idyll.settings)
+    # The approaches reach the worker, so they are drawn only from what it may see.
+    shown = brief_for_worker(task.brief, session.scope, copy_for(worker, session.scope, session.verifier.library))
+    chosen = approaches(count, worker_text(shown, worker), failures, model_client, session.idyll.settings)
 
     batch = job_key(session)
     jobs = []
     for number, approach in enumerate(chosen, 1):
         others = listing([f"“{other.title}”" for other in chosen if other is not approach], most=len(chosen))
         warning = f"Others are trying {others}. Keep clear of those, and of what was tried and did not work."
-        brief = task.brief.with_part(f"Your approach: {approach.title}", f"{approach.text}\n{warning}")
+        brief = with_approach(task.brief, approach, warning)
         jobs.append(Job(job_key(session, number), worker, brief, title=approach.title, batch=batch, number=number))
     return start_jobs(session, jobs)

@@ -6,6 +6,7 @@ from bot.threads import inbox_messages
 from bot.threads.overview import read_overview
 from bot.verbs.shared.audit_checks import find_problems
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
+from bot.verbs.shared.subject import planned
 
 
 @click.command(cls=Verb)
@@ -15,11 +16,11 @@ def command(session: Session) -> Reply:
 
     Exits 0 if so, and 1 if stopping now would be stopping early.
     """
-    overview = read_overview(session.snapshot, session.idyll.folder)
+    overview = read_overview(planned(session), session.idyll.folder)
     report = session.progress.checked
     problems = find_problems(session, overview)
 
-    conditions = {"criteria": report.satisfied, "settled": not overview.has_open_work, "audit": not problems}
+    conditions = {"criteria": report.satisfied, "settled": overview.is_settled(report), "audit": not problems}
     done = all(conditions.values())
     state = "stopped early"
     if done:
@@ -29,6 +30,7 @@ def command(session: Session) -> Reply:
         "state": state,
         "conditions": conditions,
         "items": inbox_messages.items_data(overview.open_items),
+        "steps": inbox_messages.steps_data(overview.open_steps(report)),
         "findings": inbox_messages.findings_data(problems),
     }
     return Reply(inbox_messages.conclusion(report, overview, problems), data, exit_code=int(not done))

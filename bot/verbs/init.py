@@ -87,8 +87,9 @@ def command(
         uses = ""  # the workflows that are there go on using what they name
     if uses == LOCAL_ACTION or any(f"uses: {LOCAL_ACTION}" in session.snapshot.text(name) for name in workflow_files):
         new |= _action_files(install, root)
+    has_workflows = bool(session.snapshot.under(paths.resolve(root, WORKFLOWS)))
     return Reply(
-        init_doc(goal_path, list(new), kept, uses, branch, agent_recipe.settings),
+        init_doc(goal_path, list(new), kept, uses, branch, agent_recipe.settings, has_workflows),
         {"path": folder, "written": list(new), "kept": kept, "action": uses or None},
         [Write(new)],
     )

@@ -16,9 +16,11 @@ from bot.core.text import day_name, slug
 from bot.core.words import NEW_PARAGRAPH, split_fields, split_off_text_below
 from bot.progress.comparison import Comparison
 from bot.render.report import result_data, warnings
-from bot.verbs.shared.measures import compare_measures, moved_list, only_moved
+from bot.verbs.shared.measures import compare_measures, moved_list, new_warnings, only_moved
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
 from bot.verbs.shared.units import is_unit
+from bot.verify.measure.formula import likely_fields
+from bot.verify.measure.logged import questions
 
 
 @click.command(cls=Verb, takes_text_below=True, sees_inbox=True, context_settings=FREE_TEXT)
@@ -33,6 +35,9 @@ def command(session: Session, words: tuple[str, ...], on: str | None) -> Reply:
         day = read_day(on, today)
     on_the_line, below = split_off_text_below(words)
     fields, note = _read_fields_and_note(on_the_line, session.given)
+    if not on and fields and note.casefold() == "yesterday":
+        day = read_day(note, today)
+        note = ""
     if day > today:
         raise IdyllError(f"{day_name(day)} hasn't come yet. A record is of what happened.")
 
@@ -40,8 +45,9 @@ def command(session: Session, words: tuple[str, ...], on: str | None) -> Reply:
     changes = {path: _record_text({"date": day.isoformat(), **fields}, note, below)}
     comparisons = compare_measures(session, changes)
     moved = [result_data(comparison.criterion, comparison.after) for comparison in only_moved(comparisons)]
+    asked = list(questions(fields, day, session.scope, session.verifier.library))
     return Reply(
-        _logged_doc(fields, note, day_name(day, today), comparisons),
+        _logged_doc(fields, note, day_name(day, today), comparisons, asked),
         {"path": path, "moved": moved},
         [Commit(f"Log {_as_pairs(fields) or 'a note'}", changes)],
     )
@@ -76,7 +82,9 @@ def _read_fields_and_note(words: Sequence[str], given: frozenset[str]) -> tuple[
     return fields, " ".join(note)
 
 
-def _logged_doc(fields: Mapping[str, str], note: str, day: str, comparisons: Sequence[Comparison]) -> Doc:
+def _logged_doc(
+    fields: Mapping[str, str], note: str, day: str, comparisons: Sequence[Comparison], asked: list[str]
+) -> Doc:
     moved = only_moved(comparisons)
     if fields:
         opening = f"Logged `{_as_pairs(fields)}` for {day}."
@@ -84,30 +92,27 @@ def _logged_doc(fields: Mapping[str, str], note: str, day: str, comparisons: Seq
         opening = f"Logged the note for {day}."
     if comparisons and not moved:
         opening += " No measured verdict moved."
-        if not fields and any(character.isdigit() for character in note):
-            opening += " To log a value, write it as `field=value`."
-    cautions = [*_misspelling_warnings(fields, comparisons), *_new_warnings(comparisons)]
+    has_number = not fields and any(character.isdigit() for character in note)
+    if has_number and any(map(_reads_a_field, comparisons)) and not any(map(_reads_a_field, moved)):
+        opening += " To log a value, write it as `field=value`."
+    cautions = [*asked, *_misspelling_warnings(fields, comparisons), *new_warnings(comparisons)]
     return [opening, moved_list(moved), *warnings(cautions)]
+
+
+def _reads_a_field(comparison: Comparison) -> bool:
+    procedure = comparison.criterion.procedure
+    return isinstance(procedure, Measure) and bool(procedure.field or procedure.where)
 
 
 def _misspelling_warnings(fields: Mapping[str, str], comparisons: Sequence[Comparison]) -> Iterator[str]:
     procedures = [comparison.criterion.procedure for comparison in comparisons]
-    measured_fields = {slug(procedure.field) for procedure in procedures if isinstance(procedure, Measure)}
+    measures = [procedure for procedure in procedures if isinstance(procedure, Measure)]
+    measured_fields = {slug(name) for measure in measures for name in likely_fields(measure.field)}
     for field in fields:
         if slug(field) in measured_fields:
             continue
         if match := nearest(slug(field), measured_fields, 0.75):
-            yield f"No criterion reads `{field}`. If you meant `{match}`, log it again."
-
-
-def _new_warnings(comparisons: Sequence[Comparison]) -> list[str]:
-    """Return each warning that the record caused, once."""
-    caused = []
-    for comparison in comparisons:
-        for warning in comparison.after.warnings:
-            if warning not in comparison.before.warnings and warning not in caused:
-                caused.append(warning)
-    return caused
+            yield f"No criterion reads `{field}`. If you meant `{match}`, run `idyll undo` and log it again."
 
 
 def _as_pairs(fields: Mapping[str, str]) -> str:

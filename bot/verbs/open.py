@@ -1,18 +1,13 @@
 """`open` gives an entry its thread."""
 
-from datetime import date
-
 import click
 
 from bot.core.effects import Commit, Effect, EnsureIssue
 from bot.core.saving import saved_as_before
-from bot.core.text import one_line
-from bot.goal.edit import spelling
 from bot.threads import messages
-from bot.threads.entries import locate_entry, read_entry, thread_key
+from bot.threads.entries import locate_entry, new_note, read_entry, thread_key
 from bot.threads.frontmatter import with_values
 from bot.threads.issues import UNSEEN
-from bot.threads.types import EntryType
 from bot.verbs.shared.entry import accepted_values, edit_entry, split_pairs
 from bot.verbs.shared.measures import moved_list
 from bot.verbs.shared.session import FREE_TEXT, Reply, Session, Verb, pass_session
@@ -30,7 +25,7 @@ def command(session: Session, typed: tuple[str, ...]) -> Reply:
 
     is_new = path not in snapshot
     if is_new:
-        snapshot = snapshot.with_changes({path: _new_note(entry_type, path, title, session.scope.today)})
+        snapshot = snapshot.with_changes({path: new_note(entry_type, path, title, session.scope.today)})
     before = read_entry(snapshot, entry_type, path)
     thread_field = {}
     if not before.threaded:
@@ -49,9 +44,3 @@ def command(session: Session, typed: tuple[str, ...]) -> Reply:
         effects.append(EnsureIssue(key, messages.thread_title(entry), messages.thread_body(entry), UNSEEN))
     opening = messages.opened(entry, is_new, values, issue, later=not session.request)
     return Reply([opening, moved_list(edit.moved)], edit.data, effects)
-
-
-def _new_note(entry_type: EntryType, path: str, title: str, today: date) -> str:
-    """Return the text of a note that has only a heading, and is in its type's first stage."""
-    heading = f"# {spelling.title(one_line(title, 200))}\n"
-    return with_values(heading, {"stage": entry_type.stages[0], "since": today.isoformat()}, path)

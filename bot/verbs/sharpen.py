@@ -2,17 +2,16 @@
 
 import click
 
-from bot.core import paths
-from bot.core.effects import Proposal
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Judged
 from bot.core.snapshot import Snapshot
-from bot.core.text import digest
 from bot.llm.client import NO_KEY
 from bot.llm.messages import ModelError
 from bot.render.records import summary_data
 from bot.steward import sharpen_messages
 from bot.steward.sharpen import Sharpening, records_of, sharpen
+from bot.steward.sharpen_proposal import proposal_of
+from bot.steward.starter import has_paragraph, lacks_criteria
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 from bot.verify.question import questions
 
@@ -21,7 +20,7 @@ from bot.verify.question import questions
 @click.argument("id", required=False)
 @pass_session
 def command(session: Session, id: str | None) -> Reply:
-    """Propose procedure lines for a prose criterion, or criteria for a goal that has none.
+    """Propose procedure lines for a prose criterion, or criteria, a deadline and registers for a goal that has none.
 
     Without ID: the first prose criterion that doesn't hold, else the first.
     """
@@ -33,23 +32,13 @@ def command(session: Session, id: str | None) -> Reply:
         sharpening = sharpen(criterion, _committed_goal(session), scope, session.verifier)
     except ModelError as error:
         raise IdyllError(f"Nothing is proposed. {error}") from error
-    edited = sharpening.edited
-    if not edited:
+    if not sharpening.edited:
         doc = sharpen_messages.nothing(criterion, sharpening, scope)
         return Reply(doc, sharpen_messages.data(sharpening, None), exit_code=1)
 
-    subject = "criteria"
-    if criterion:
-        subject = criterion.id
-    branch = paths.proposal_branch("sharpen", subject, session.idyll.folder)
-    title = sharpen_messages.title(criterion, scope)
-    body = sharpen_messages.pull_request(criterion, sharpening)
-    basis = digest(*(proposed.wording for proposed in edited.criteria))
-    return Reply(
-        sharpen_messages.proposed(criterion, sharpening),
-        sharpen_messages.data(sharpening, branch),
-        [Proposal(branch, title, {scope.idyll.path(): edited.data}, body, basis)],
-    )
+    proposal = proposal_of(criterion, sharpening, session.idyll)
+    data = sharpen_messages.data(sharpening, proposal.branch)
+    return Reply(sharpen_messages.proposed(criterion, sharpening), data, [proposal])
 
 
 def _without_model(session: Session, criterion: Criterion | None) -> Reply:
@@ -71,7 +60,9 @@ def _choose_criterion(session: Session, criterion_id: str | None) -> Criterion |
             raise IdyllError(message, idyll.path(), named.line)
         return named
 
-    if not idyll.criteria:
+    if lacks_criteria(idyll):
+        if idyll.criteria and not has_paragraph(idyll):
+            raise IdyllError("This is still the blank starter. Say in a paragraph what you want.", idyll.path())
         return None
     if not prose:
         raise IdyllError("There is nothing to sharpen: every criterion already says how it is checked.")

@@ -18,17 +18,30 @@ from bot.verbs.shared.session import Reply, Session, Verb, pass_session
 @click.option("--only", metavar="ID", multiple=True, help="Check just this criterion. May be repeated.")
 @click.option("--exclude", metavar="PATH", multiple=True, help="Leave out the idylls in this folder or glob.")
 @click.option("--no-judge", is_flag=True, help="Make no model call.")
+@click.option(
+    "--entry",
+    metavar="[SET/NAME]",
+    is_flag=False,
+    flag_value="",
+    help="Judge this entry by the prose criteria. In its thread it needn't be named.",
+)
 @pass_session
-def command(session: Session, path: str, only: tuple[str, ...], exclude: tuple[str, ...], no_judge: bool) -> Reply:
+def command(
+    session: Session, path: str, only: tuple[str, ...], exclude: tuple[str, ...], no_judge: bool, entry: str | None
+) -> Reply:
     """Check every criterion against its evidence.
 
     Exits 0 if all are satisfied, 1 if not, and 2 if an idyll can't be read.
     """
     snapshot = session.snapshot
     folder = _find_folder(session, path)
-    idylls = find_idylls(snapshot, folder, exclude) or [nearest_idyll(snapshot, folder)]
     verifier = replace(session.verifier, judging=not no_judge, runner=session.rerun or session.verifier.runner)
+    if entry is not None:
+        from bot.verbs.shared.piece import verify_piece  # `verify` starts faster without it
 
+        return verify_piece(replace(session, here=folder), verifier, entry, only)
+
+    idylls = find_idylls(snapshot, folder, exclude) or [nearest_idyll(snapshot, folder)]
     reports: list[Report | Broken]
     if only:
         reports = [verifier.verify(idyll, snapshot, ids) for idyll, ids in _named_criteria(idylls, only).items()]
@@ -52,7 +65,10 @@ def _find_folder(session: Session, path: str) -> str:
     if folder == "." or snapshot.under(folder):
         return folder
     if known := idyll_folders(snapshot):
-        raise IdyllError(f"There is no folder `{folder}`.{did_you_mean(folder, known)}")
+        advice = did_you_mean(folder, known)
+        if any(isinstance(idyll, Idyll) and idyll.get(path) for idyll in find_idylls(snapshot, ".", ())):
+            advice = f" To check that criterion, write `--only {path}`."
+        raise IdyllError(f"There is no folder `{folder}`.{advice}")
     return folder  # the caller will find that there is no idyll at all, which is the more useful error
 
 

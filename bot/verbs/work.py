@@ -10,6 +10,7 @@ from bot.verbs.shared.assign import (
     choose_task_and_worker,
     for_option,
     job_key,
+    revision_here,
     start_jobs,
     worker_option,
 )
@@ -33,6 +34,11 @@ def command(
     if entry:
         session = replace(session, entry=entry)
     session = at_last_commit(session)
-    task, worker = choose_task_and_worker(session, task_id, worker_name)
-    brief = task.brief.with_part("The owner adds", free_text(note))
-    return start_jobs(session, [Job(job_key(session), worker, brief)])
+    job = revision_here(session, task_id, worker_name)
+    if not job:
+        task, worker = choose_task_and_worker(session, task_id, worker_name)
+        job = Job(job_key(session), worker, task.brief)
+    title = "The owner adds"
+    if session.request and session.request.by_steward:
+        title = "The steward adds"
+    return start_jobs(session, [replace(job, brief=job.brief.with_part(title, free_text(note)))])

@@ -9,6 +9,7 @@ from bot.core.decisions import Decision, cite_field, read_decisions
 from bot.core.errors import IdyllError
 from bot.core.idyll import Ask, Criterion
 from bot.core.result import Reason, Result
+from bot.core.said import holds_words
 from bot.core.scope import Scope
 from bot.core.text import day_name, listing, one_line, plural
 from bot.verify.judge.evidence import Evidence
@@ -25,7 +26,7 @@ def asked_about(criterion: Criterion, scope: Scope) -> Evidence:
     for source in criterion.sources:
         pattern, heading = paths.split_section(source)
         for path in paths.select(scope.snapshot, idyll.folder, [pattern]):
-            if not any(paths.inside(path, place) for place in written_by_bot):
+            if not holds_words(path) and not any(paths.inside(path, place) for place in written_by_bot):
                 headings.setdefault(path, []).append(heading)
     return Evidence(scope.snapshot, parts_of(headings))
 

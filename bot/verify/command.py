@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Run, Target
+from bot.core.missing_tools import complaints
 from bot.core.process import SETUP_SECONDS, Fault, Order, Outcome, Runner
-from bot.core.quantity import parse_quantity, show_against_target
+from bot.core.quantity import Quantity, interpretations, parse_bound, parse_quantity
 from bot.core.reads import files_read, reads_warnings
 from bot.core.result import Citation, Reason, Result
 from bot.core.scope import Scope
 from bot.core.text import one_line, plural
+from bot.core.times import is_time_target, show_standing
 from bot.core.units import convert, dimension
 from bot.verify.output import clean_output, output_tail
 
@@ -23,6 +25,11 @@ _UNCAUGHT_ERROR = re.compile(r"(?:Traceback \(most recent call last\):\n(?: .*\n
 """How the output ends when an error ends Python or Node: with a traceback, or a line such as `Node.js v20.1.0`."""
 _PROGRAM_NOT_FOUND = re.compile(r"(?m)^\S*sh: (?:line )?(?:\d+: )?\S+: (?:command )?not found$")
 """A shell's complaint, such as `bash: line 1: rg: command not found`."""
+_SEARCH = re.compile(r"grep\b|\b(?:rg|ag|ack)\b")
+_PIPE = re.compile(r"(?<!\|)\|(?!\|)")
+_QUOTED = re.compile("'[^']*'")
+_FALLBACK = re.compile(r"\|\|(?! *(?:true\b|:|echo\b|printf\b|exit\b|test\b|\[))|\belse\b")
+"""Another way to do the work, as in `rg x || grep x`. `|| true` and `|| echo 0` are none."""
 _FILE_NOT_FOUND = re.compile(r"(?m)^[\w-]+: (?:line \d+: )?['‘]?(.+?)['’]?: No such file or directory")
 """A program's complaint, such as `grep: notes.md: No such file or directory`. The group is the path."""
 _RUN_LINE = re.compile(r"(?i)[^a-z#]*run[*_`]* ?[:：]")
@@ -57,8 +64,11 @@ def read_outcome(run: Run, outcome: Outcome, target: Target | None) -> Result:
     """Return what a command's outcome says."""
     outcome = replace(outcome, stdout=clean_output(outcome.stdout), stderr=clean_output(outcome.stderr))
     result = _outcome_result(run, outcome, target)
-    if result.satisfied:
+    may_hide_the_cause = result.reason is Reason.CANT_RUN and not outcome.fault and outcome.exit_code in (0, 1)
+    if result.satisfied or may_hide_the_cause:
         result = _false_success(run, outcome) or result
+    if result.reason in (Reason.MET, Reason.GAP, Reason.NO_NUMBER) and _pipeline_lacks_tool(run, outcome):
+        result = _missing_program(run)
     return replace(result, output=output_tail(outcome))
 
 
@@ -106,9 +116,9 @@ def _faulty_copy(run: Run, outcome: Outcome) -> Result:
 def _false_success(run: Run, outcome: Outcome) -> Result | None:
     """Return a result if the command succeeded although a program or a file was missing.
 
-    `missing-tool | wc -l` and `! grep TODO missing-file` both succeed. With `||`, the failure was foreseen.
+    `missing-tool | wc -l` and `! grep TODO missing-file` both succeed. With `||` or `else`, the failure was foreseen.
     """
-    if "||" in run.command:
+    if "||" in run.command or _FALLBACK.search(run.command):
         return None
     if _PROGRAM_NOT_FOUND.search(outcome.stderr):
         return _missing_program(run)
@@ -116,7 +126,15 @@ def _false_success(run: Run, outcome: Outcome) -> Result | None:
         if path in run.command:
             explanation = f"{command_name(run)} needs `{one_line(path, 80)}`, which wasn't found."
             return Result(Reason.CANT_RUN, explanation, "Add it, or correct the `run:` line.")
+    if complaints(outcome.stderr, run.command, unnamed=False):
+        return _missing_program(run)
     return None
+
+
+def _pipeline_lacks_tool(run: Run, outcome: Outcome) -> bool:
+    """Tell whether a pipeline's later stages had nothing to work on, since a program was missing."""
+    code = _QUOTED.sub("", run.command)
+    return bool(_PIPE.search(code) and not _FALLBACK.search(code) and complaints(outcome.stderr, run.command))
 
 
 def _missing_program(run: Run) -> Result:
@@ -131,7 +149,7 @@ def _number_result(run: Run, outcome: Outcome, target: Target) -> Result:
     if dimension(target.unit) == "data" and _SHORT_SIZE.fullmatch(last_line):
         last_line += "iB"
     try:
-        quantity = parse_quantity(last_line)
+        quantity = _read_number(last_line, run, target)
     except IdyllError:
         return Result(Reason.AMBIGUOUS, f"{name} printed a time that could be hours or minutes.", "Print its unit too.")
     if quantity is None:
@@ -152,13 +170,23 @@ def _number_result(run: Run, outcome: Outcome, target: Target) -> Result:
         return Result(Reason.CANT_RUN, f"{name} crashed, so its number can't be trusted.", "Fix the error.")
     if not target.holds(value):
         reason = Reason.GAP
-    elif _reported_error(outcome, counted_nothing=value == 0):
+    elif _reported_error(run, outcome, counted_nothing=value == 0):
         explanation = f"{name} reported an error, so the number that it printed can't be trusted."
         return Result(Reason.CANT_RUN, explanation, "Fix the error. If it is expected, add `2>/dev/null || true`.")
     else:
         reason = Reason.MET
-    explanation = f"{name} printed {show_against_target(value, unit, target)}."
+    explanation = f"{name} printed {show_standing(value, unit, target)}."
     return Result(reason, explanation, value=value, unit=unit, gap=target.gap(value))
+
+
+def _read_number(line: str, run: Run, target: Target) -> Quantity | None:
+    """Read a line of output. A `unit:` line, or a target that is a time of day, says what `7:30` is."""
+    ways = interpretations(line)
+    if "min" in ways and run.unit in ways:
+        return ways[run.unit]
+    if is_time_target(target):
+        return ways.get("h") or parse_bound(line)
+    return parse_quantity(line)
 
 
 def _no_number(run: Run, outcome: Outcome) -> Result:
@@ -177,16 +205,19 @@ def _crashed(outcome: Outcome) -> bool:
     return outcome.exit_code != 0 and bool(_UNCAUGHT_ERROR.search(outcome.stderr[-_LONGEST_TRACEBACK:]))
 
 
-def _reported_error(outcome: Outcome, counted_nothing: bool) -> bool:
+def _reported_error(run: Run, outcome: Outcome, counted_nothing: bool) -> bool:
     """Tell whether a command that printed a number went wrong.
 
     For a count of zero, the exit code isn't enough. `grep -c` exits with 1, silently, when it counts nothing, and
-    `cat missing | wc -l` exits with 0 and complains.
+    `cat missing | wc -l` exits with 0 and complains. A script may hold such a search, so the same goes for it, unless
+    `pipefail` asks that its failure be caught.
     """
     if not counted_nothing:
         return outcome.exit_code != 0
     if outcome.exit_code == 0:
         return "No such file or directory" in outcome.stderr
+    if "pipefail" in run.command and not _SEARCH.search(run.command):
+        return True
     return outcome.exit_code != 1 or bool(outcome.stderr)
 
 

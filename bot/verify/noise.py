@@ -6,8 +6,9 @@ from decimal import Context, Decimal
 from statistics import median, stdev
 
 from bot.core.idyll import Criterion, Run
-from bot.core.quantity import show, show_against_target
+from bot.core.quantity import show
 from bot.core.result import Reason, Result, Verdict
+from bot.core.times import show_standing
 from bot.verify.command import command_name
 
 NOISE_IN_DEVIATIONS = 2
@@ -51,7 +52,7 @@ def _explain(criterion: Criterion, result: Result) -> str:
     assert criterion.target
     assert result.value is not None
     name = command_name(criterion.procedure)
-    standing = show_against_target(result.value, result.unit, criterion.target)
+    standing = show_standing(result.value, result.unit, criterion.target)
     if not result.noise:
         return f"{name} printed {standing}"
     noise = show(result.noise, result.unit)

@@ -15,8 +15,10 @@ class QuestionLevel(IntEnum):
     GAP = 3
     CHANGE = 4
 
-    @property
-    def words(self) -> str:
+    def words(self, method: str) -> str:
+        """Return the question, as it is put about a criterion that is checked by this method."""
+        if self is QuestionLevel.GAP and method == "run":
+            return "What makes the command fail?"
         return _WORDS[self]
 
 
@@ -38,7 +40,7 @@ class Question:
     @property
     def words(self) -> str:
         """The judge's own question if it asked one, and otherwise that of the level."""
-        return judges_question(self.result) or self.level.words
+        return judges_question(self.result) or self.level.words(self.criterion.procedure.method)
 
 
 def judges_question(result: Result) -> str:
@@ -83,4 +85,4 @@ def next_step(criterion: Criterion, result: Result) -> str:
         return ""
     if result.next or result.transient:
         return result.next
-    return question_level(criterion, result).words
+    return question_level(criterion, result).words(criterion.procedure.method)

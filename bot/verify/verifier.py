@@ -19,6 +19,7 @@ from bot.verify.ask import check_answer
 from bot.verify.command import check_command
 from bot.verify.judge import Judge
 from bot.verify.measure import measure
+from bot.verify.model_readings import with_model_readings
 from bot.verify.noise import has_number, with_stated_noise
 from bot.verify.sampler import Sampler, Side, memory_key, sample, sample_with
 from bot.verify.sampling import Samples
@@ -131,7 +132,7 @@ class Verifier:
     def _check(self, criterion: Criterion, scope: Scope, protect: tuple[str, ...], again: bool) -> Result:
         match criterion.procedure:
             case Measure():
-                return measure(criterion, scope, self.library)
+                return with_model_readings(measure(criterion, scope, self.library), scope)
             case Ask():
                 return check_answer(criterion, scope)
             case Nested(folder):

@@ -7,7 +7,8 @@ To add a field to a brief:
 4. Add it to `editions.edition_of`, so that a task's issue is rewritten when it changes.
 """
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -20,6 +21,7 @@ from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
 from bot.goal.find import idyll_folders
+from bot.goal.skills import skill_lines
 from bot.locks.lock import Lock, read_locks
 from bot.progress.attempts import Attempt
 from bot.verify.question import QuestionLevel, judges_question, question_level
@@ -126,6 +128,11 @@ class Brief:
     """What commands printed: the lines behind a count, and why the last change wasn't accepted."""
     broke: tuple[str, ...] = ()
     """The criteria that the worker's earlier change, which is in its copy, made worse."""
+    subject: str = ""
+    """What the step, the item or the issue asks for, in a line."""
+    skills: tuple[str, ...] = ()
+    verdicts: tuple[str, ...] = ()
+    """Where the other criteria stand."""
 
     def with_output(self, *parts: Part) -> "Brief":
         return replace(self, output=(*self.output, *parts))
@@ -142,18 +149,22 @@ def brief_of(scope: Scope, gap: Gap | None = None, attempts: Iterable[Attempt] =
     idyll = scope.idyll
     locks = list(read_locks(scope.snapshot, idyll.folder))[:MOST_LOCKS]
     rule_texts = read_rules(scope.snapshot, idyll)[:MOST_RULES]
+    tried: tuple[Attempt, ...] = ()
+    if gap:
+        tried = latest_attempts(idyll, (gap.id, ""), attempts)
     return Brief(
         folder=idyll.folder,
         goal=idyll.title,
         prose=_goal_prose(idyll),
         day=scope.today,
         gap=gap,
-        attempts=_latest_attempts(idyll, gap, attempts),
+        attempts=tried,
         locks=tuple(without_hidden_ids(idyll, _describe_lock(lock)) for lock in locks),
         rules=tuple(without_hidden_ids(idyll, rule) for rule in rule_texts),
         opening=_opening_parts(scope),
         neighbours=_neighbours(scope),
         protected=_protected_patterns(idyll),
+        skills=tuple(without_hidden_ids(idyll, line) for line in skill_lines(scope.snapshot, idyll.folder)),
     )
 
 
@@ -170,11 +181,9 @@ def _goal_prose(idyll: Idyll) -> str:
     return shortened(idyll.prose)
 
 
-def _latest_attempts(idyll: Idyll, gap: Gap | None, attempts: Iterable[Attempt]) -> tuple[Attempt, ...]:
-    """Return the latest informative attempts that were made at this gap, or at no criterion in particular."""
-    if not gap:
-        return ()
-    relevant = [attempt for attempt in attempts if attempt.informative and attempt.criterion in (gap.id, "")]
+def latest_attempts(idyll: Idyll, task_ids: Collection[str], attempts: Iterable[Attempt]) -> tuple[Attempt, ...]:
+    """Return the latest informative attempts at these tasks. An empty id stands for no task in particular."""
+    relevant = [attempt for attempt in attempts if attempt.informative and attempt.criterion in task_ids]
     return tuple(
         replace(attempt, what=without_hidden_ids(idyll, attempt.what), note=without_hidden_ids(idyll, attempt.note))
         for attempt in relevant[-MOST_ATTEMPTS:]
@@ -238,6 +247,13 @@ def without_hidden_ids(idyll: Idyll, text: str) -> str:
         if criterion.hidden:
             text = text.replace(f"`{criterion.id}`", "a held-out criterion")
     return text
+
+
+def without_hidden_lines(idyll: Idyll, text: str) -> str:
+    """Leave out each line that has the title or the id of a hidden criterion, as whole words."""
+    names = [name for criterion in idyll.criteria if criterion.hidden for name in (criterion.title, criterion.id)]
+    lines = text.split("\n")
+    return "\n".join(line for line in lines if not any(re.search(rf"\b{re.escape(name)}\b", line) for name in names))
 
 
 def shortened(text: str, limit: int = LONGEST_TEXT) -> str:

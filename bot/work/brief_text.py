@@ -2,9 +2,11 @@
 
 import shlex
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from bot.core import paths
 from bot.core.doc import Block, Code, Command, Doc, Heading, Line, Pre, Strong, titled
 from bot.core.result import Verdict
 from bot.core.text import day_name, listing
@@ -31,7 +33,10 @@ HOW_TO_DO_ITEM: Line = ("Do it, or hand it to a worker with ", Command("work"), 
 
 def task_doc(task: Task) -> Doc:
     """Return a task as a person reads it, in its issue or from `idyll next`."""
-    blocks = [*_body(task.brief), *_what_to_do(task)]
+    brief = task.brief
+    if task.personal:  # It changes no code, so the protected files are beside the point.
+        brief = replace(brief, protected=())
+    blocks = [*_body(brief), *_what_to_do(task)]
     if task.paused:
         return [stall_notice(task.id), *blocks]
     return blocks
@@ -80,6 +85,8 @@ def task_data(task: Task) -> dict[str, Any]:
         data["for"] = "person"
     if brief.gap:
         data.update(_gap_data(brief.gap))
+    if brief.topic:
+        data["title"] = task.title
     return data
 
 
@@ -90,7 +97,7 @@ def _gap_data(gap: Gap) -> dict[str, Any]:
         "verdict": gap.verdict,
         "evidence": [{"path": cited.path, "line": cited.line, "quote": cited.quote} for cited in gap.evidence],
         "findings": findings_data(gap.findings),
-        "question": gap.question or f"{gap.rung.words} {gap.next}".strip(),
+        "question": gap.question or f"{gap.rung.words(gap.method)} {gap.next}".strip(),
     }
     if gap.verdict is Verdict.NOT_VERIFIABLE:
         data["kind"] = "measure"
@@ -111,10 +118,12 @@ def _body(brief: Brief, instructions: str = "") -> list[Block]:
         *_sections(brief.asked),
         *_sections(brief.output),
         *_sections([Part("The goal", brief.prose or brief.goal)]),
+        *titled("The other criteria: make none worse", brief.verdicts),
         *titled("What was tried", [attempt_line(attempt, date.min) for attempt in brief.attempts]),
         *titled("Protected: these measure the work", [Code(pattern) for pattern in brief.protected]),
         *titled("Settled: don't undo these", brief.locks),
         *titled("Rules", brief.rules),
+        *titled("Skills: read those that fit", brief.skills),
     ]
 
 
@@ -135,7 +144,7 @@ def _next_question(gap: Gap) -> str:
     """Return the judge's own question, or else the level's with the result's advice."""
     if gap.verdict is Verdict.SATISFIED:
         return "Which change makes the value better? The target has no end, so there is still work to do."
-    sentences = [gap.question or gap.rung.words]
+    sentences = [gap.question or gap.rung.words(gap.method)]
     if gap.verdict is Verdict.NOT_VERIFIABLE:
         sentences.append("The task is to get a verdict, not yet to improve it.")
     if not gap.question:
@@ -149,7 +158,9 @@ def _sections(parts: Iterable[Part]) -> list[Block]:
 
 def _what_to_do(task: Task) -> Doc:
     gap = task.brief.gap
-    if not gap:
+    if task.brief.topic and task.personal:
+        return ["Only a person can do this one. Closing its issue marks it done."]
+    if task.brief.topic or not gap:
         return [HOW_TO_DO_ITEM]
     if task.personal:
         closing = f"Only a person can move this one. {_how_it_ends(gap, 'the task')}"
@@ -183,7 +194,11 @@ def _options_for_a_person(gap: Gap) -> list[Line]:
     if gap.method == "ask":
         return [("Answer with ", Command(f"attest {gap.id} yes"), " or ", Code("no"), ".")]
     if gap.rung is QuestionLevel.MEASURE:
-        return [("Say in IDEAL.md how to check it. ", Command(f"sharpen {gap.id}"), " proposes the lines.")]
+        sharpen = Command(f"sharpen {gap.id}")
+        return [("Say in IDEAL.md how to check it. With a model key, ", sharpen, " proposes the lines.")]
+    if any(paths.REGISTERS in citation.path.split("/") for citation in gap.evidence):  # `log` never reaches these.
+        move = ("Move an entry on: say ", Command("set stage=STAGE"), " in its thread.")
+        return [move, ("Start another: ", Command("open SET/NAME"), ".")]
     record = ("Record what happened: ", Command("log FIELD=VALUE"), ", or add a file where the criterion looks.")
     if gap.verdict is Verdict.NOT_VERIFIABLE:
         return [record]

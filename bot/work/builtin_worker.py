@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from time import monotonic
 
 from bot.core import paths
+from bot.core.documents import is_document, text_of
 from bot.core.errors import IdyllError
 from bot.core.idyll import Settings
 from bot.core.result import Reason
@@ -12,7 +13,7 @@ from bot.core.snapshot import Blob, Snapshot
 from bot.gate.checks.contract import contract_breaches
 from bot.goal.worker import Worker
 from bot.llm.client import ModelClient
-from bot.llm.file_tools import FileReader, text_of
+from bot.llm.file_tools import FileReader
 from bot.llm.messages import Cached, ModelError, Tool
 from bot.llm.schema import TEXT, object_schema
 from bot.verify.judge.excluded import ALWAYS_EXCLUDED
@@ -74,6 +75,8 @@ class BuiltInWorker:
 
     def edit(self, path: str, old: str, new: str) -> str:
         text = self._read(path)
+        if is_document(path):
+            raise IdyllError("This is a document, which you can read but not edit.")
         count = text.count(old)
         if count != 1:
             raise IdyllError(f"That text stands {count} times in the file. Give text that stands exactly once.")

@@ -8,7 +8,7 @@ from datetime import timedelta
 import msgspec
 from msgspec import structs
 
-from bot.core.effects import Offer
+from bot.core.effects import EnsureComment, Offer
 from bot.core.errors import IdyllError
 from bot.core.github import Pull
 from bot.core.repository import Interrupted
@@ -18,8 +18,9 @@ from bot.gate.checks.contract import contract_breaches, rejection_message
 from bot.goal.worker import MOST_TRIES
 from bot.locks.lock import read_locks
 from bot.sync.context import Context
-from bot.work import job_messages, messages
+from bot.work import job_messages, messages, turn_messages
 from bot.work.commits import already_pushed, commit_candidate, commit_lock
+from bot.work.issue_brief import TOPIC_PREFIX
 from bot.work.job import LONGEST_MESSAGE, Job, JobResult
 from bot.work.loop_messages import STOP_REASONS
 from bot.work.queue import LONGEST_WAIT, JobQueue
@@ -61,9 +62,10 @@ def _report_unreadable_rows(context: Context) -> None:
 
 def _take_back(context: Context, row: JobRow) -> JobRow:
     """Push a job's patch, and save and return its new row. Leave the row as it is while the job may still come back."""
+    row = _apart_from_merged(context, row)
     job = row.job
     pushed = already_pushed(context.repository, job, context.branches.base)
-    result = row.result or _handed_back(context, row, pushed)
+    result = row.result or handed_back(context, row, pushed)
     if not result:
         return row
 
@@ -72,7 +74,7 @@ def _take_back(context: Context, row: JobRow) -> JobRow:
             pushed = _push_candidate(context, row, result)
         except Interrupted as error:
             if not row.result or row.when >= context.now - LONGEST_WAIT:
-                _keep_patch(context, row, result)
+                keep_patch(context, row, result)
                 raise
             result = replace(result, failure=str(error))
         except IdyllError as error:
@@ -88,7 +90,17 @@ def _take_back(context: Context, row: JobRow) -> JobRow:
     return row
 
 
-def _handed_back(context: Context, row: JobRow, pushed: bool) -> JobResult | None:
+def _apart_from_merged(context: Context, row: JobRow) -> JobRow:
+    """Give a turn a candidate of its own if the one that it adds to was merged meanwhile, so that no gain is lost."""
+    job = row.job
+    if job.turn is None or not job.revises or context.branches.pull_of(job.revises):
+        return row
+    if not any(pull.merge and pull.head == row.start for pull in context.github.closed_pulls(branch=job.revises)):
+        return row
+    return structs.replace(row, job=replace(job, revises="", issue=0, title=""))
+
+
+def handed_back(context: Context, row: JobRow, pushed: bool) -> JobResult | None:
     """Return a job's result, or None if it may still come. After the `publish` job, a missing result is lost."""
     key = row.job.key
     if result := read_job_results({key: uploaded_file(context, row)}).get(key):
@@ -100,7 +112,7 @@ def _handed_back(context: Context, row: JobRow, pushed: bool) -> JobResult | Non
     return None
 
 
-def _keep_patch(context: Context, row: JobRow, result: JobResult) -> None:
+def keep_patch(context: Context, row: JobRow, result: JobResult) -> None:
     """Put a patch that couldn't be pushed into the ledger, from where the next round pushes it."""
     JobQueue(context).save(structs.replace(row, result=result))
     with context.writer.recording_failures():
@@ -130,6 +142,9 @@ def _push_candidate(context: Context, row: JobRow, result: JobResult) -> bool:
 def _open_pull(context: Context, job: Job, result: JobResult) -> int:
     """Return the number of the candidate's pull request. Open one unless its branch has, or once had, one."""
     pull = context.branches.pull_of(job.branch)
+    if pull and job.revises and job.turn is not None:
+        note = turn_messages.added_to_candidate(job, result, _task_number(context, job))
+        context.reconciler.apply(EnsureComment(pull.number, f"turn:{job.task_id}", note, quiet=True))
     if not pull:
         pull = next(iter(context.github.closed_pulls(branch=job.branch)), None)
     if not pull:
@@ -143,15 +158,21 @@ def _offer(context: Context, job: Job, result: JobResult) -> Pull | None:
     tip = context.repository.tip(job.branch)
     if not tip:
         return None
-    task_number = 0
-    if task_issue := context.issues.open.get(job.issue_key):
-        task_number = task_issue.number
     files = context.repository.snapshot(tip)
     start = context.repository.snapshot(context.repository.merge_base(context.branches.base, tip) or tip)
     locks = [lock for lock in read_locks(files, job.brief.folder) if lock.path not in start]
-    description = job_messages.candidate_description(job, result, task_number, locks)
+    description = job_messages.candidate_description(job, result, _task_number(context, job), locks)
     context.reconciler.apply(Offer(job.branch, tip, messages.candidate_title(job, result), description))
     return context.branches.pull_of(job.branch)
+
+
+def _task_number(context: Context, job: Job) -> int:
+    """Return the number of the issue that a job works on, or 0."""
+    if task_issue := context.issues.open.get(job.issue_key):
+        return task_issue.number
+    if job.brief.topic.startswith(TOPIC_PREFIX):
+        return job.issue
+    return 0
 
 
 def _sanitized(result: JobResult, secrets: Mapping[str, str]) -> JobResult:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.core import paths
 from bot.core.errors import IdyllError
-from bot.core.repository import Repository
+from bot.core.repository import Repository, reaches
 from bot.core.text import listing
 from bot.gate.change import Candidate
 from bot.gate.settling import settled_lock
@@ -86,7 +86,7 @@ def _moved_onto_base(repository: Repository, start: str, sha: str, base: str, me
     base's history, it may hold what a person purged, so a conflict raises IdyllError.
     """
     base_files = repository.snapshot(base)
-    rewritten = repository.merge_base(base, start) != start
+    rewritten = not reaches(repository, base, start)
     other_side = base
     if rewritten:
         # With the base's files as a child of `start`, the merge takes nothing from `sha` but the worker's own change.
@@ -103,7 +103,7 @@ def _what_it_does(job: Job, result: JobResult) -> str:
     if job.loop:
         kept = dict.fromkeys(try_.what.rstrip(".") for try_ in result.tries if try_.kept and try_.what)
         return listing(list(kept), most=4)
-    if job.revises:
+    if job.revises or job.turn is not None:
         return result.headline
     return ""
 
@@ -111,6 +111,10 @@ def _what_it_does(job: Job, result: JobResult) -> str:
 def _commit_message(title: str, job: Job, result: JobResult, graded: Attempt | None) -> str:
     tries = "\n".join(escape.title(loop_messages.try_line(try_), 400) for try_ in result.tries)
     trailer_lines = [f"{trailers.WORKER}: {job.worker.path}", f"{trailers.JOB}: {job.key}"]
+    if job.turn is not None or job.task_id != job.criterion:
+        trailer_lines.append(f"{trailers.FOR}: {job.task_id}")
+    if job.turn is not None:
+        trailer_lines.append(f"{trailers.TURN}: {job.turn}")
     if job.batch:
         trailer_lines.append(f"{trailers.BATCH}: {job.batch}")
     if dropped := messages.dropped(result):

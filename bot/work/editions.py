@@ -18,7 +18,8 @@ def edition_of(brief: Brief, *more: Plain) -> str:
         for attempt in brief.attempts
     )
     parts = tuple((part.title, part.text) for part in (*brief.opening, *brief.asked))
-    return digest(brief.goal, brief.prose, attempts, brief.locks, brief.rules, parts, *brief.protected, *more)
+    newer = (*brief.protected, *brief.skills)
+    return digest(brief.goal, brief.prose, attempts, brief.locks, brief.rules, parts, *newer, *more)
 
 
 # Issues that were opened by version 0.1.0 may hold editions that are spelled as below. The spelling is frozen: it is

@@ -17,23 +17,33 @@ LONGEST_NOTE = 1000
 def fruitless_attempt(job: Job, result: JobResult) -> Attempt | None:
     """Return the attempt of a job that made no candidate, if it is worth a line.
 
-    A worker that never got to work tried nothing, and whoever asked for it has seen that. Nobody watches a scheduled
-    one, so its failures count, and three of them pause it.
+    A worker that never got to work tried nothing, and whoever asked for it has seen that. Nobody watches one that
+    wasn't asked for, so its failures count towards a stall.
     """
     tries = [try_ for try_ in result.tries if try_.what]
-    if not job.criterion or not (tries or job.scheduled):
+    if not job.task_id or not (tries or job.scheduled):
         return None
     key = f"job-{job.key[:8]}"
     if not tries:
         what = f"A scheduled job of {job.worker.name}"
+        if job.turn is not None:
+            what = f"A job of {job.worker.name}"
         why = result.failure or next((try_.why for try_ in result.tries), NO_CHANGE)
-        return Attempt(job.brief.day, what, Grade.FAILED, why, job.criterion, key)
+        if said := result.message.strip():
+            why += f" It said: “{one_line(said[-300:])}”"
+        return Attempt(job.brief.day, _with_approach(job, what), Grade.FAILED, why, job.task_id, key)
     room = max(LONGEST_NOTE // len(tries), 60)
     notes = dict.fromkeys(one_line(f"{try_.what.rstrip('.')}: {try_.why}", room - 1) for try_ in tries)
     what = f"A loop that kept none of its {count_tries(len(result.tries))}"
     if len(result.tries) == 1:
         what = "A loop that dropped its one try"
-    return Attempt(job.brief.day, what, Grade.FAILED, " ".join(notes), job.criterion, key)
+    return Attempt(job.brief.day, _with_approach(job, what), Grade.FAILED, " ".join(notes), job.task_id, key)
+
+
+def _with_approach(job: Job, what: str) -> str:
+    if job.title and not job.revises:
+        return f"{job.title}: {what}"
+    return what
 
 
 def propose_attempt(attempt: Attempt, folder: str, head: Snapshot, earlier: Snapshot | None) -> Proposal:

@@ -5,10 +5,11 @@ from datetime import timedelta
 
 from bot.core import paths
 from bot.core.errors import IdyllError
-from bot.core.idyll import Idyll, Measure
+from bot.core.idyll import Measure
 from bot.core.scope import Scope
+from bot.records.calendar import Calendar
 from bot.records.dates import DAY, UNREADABLE, read_date
-from bot.records.dating import Calendar, date_rows
+from bot.records.dating import date_rows
 from bot.records.library import DELIMITED, Library, holds_data, suffix
 from bot.records.titles import date_in_name
 
@@ -19,7 +20,7 @@ def remove_newest_records(scope: Scope, days: int, library: Library) -> Iterator
     A delimited table loses its newest rows. Any other file goes whole, and so does one whose dates can't be read.
     """
     last_day = (scope.today - timedelta(days)).toordinal()
-    calendar = _calendar(scope.idyll)
+    calendar = _calendar(scope)
     for path in scope.snapshot.under(scope.idyll.path(paths.CONTACT)):
         try:
             if _day_in_name(path) > last_day:
@@ -39,12 +40,12 @@ def remove_newest_records(scope: Scope, days: int, library: Library) -> Iterator
             yield path, None
 
 
-def _calendar(idyll: Idyll) -> Calendar:
+def _calendar(scope: Scope) -> Calendar:
     """Return a calendar that reads dates in the first order that a `measure:` criterion gives."""
-    for criterion in idyll.criteria:
+    for criterion in scope.idyll.criteria:
         if isinstance(criterion.procedure, Measure) and criterion.procedure.dates:
-            return Calendar(order=criterion.procedure.dates, zone=idyll.settings.timezone)
-    return Calendar(order="", zone=idyll.settings.timezone)
+            return Calendar.of(scope, order=criterion.procedure.dates)
+    return Calendar.of(scope)
 
 
 def _day_in_name(path: str) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.core.paths import WORK_BRANCHES
 from bot.core.snapshot import FILE, Blob, Snapshot
 from bot.core.text import one_line, slug
+from bot.goal.source import Source
 from bot.goal.worker import Worker
 from bot.progress.aim import Aim
 from bot.work.brief import Brief
@@ -23,6 +24,17 @@ class LoopLimits:
     seconds: float = 45 * 60
     stall: int = 10
     """How many tries in a row may be dropped."""
+
+
+@dataclass(frozen=True)
+class Refresh:
+    """What a source's job is to refresh. It is stored in the ledger by field name: a new field needs a default."""
+
+    source: Source
+    old: str = ""
+    """The digest of the file that it starts from, if there is one."""
+    waiting: str = ""
+    """The inbox branch's commit, if that version of the file still waits there."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +59,13 @@ class Job:
     revises: str = ""
     """The branch to start from and add to, instead of making a candidate."""
     scheduled: bool = False
+    """Whether nobody asked for it."""
+    turn: int | None = None
+    """If the steward gave the worker this task: how many attempts had been made at it by then."""
+    quiet: bool = False
+    """Whether it is reported without a comment, as the steward's jobs are."""
+    refresh: Refresh | None = None
+    """Set if it runs a source. It then has no task, and what it hands back is a record."""
 
     @property
     def criterion(self) -> str:
@@ -54,6 +73,13 @@ class Job:
         if not self.brief.gap:
             return ""
         return self.brief.gap.id
+
+    @property
+    def task_id(self) -> str:
+        """The id of the job's step or item, or else of its criterion."""
+        if self.brief.topic.startswith("task:"):
+            return self.brief.topic.rpartition(":")[2]
+        return self.criterion
 
     @property
     def aim(self) -> Aim:

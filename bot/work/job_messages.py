@@ -9,6 +9,7 @@ from bot.core.text import plural
 from bot.goal.worker import Worker
 from bot.locks.lock import Lock
 from bot.locks.messages import carried_lock
+from bot.work.issue_brief import TOPIC_PREFIX
 from bot.work.job import Job, JobResult
 from bot.work.loop_messages import tries_table
 
@@ -17,8 +18,10 @@ COMMAND_NOT_FOUND = 127
 
 LOST = "Its job never came back: it failed, ran out of time or was cancelled. The workflow's log says which."
 OVERTAKEN = "The pull request changed or was closed while it worked, so its patch was left out."
+LEFT_BEHIND = "The goal's folder has moved. Merge the default branch into this pull request, and ask again."
 NO_CHANGE = "It changed nothing."
 REVIEW_TITLE = "Your earlier change is in this copy, and a reviewer asks for more"
+REVISE_TITLE = "Your earlier change is in this copy. Revise it"
 REVIEW_WITHOUT_DETAILS = "They gave no details. Look at your change again, against the criterion."
 TOO_MANY_REVISIONS: Doc = [
     (
@@ -71,8 +74,10 @@ def candidate_description(job: Job, result: JobResult, task_number: int, locks: 
     ]
     for lock in locks:
         blocks += carried_lock(lock)
-    blocks.append("A review that requests changes sends this back to the worker.")
-    if task_number and job.brief.topic.startswith("task:"):
+    send_back = Command("work WHAT TO CHANGE")
+    blocks.append(("To send this back, request changes in a review, or say ", send_back, ". A plain comment won't."))
+    resolves_issue = job.brief.topic.startswith(TOPIC_PREFIX) and not job.criterion
+    if task_number and (job.brief.topic.startswith("task:") or resolves_issue):
         blocks.append(("Closes ", Ref(task_number)))
     elif task_number:
         blocks.append(("Task: ", Ref(task_number)))

@@ -17,7 +17,11 @@ from bot.gate.run import gate_snapshots
 from bot.progress.aim import Aim
 from bot.progress.attempts import STALL_LENGTH, Attempt, Grade
 from bot.progress.comparison import Comparison, Move
+from bot.progress.steadying import after_a_gap
+from bot.threads.routing import finding_lines
+from bot.verify.noise import has_number
 from bot.verify.question import is_finished
+from bot.verify.sampler import Side
 from bot.verify.verifier import Verifier
 from bot.work.brief import MOST_ATTEMPTS, Gap, Part, without_hidden_ids
 from bot.work.counted import counted_lines
@@ -63,6 +67,7 @@ class Loop:
         self._best = self.scope.snapshot
         self._sampled_best: Result | None = None
         self._feedback: tuple[Part, ...] = ()
+        self._findings: list[str] = []
         # Keep the verdicts on tries out of the real cache, so that the candidate is judged afresh.
         judge = copy(self.verifier.judge)
         judge.cache = ChainMap({}, judge.cache)
@@ -78,13 +83,23 @@ class Loop:
         except KeyboardInterrupt:
             stopped = "interrupted"
         patch = patch_of(self.scope.snapshot, self._best)
-        return JobResult(self.job.key, patch=patch, tries=tuple(self.tries), stopped=stopped)
+        message = "\n\n".join(dict.fromkeys(self._findings))
+        return JobResult(self.job.key, message, patch=patch, tries=tuple(self.tries), stopped=stopped)
 
     def _verify_best(self) -> Result:
+        """Return the best files' result. A gap that the default branch would still see isn't taken to be closed."""
+        scope = replace(self.scope, snapshot=self._best)
+        criterion = scope.idyll.find(self.job.criterion)
         if self._sampled_best:
+            self.verifier.remember(scope, criterion.id, self._sampled_best)
             return self._sampled_best
-        report = self.verifier.verify(self.scope.idyll, self._best, [self.job.criterion])
-        return report.results[self.job.criterion]
+        result = self.verifier.verify(scope.idyll, self._best, [criterion.id]).results[criterion.id]
+        gap = self.job.brief.gap
+        was_short = gap and gap.verdict is Verdict.NOT_SATISFIED and not self.tries
+        if was_short and result.satisfied and has_number(criterion, result):
+            result = after_a_gap(self.verifier, criterion, Side(scope, result))
+            self.verifier.remember(scope, criterion.id, result)
+        return result
 
     def _reason_to_stop(self, result: Result) -> str:
         if is_finished(self.scope.idyll.find(self.job.criterion), result):
@@ -114,6 +129,8 @@ class Loop:
         number = len(self.tries) + 1
         self._announce(number)
         proposed = self.run_worker(self._job_for_try(number, result), replace(self.scope, snapshot=self._best))
+        if not proposed.failure:
+            self._findings += finding_lines(proposed.message)
         what = proposed.headline or ", ".join(file.path for file in proposed.patch[:3])
         if not proposed.patch:
             self.tries.append(Try(number, False, what, proposed.failure or NO_CHANGE))
@@ -222,11 +239,11 @@ def _decide_to_keep(gate: Gate, aim: Aim) -> tuple[bool, str]:
         if finding.kind is FindingKind.SETUP:
             return False, f"{finding.unchecked} can't be measured in a copy, until `setup:` in IDEAL.md prepares one."
     aimed = gate.comparison(aim.folder, aim.id)
-    if not aimed or not aimed.advanced:
+    if not aimed or not (aimed.advanced or aimed.sampled_gain):
         return False, f"`{aim.id}` didn't improve."
     if gate.has(FindingKind.SELF_REPORTED, aim.folder, aim.id):
         return False, "Its gain is self-reported."
-    return True, _describe_gains(gate)
+    return True, _describe_gains(gate) or f"`{aim.id}`: {aimed.words}."
 
 
 def _describe_regression(comparison: Comparison) -> str:

@@ -67,6 +67,9 @@ def candidate_title(job: Job, result: JobResult) -> str:
     subject = job.brief.goal
     if job.brief.gap:
         subject = job.brief.gap.title
+    subject = job.brief.subject or subject
+    if job.turn is not None and not job.revises:  # Later turns add to it, so its title names only the task.
+        return ": ".join(filter(None, (job.title, f"Work on: {subject}")))
     if job.loop:
         kept = sum(try_.kept for try_ in result.tries)
         return f"Keep {kept} of {count_tries(len(result.tries))} at: {subject}"
@@ -129,7 +132,8 @@ def _summary(report: JobReport) -> Doc:
             return [(f"{worker} revised this", ". ", *_assessment(report), gate)]
         lead = f"{worker} made a candidate{_for_criterion(job)}: "
         return [(lead, _candidate_link(report), ". ", *_assessment(report), gate)]
-    if report.answered:
+    only_answers = not job.worker.may_edit and report.result.message and not report.result.failure
+    if report.answered or only_answers:
         return [f"{worker} answered, and changed no file."]
     wanted = "candidate"
     if job.revises:

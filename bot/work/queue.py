@@ -26,7 +26,18 @@ class JobQueue:
         self._context = context
 
     def rows(self, stage: str = "") -> list[JobRow]:
-        """Return the rows of this workflow's jobs, at one stage or at any.
+        """Return the rows of the workers' jobs, at one stage or at any."""
+        return [row for row in self._own_rows() if not row.job.refresh and stage in ("", row.stage)]
+
+    def source_rows(self) -> list[JobRow]:
+        return [row for row in self._own_rows() if row.job.refresh]
+
+    def waiting_rows(self) -> list[JobRow]:
+        """Return the rows of the workers and sources that wait for a `work` job."""
+        return [row for row in self._own_rows() if row.stage == "asked" and not row.job.worker.hosted]
+
+    def _own_rows(self) -> list[JobRow]:
+        """Return the rows of this workflow's jobs.
 
         Another workflow may watch other idylls on the same ledger. A job whose idyll is gone belongs to every workflow.
         """
@@ -36,7 +47,7 @@ class JobQueue:
         base = self._context.base
         watched = {idyll.folder for idyll in self._context.find_idylls(base)}
         unwatched = set(idyll_folders(base)) - watched
-        return [row for row in rows if row.job.brief.folder not in unwatched and stage in ("", row.stage)]
+        return [row for row in rows if row.job.brief.folder not in unwatched]
 
     def hosted_rows(self) -> list[JobRow]:
         """Return the rows of the jobs that hosted agents do."""
@@ -54,19 +65,24 @@ class JobQueue:
         today = self._context.now.date()
         self._context.ledger.stage(SetRow(JOBS_TABLE, job.key, None), SetRow(DONE_TABLE, job.key, today))
 
+    def drop(self, job: Job) -> None:
+        """Take a job off the queue, and forget it."""
+        self._context.ledger.stage(SetRow(JOBS_TABLE, job.key, None))
+
     def order_jobs(self, run_commit: str) -> list[WorkOrder]:
         """Return the orders that start the queued jobs. Save the ledger first, so that no job is ordered twice.
 
         `run_commit` is the commit of this workflow run, by which its artifacts are known.
         """
-        rows = [row for row in self.unhosted_rows() if row.stage == "asked"][:MOST_ORDERS]
+        rows = self.waiting_rows()[:MOST_ORDERS]
         if not rows:
             return []
         tokens_left = self._tokens_left()
+        workers = max(1, sum(not row.job.refresh for row in rows))
         orders = []
         for row in rows:
             # The jobs run at once, so each gets an even share of the tokens that the day has left.
-            share = tokens_left.get(row.job.brief.folder, 0) // len(rows)
+            share = tokens_left.get(row.job.brief.folder, 0) // workers
             orders.append(self._order(structs.replace(row, run_commit=run_commit), share))
         with self._context.writer.recording_failures():
             self._context.reconciler.save_ledger()

@@ -11,7 +11,8 @@ from bot.sync.verified import PendingAttempt
 from bot.work import messages
 from bot.work.findings import file_findings
 from bot.work.fruitless import fruitless_attempt
-from bot.work.job import JobResult
+from bot.work.job import Job, JobResult
+from bot.work.job_messages import OVERTAKEN
 from bot.work.messages import JobReport
 from bot.work.queue import LONGEST_WAIT, REPORT_KEY_PREFIX, JobQueue, issue_to_report_on
 from bot.work.repair import REPAIR_PREFIX
@@ -19,14 +20,19 @@ from bot.work.rival_drafts import read_draft
 from bot.work.rows import JobRow
 
 
-def report_batches(context: Context) -> None:
-    """Post one comment for each batch whose jobs are all back, unless a new pull request is all there is to say."""
+def report_batches(context: Context, quiet: bool = False) -> bool:
+    """Post one comment for each batch whose jobs are all back, unless a new pull request is all there is to say.
+
+    With `quiet`, end the steward's jobs instead. Return whether any batch was back.
+    """
     batches: dict[str, list[JobRow]] = defaultdict(list)
     for row in JobQueue(context).unhosted_rows():
-        batches[row.job.batch or row.job.key].append(row)
-    for batch, rows in batches.items():
-        if all(row.stage == "back" for row in rows):
-            _report_batch(context, batch, rows)
+        if row.job.quiet == quiet:
+            batches[row.job.batch or row.job.key].append(row)
+    back = {batch: rows for batch, rows in batches.items() if all(row.stage == "back" for row in rows)}
+    for batch, rows in back.items():
+        _report_batch(context, batch, rows)
+    return bool(back)
 
 
 def _report_batch(context: Context, batch: str, rows: list[JobRow]) -> None:
@@ -40,11 +46,10 @@ def _report_batch(context: Context, batch: str, rows: list[JobRow]) -> None:
     with context.writer.recording_failures():
         about_findings = _file_findings(context, batch, reports)
         issue = issue_to_report_on(context, rows[0].job)
-        repaired = batch.startswith(REPAIR_PREFIX) and rows[0].pushed  # the gate's own comment shows how that went
         if pull := _lone_new_pull(reports):
             if about_findings:
                 context.reconciler.apply(EnsureComment(pull, REPORT_KEY_PREFIX + batch, about_findings, quiet=True))
-        elif issue and (final or context.options.last) and not repaired:
+        elif issue and (final or context.options.last) and _is_worth_a_comment(reports[0]):
             if len(reports) > 1:
                 reports = [_with_draft(context, report) for report in reports]
             comment = [*messages.reports_doc(reports), *about_findings]
@@ -53,6 +58,19 @@ def _report_batch(context: Context, batch: str, rows: list[JobRow]) -> None:
             for row in rows:
                 _record_if_fruitless(context, row)
                 JobQueue(context).finish(row.job)
+
+
+def _is_worth_a_comment(report: JobReport) -> bool:
+    """Return whether nothing else shows what came of a job. The gate shows a repair, and ATTEMPTS.md a failed turn."""
+    job = report.job
+    if job.quiet:
+        return _is_an_answer(job, report.result) or (report.pushed and not report.pull)
+    return not (job.batch.startswith(REPAIR_PREFIX) and report.pushed)
+
+
+def _is_an_answer(job: Job, result: JobResult) -> bool:
+    """Return whether a step's worker may change no file, and has given the message that it was asked for."""
+    return job.task_id != job.criterion and not job.worker.may_edit and bool(result.message) and not result.failure
 
 
 def _lone_new_pull(reports: list[JobReport]) -> int:
@@ -71,7 +89,9 @@ def _with_draft(context: Context, report: JobReport) -> JobReport:
 
 
 def _record_if_fruitless(context: Context, row: JobRow) -> None:
-    if row.pushed or row.job.revises or not row.result:
+    if row.pushed or not row.result or _is_an_answer(row.job, row.result):
+        return
+    if row.job.revises and (row.job.turn is None or row.result.failure == OVERTAKEN):
         return
     if attempt := fruitless_attempt(row.job, row.result):
         folder = row.job.brief.folder

@@ -1,29 +1,25 @@
 """Send a candidate back to its worker when a review requests changes, or when it fails the gate."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from bot.core.effects import EnsureComment
 from bot.core.errors import IdyllError
 from bot.core.github import Pull, Review
-from bot.core.paths import WORK_BRANCHES, has_threads_or_inbox
+from bot.core.paths import WORK_BRANCHES
 from bot.core.repository import Interrupted
-from bot.core.scope import Scope
 from bot.core.text import digest
 from bot.gate.schedule import GATES_TABLE, GateRow
 from bot.goal.worker import find_worker
-from bot.progress.progress import Progress
-from bot.progress.trailers import author_of
 from bot.sync.context import Context
 from bot.sync.markers import trusted_marker
 from bot.work import job_messages
-from bot.work.brief import Brief, brief_of, shortened
+from bot.work.brief import shortened
+from bot.work.candidates import WorkersPull, read_candidate, revision_brief
 from bot.work.job import Job
+from bot.work.planned_files import planned_files
 from bot.work.queue import REPORT_KEY_PREFIX, JobQueue
 from bot.work.repair import MOST_REPAIRS, REPAIR_PREFIX, with_failure
 from bot.work.rows import known_job_keys, queue_jobs
-from bot.work.tasks import task_for
-from bot.work.thread_brief import with_source_thread
 
 MOST_REVISIONS = 3
 BATCH_PREFIX = "review-"
@@ -61,8 +57,9 @@ def _queue_revision(context: Context, pull: Pull) -> None:
         context.reconciler.apply(comment)
         return
 
+    candidate = read_candidate(context.repository, pull, context.verified.sha)
     try:
-        job = _revision(context, pull, key, batch, len(earlier) + 2)
+        job = candidate and _revision(context, candidate, key, batch)
     except Interrupted:
         raise
     except IdyllError as error:
@@ -75,7 +72,7 @@ def _queue_revision(context: Context, pull: Pull) -> None:
 
 
 def queue_repairs(context: Context) -> None:
-    """Queue a revision of each worker's candidate that fails the gate, with what failed."""
+    """Queue a revision of each candidate that fails the gate, with what failed. The steward sees to its own."""
     gates = context.ledger.table(GATES_TABLE, GateRow)
     busy_branches = {row.job.branch for row in JobQueue(context).rows() if row.stage != "back"}
     for pull in context.branches.pulls:
@@ -86,35 +83,49 @@ def queue_repairs(context: Context) -> None:
 
 
 def _queue_repair(context: Context, pull: Pull, row: GateRow) -> None:
-    """Queue one repair for one head. The branch's commits count the repairs, so deleting the ledger adds none."""
-    key = digest(REPAIR_PREFIX, pull.head)
-    if key in known_job_keys(context.ledger):
+    candidate = read_candidate(context.repository, pull, context.verified.sha)
+    if not candidate or candidate.is_stewards or candidate.left_behind or not may_repair(context, candidate):
         return
-    context.repository.fetch(commits=[pull.head])
-    commits = context.repository.log(pull.head, exclude=context.verified.sha)
-    made = sum(bool(author_of(commit)) for commit in commits)
-    if made > MOST_REPAIRS or not all(map(context.repository.sealed, commits)):  # a person has taken it over
-        return
-    batch = f"{REPAIR_PREFIX}{pull.head[:12]}"
-    job = _revision(context, pull, key, batch, made + 1)
-    if not job or job.worker.hosted:
-        return
-    job = replace(job, brief=with_failure(job.brief, row.feedback, row.broke))
-    if REPORT_KEY_PREFIX + batch in _reported_revisions(context, pull, REPAIR_PREFIX):
+    job = repair_job(context, candidate, row)
+    if job and REPORT_KEY_PREFIX + job.batch in _reported_revisions(context, pull, REPAIR_PREFIX):
         JobQueue(context).finish(job)
-    else:
+    elif job:
         context.ledger.stage(*queue_jobs(context.ledger, [job], pull.head, context.now))
 
 
-def _revision(context: Context, pull: Pull, key: str, batch: str, number: int) -> Job | None:
-    """Return a job that adds to a candidate, if a worker made that. Raise if the worker's file can't be read."""
-    author = _find_author(context, pull)
-    if not author:
+def may_repair(context: Context, candidate: WorkersPull) -> bool:
+    """Return whether a failing candidate may go back to its worker."""
+    return bool(_repair_key(context, candidate)) and not candidate.taken_over and candidate.repairs < MOST_REPAIRS
+
+
+def _repair_key(context: Context, candidate: WorkersPull) -> str:
+    """Return the key of a head's next repair, or '' if it has had them all.
+
+    It has one. The steward's has a second if the first brings nothing back, since the candidate is otherwise closed.
+    """
+    keys = [digest(REPAIR_PREFIX, candidate.pull.head)]
+    if candidate.is_stewards:
+        keys.append(digest(REPAIR_PREFIX, candidate.pull.head, 2))
+    known = known_job_keys(context.ledger)
+    return next((key for key in keys if key not in known), "")
+
+
+def repair_job(context: Context, candidate: WorkersPull, row: GateRow) -> Job | None:
+    """Return the job that mends a candidate, unless its worker is a hosted one."""
+    job = _revision(context, candidate, _repair_key(context, candidate), f"{REPAIR_PREFIX}{candidate.pull.head[:12]}")
+    if not job or job.worker.hosted:
         return None
-    progress, worker_name = author
-    worker = find_worker(context.verified.base, progress.idyll.folder, worker_name)
-    brief = _brief_for(context, progress, pull)
-    return Job(key, worker, brief, pull.number, pull.title, batch, number, revises=pull.branch)
+    return replace(job, brief=with_failure(job.brief, row.feedback, row.broke))
+
+
+def _revision(context: Context, candidate: WorkersPull, key: str, batch: str) -> Job | None:
+    """Return a job that adds to a candidate, unless its idyll is gone. Raise if the worker's file can't be read."""
+    for progress in context.verified.progress:
+        if progress.idyll.folder == candidate.folder:
+            worker = find_worker(context.verified.base, candidate.folder, candidate.worker)
+            brief = revision_brief(candidate, progress, planned_files(context), context.view, context.now)
+            return candidate.revision(key, worker, brief, batch)
+    return None
 
 
 def _change_requests(context: Context, pull: Pull) -> list[Review]:
@@ -142,31 +153,3 @@ def _reported_revisions(context: Context, pull: Pull, prefix: str) -> set[str]:
         if marker and marker.key.startswith(REPORT_KEY_PREFIX + prefix):
             keys.add(marker.key)
     return keys
-
-
-def _find_author(context: Context, pull: Pull) -> tuple[Progress, str] | None:
-    """Return the idyll's progress and the worker's name, from the first of a candidate's commits that names one."""
-    context.repository.fetch(commits=[pull.head])
-    commits = context.repository.log(pull.head, exclude=context.verified.sha)
-    author = next(filter(None, map(author_of, commits)), None)
-    if not author:
-        return None
-    folder, worker_name = author
-    for progress in context.verified.progress:
-        if progress.idyll.folder == folder:
-            return progress, worker_name
-    return None
-
-
-def _brief_for(context: Context, progress: Progress, pull: Pull) -> Brief:
-    """Return the brief of the task that a candidate names, or one with no gap if that task is gone."""
-    base = context.verified.base
-    scope = Scope(progress.idyll, base, progress.report.today)
-    brief = brief_of(scope)
-    aims = context.aims(pull)
-    if aims and aims[0].folder == brief.folder:
-        with suppress(IdyllError):
-            brief = task_for(progress.idyll.find(aims[0].id), progress, base).brief
-    if not has_threads_or_inbox(base, brief.folder):
-        return brief
-    return with_source_thread(brief, pull, scope, context.view, context.now)

@@ -22,7 +22,7 @@ from bot.work.builtin_worker import BuiltInWorker
 from bot.work.counted import counted_lines
 from bot.work.job import LONGEST_MESSAGE, Job, JobResult, patch_of
 from bot.work.loop import Loop
-from bot.work.worker_copy import brief_for_copy, copy_for
+from bot.work.worker_copy import brief_for_worker, copy_for
 
 
 def run_job(job: Job, scope: Scope, verifier: Verifier, worker_runner: WorkerRunner) -> JobResult:
@@ -50,7 +50,7 @@ def _run_worker(job: Job, scope: Scope, verifier: Verifier, worker_runner: Worke
     secrets = worker_runner.secrets
     copy = copy_for(worker, scope, verifier.library)
     full_brief = job.brief.with_output(*counted_lines([job.criterion, *job.brief.broke], scope, verifier))
-    brief = redacted(worker_text(brief_for_copy(full_brief, scope.snapshot, copy), worker), secrets)
+    brief = redacted(worker_text(brief_for_worker(full_brief, scope, copy), worker), secrets)
     try:
         if worker.run:
             outcome, edited = _run_command(job, brief, copy, scope.idyll.settings.setup, worker_runner)

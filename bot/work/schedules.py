@@ -1,5 +1,6 @@
 """Queue the jobs that workers' `schedule:` lines call for."""
 
+from collections.abc import Callable
 from datetime import date, timedelta
 
 from bot.core.effects import SetRow
@@ -12,15 +13,16 @@ from bot.progress.progress import Progress
 from bot.sync.context import Context
 from bot.sync.markers import Marker, marker_of, trusted_marker
 from bot.work import job_messages
-from bot.work.job import Job, LoopLimits
-from bot.work.loop import why_no_loop
-from bot.work.queue import REPORT_KEY_PREFIX, JobQueue
+from bot.work.order import due_tasks
+from bot.work.planned_files import planned_files
+from bot.work.queue import REPORT_KEY_PREFIX
 from bot.work.rows import queue_jobs
 from bot.work.task_issues import is_dismissed
-from bot.work.tasks import Task, tasks_of
+from bot.work.tasks import Task
+from bot.work.unasked import awaits_verdict, keys_in, keys_of, queued_keys, unasked_job
 
 SCHEDULED_TABLE = "scheduled"
-"""The ledger's table of the day on which each worker's last scheduled job was queued."""
+"""The ledger's table of the day on which each worker's or source's last scheduled job was queued."""
 
 
 def queue_scheduled_jobs(context: Context) -> None:
@@ -47,36 +49,34 @@ def _consider_worker(context: Context, progress: Progress, name: str) -> None:
 
 def _queue_if_due(context: Context, progress: Progress, worker: Worker) -> None:
     today = progress.report.today
-    if not worker.schedule or (today - _last_queued(context, worker, today)).days < worker.schedule:
+    if not worker.schedule or not is_due(context, worker.path, worker.schedule, today, _left_a_trace):
         return
     task = _first_free_task(context, progress, worker)
     if not task:
         return
-    limits = None
-    if task.brief.gap and not worker.hosted and not why_no_loop(task.brief.gap):
-        limits = LoopLimits(worker.budget)
-    job = Job(_job_key(worker, today), worker, task.brief, loop=limits, scheduled=True)
+    job = unasked_job(context, progress, task, worker, scheduled_key(worker.path, today))
     context.ledger.stage(*queue_jobs(context.ledger, [job], context.verified.sha, context.now))
     context.ledger.stage(SetRow(SCHEDULED_TABLE, worker.path, today))
 
 
-def _job_key(worker: Worker, day: date) -> str:
-    return digest(SCHEDULED_TABLE, worker.path, day)
+def scheduled_key(path: str, day: date) -> str:
+    """Return the key of a day's job for the worker or the source that a file describes."""
+    return digest(SCHEDULED_TABLE, path, day)
 
 
-def _last_queued(context: Context, worker: Worker, today: date) -> date:
-    """Return the day of the worker's last scheduled job.
+def is_due(context: Context, path: str, period: int, today: date, left_a_trace: Callable[[Context, str], bool]) -> bool:
+    """Return whether `period` days have passed since the last scheduled job of the worker or the source at `path`.
 
-    If the ledger doesn't know it, look for a job of each day of the schedule's period, and note the one that is found.
+    If the ledger doesn't know its day, look for a job of each day of the period, and note the one that is found.
     """
-    if known := context.ledger.table(SCHEDULED_TABLE, date).get(worker.path):
-        return known
-    for days_ago in range(worker.schedule):
+    if known := context.ledger.table(SCHEDULED_TABLE, date).get(path):
+        return (today - known).days >= period
+    for days_ago in range(period):
         day = today - timedelta(days=days_ago)
-        if _left_a_trace(context, _job_key(worker, day)):
-            context.ledger.stage(SetRow(SCHEDULED_TABLE, worker.path, day))
-            return day
-    return date.min
+        if left_a_trace(context, scheduled_key(path, day)):
+            context.ledger.stage(SetRow(SCHEDULED_TABLE, path, day))
+            return False
+    return True
 
 
 def _left_a_trace(context: Context, job_key: str) -> bool:
@@ -96,26 +96,15 @@ def _first_free_task(context: Context, progress: Progress, worker: Worker) -> Ta
 
     A task that already has a candidate or a job is passed over, so that unread work never piles up.
     """
-    tasks = tasks_of(progress, context.verified.base)
+    tasks = due_tasks(progress, planned_files(context))
     if worker.criterion:
         criterion = progress.idyll.find(worker.criterion)
         tasks = [task for task in tasks if task.id == criterion.id]
     else:
-        tasks = [task for task in tasks if not task.personal]
-    under_way = _tasks_under_way(context)
+        tasks = [task for task in tasks if not task.personal and task.worker.lower() in ("", worker.name.lower())]
+    under_way = queued_keys(context).union(*(keys_in(context, pull) for pull in context.branches.pulls))
     for task in tasks:
-        if task.paused or task.key in under_way or is_dismissed(task, context.issues):
-            continue
-        result = progress.checked.results.get(task.id)
-        if result is not None and not result.transient:
+        waits = task.paused or is_dismissed(task, context.issues) or awaits_verdict(task, progress)
+        if not waits and not keys_of(task) & under_way:
             return task
     return None
-
-
-def _tasks_under_way(context: Context) -> set[str]:
-    """Return the keys of the tasks that have a queued job, or an open pull request that isn't from a fork."""
-    keys = {row.job.aim.task_key for row in JobQueue(context).rows()}
-    for pull in context.branches.pulls:
-        if not pull.fork:
-            keys.update(aim.task_key for aim in context.aims(pull))
-    return keys

@@ -19,7 +19,8 @@ def run_side_by_side(
     with ThreadPoolExecutor(len(jobs)) as pool:
         runs = [pool.submit(run_job, job, scope, verifier, worker_runner) for job in jobs]
         try:
-            wait(runs)
+            while wait(runs, timeout=0.2).not_done:
+                pass  # A signal that reaches another thread is handled only once this one wakes.
             finished = runs
         except KeyboardInterrupt:
             finished = [run for run in runs if run.done()]

@@ -7,7 +7,7 @@ from bot.core import paths
 from bot.core.doc import Doc
 from bot.core.effects import EnsureIssue
 from bot.core.github import Issue
-from bot.core.snapshot import Snapshot
+from bot.core.result import Reason
 from bot.progress.aim import Aim
 from bot.progress.progress import Progress
 from bot.sync.context import Context
@@ -15,8 +15,9 @@ from bot.sync.issues import BotIssues
 from bot.sync.markers import Marker, marker_of
 from bot.sync.reconciler import Plan
 from bot.work.brief_text import task_doc
-from bot.work.listed_tasks import with_listed_tasks
-from bot.work.tasks import Task, tasks_of
+from bot.work.order import all_tasks
+from bot.work.planned_files import planned_files
+from bot.work.tasks import Task
 
 MOST_OPEN = 3
 REOPEN_DELAY = timedelta(days=7)
@@ -26,14 +27,6 @@ REOPEN_DELAY = timedelta(days=7)
 def update_task_issues(context: Context) -> None:
     """Open an issue for each of the first few tasks, and close those that are no longer needed."""
     context.reconciler.apply_plan(_plan(context))
-
-
-def all_tasks(progress: Progress, snapshot: Snapshot) -> list[Task]:
-    """Return the gaps' tasks, with those from the inbox and the ideas if the idyll has any."""
-    gap_tasks = tasks_of(progress, snapshot)
-    if not any(progress.idyll.path(name) in snapshot for name in (paths.INBOX, paths.IDEAS)):
-        return gap_tasks
-    return with_listed_tasks(gap_tasks, progress.checked, snapshot)
 
 
 def is_dismissed(task: Task, issues: BotIssues) -> bool:
@@ -57,11 +50,12 @@ def _idyll_effects(context: Context, progress: Progress, open_issues: dict[str, 
     """Update one idyll's task issues. Close first, so that a round that is cut off never leaves too many open."""
     folder = progress.idyll.folder
     transient = {Aim(folder, criterion.id).task_key for criterion, result in progress.checked if result.transient}
-    tasks = {task.key: task for task in all_tasks(progress, context.verified.base) if task.key not in transient}
+    tasks = {task.key: task for task in all_tasks(progress, planned_files(context)) if task.key not in transient}
 
     # An issue stays open while its verdict is awaited or someone is assigned. The first other tasks fill what is left.
     kept = [key for key, issue in open_issues.items() if key in transient or (issue.assignees and key in tasks)]
-    waiting = [key for key, task in tasks.items() if key not in kept and not _stays_closed(context, progress, task)]
+    passed_over = {*kept, *_repeats(tasks, progress, kept)}
+    waiting = [key for key in tasks if key not in passed_over and not _stays_closed(context, progress, tasks[key])]
     room = max(0, MOST_OPEN - len(kept))
     wanted = {*kept, *waiting[:room]}
 
@@ -73,6 +67,13 @@ def _idyll_effects(context: Context, progress: Progress, open_issues: dict[str, 
         if key in wanted and not _is_up_to_date(open_issues.get(key), task):
             effects.append(EnsureIssue(key, task.title, task_doc(task), task.basis))
     return effects
+
+
+def _repeats(tasks: dict[str, Task], progress: Progress, kept: list[str]) -> list[str]:
+    """Return all but one of the gaps that only lack a model key. One issue says it, and closing that dismisses all."""
+    unjudged = {criterion.id for criterion, result in progress.report if result.reason is Reason.NO_KEY}
+    keys = [key for key, task in tasks.items() if task.id in unjudged]
+    return sorted(keys, key=lambda key: key not in kept)[1:]
 
 
 def _stays_closed(context: Context, progress: Progress, task: Task) -> bool:
@@ -103,7 +104,7 @@ def _closing_text(key: str, progress: Progress, still_a_task: bool) -> Doc:
     if result and result.satisfied and not still_a_task:
         why = f"Done: `{criterion_id}` is satisfied."
     elif still_a_task:
-        why = "Put aside, for gaps that come earlier in IDEAL.md."
+        why = "Put aside, for tasks that come first."
     else:
         why = "The goal no longer asks for this task."
     return [f"{why} This issue opens again if it is needed."]

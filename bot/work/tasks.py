@@ -17,6 +17,8 @@ from bot.verify.question import QuestionLevel, is_finished, questions
 from bot.work.brief import Brief, Gap, brief_of
 from bot.work.editions import edition_of, old_gap_edition
 
+STEP_PREFIX = "step-"
+"""The start of the id of a task that a step of PLANS.md gives."""
 NOISE = Decimal("0.02")
 """A gap that moves by less than this share of the value hasn't changed."""
 SWING = {"measure": Decimal(1), "run": Decimal("0.2")}
@@ -43,11 +45,24 @@ class Task:
     """A digest of all that the task's text rests on, apart from the day."""
     old_edition: str = ""
     """The edition, as an issue from version 0.1.0 may have it."""
+    worker: str = ""
+    """The name of the worker that a step of the plan asks for."""
 
     @property
     def key(self) -> str:
         """The key in the marker of the task's issue."""
         return Aim(self.brief.folder, self.id).task_key
+
+    @property
+    def criterion(self) -> str:
+        """The id of the criterion that the task serves. It is empty if the brief has no gap."""
+        if not self.brief.gap:
+            return ""
+        return self.brief.gap.id
+
+    @property
+    def is_step(self) -> bool:
+        return bool(self.brief.topic) and self.id.startswith(STEP_PREFIX)
 
     @property
     def basis(self) -> str:

@@ -1,6 +1,5 @@
 """Add an entry's note and its thread to a brief."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -8,16 +7,16 @@ from datetime import datetime
 
 from bot.core import paths
 from bot.core.errors import IdyllError
-from bot.core.github import Comment, GitHub, Pull
+from bot.core.github import GitHub, Pull
 from bot.core.idyll import Idyll
 from bot.core.scope import Scope
 from bot.progress.aim import issues_named
-from bot.sync.comments import commands_in
 from bot.sync.markers import marker_of, trusted_marker
 from bot.sync.view import GitHubView
 from bot.threads.entries import entry_name_of, find_entry, thread_key
 from bot.threads.history import Post, thread_excerpt
-from bot.work.brief import Brief, shortened
+from bot.work.brief import Brief, shortened, without_hidden_lines
+from bot.work.conversation import is_prose_by_a_writer
 
 BOT_POST_AUTHORS = {"work": "a worker's result", "heard": "from a pull request"}
 """The bot's comments that a brief takes, by the start of their keys. Its replies hold verdicts, and are left out."""
@@ -56,21 +55,6 @@ def _posts(github: GitHub, issue: int, until: datetime, idyll: Idyll) -> Iterato
         if marker := marker_of(comment.body):
             author = BOT_POST_AUTHORS.get(marker.key.partition(":")[0])
             if author and trusted_marker(comment, github):
-                after_marker = text.split("\n")[1:]
-                yield Post(day, author, "\n".join(line for line in after_marker if not _names_hidden(idyll, line)))
-        elif _is_prose_by_a_writer(comment, github):
+                yield Post(day, author, without_hidden_lines(idyll, text.partition("\n")[2]))
+        elif is_prose_by_a_writer(comment, github):
             yield Post(day, comment.author.login, text)
-
-
-def _is_prose_by_a_writer(comment: Comment, github: GitHub) -> bool:
-    """Return whether a comment is more than commands, and comes from a person who can write to the repository."""
-    text = comment.body.strip()
-    only_commands = len(commands_in(text)) >= len(text.split("\n"))
-    return not only_commands and not comment.author.bot and github.can_write(comment.author)
-
-
-def _names_hidden(idyll: Idyll, line: str) -> bool:
-    """Return whether a line has the title or the id of a hidden criterion, as whole words."""
-    hidden = [criterion for criterion in idyll.criteria if criterion.hidden]
-    names = [name for criterion in hidden for name in (criterion.title, criterion.id)]
-    return any(re.search(rf"\b{re.escape(name)}\b", line) for name in names)

@@ -15,6 +15,7 @@ from bot.goal.find import find_idylls
 from bot.goal.worker import Worker
 from bot.records.library import Library
 from bot.work.brief import Brief, without_hidden_ids
+from bot.work.contact import with_contact
 from bot.work.holdout import remove_newest_records
 
 
@@ -32,6 +33,11 @@ def copy_for(worker: Worker, scope: Scope, library: Library) -> Snapshot:
         else:  # The goal can't be read, so nobody can tell which of its criteria are hidden.
             changes[paths.resolve(idyll.folder, paths.IDEAL)] = None
     return snapshot.with_changes(changes)
+
+
+def brief_for_worker(brief: Brief, scope: Scope, copy: Snapshot) -> Brief:
+    """Return the brief as a worker with this copy gets it: with the contact that is in the copy, and nothing else."""
+    return with_contact(brief_for_copy(brief, scope.snapshot, copy), copy, scope.idyll)
 
 
 def brief_for_copy(brief: Brief, whole: Snapshot, copy: Snapshot) -> Brief:
@@ -57,7 +63,7 @@ def _holds_records(path: str, folder: str) -> bool:
 
 
 def _remove_hidden_criteria(idyll: Idyll, snapshot: Snapshot, worker: Worker) -> dict[str, str | None]:
-    """Return the changes that remove the hidden criteria, with their measuring files, decisions, rules and attempts."""
+    """Return the changes that remove the hidden criteria, with their measuring files, decisions, rules and lines."""
     hidden = [criterion for criterion in idyll.criteria if criterion.hidden]
     if not hidden:
         return {}
@@ -71,10 +77,9 @@ def _remove_hidden_criteria(idyll: Idyll, snapshot: Snapshot, worker: Worker) ->
         if rule.criterion in hidden_ids:
             changes[rule.path] = None
     changes[idyll.path()] = _without_criteria(snapshot.text(idyll.path()), hidden)
-    attempts_path = idyll.path(paths.ATTEMPTS)
-    if attempts_path in snapshot:
-        attempts = _without_attempts_at(snapshot.text(attempts_path), hidden)
-        changes[attempts_path] = without_hidden_ids(idyll, attempts)
+    for path in map(idyll.path, (paths.ATTEMPTS, paths.PLANS)):
+        if path in snapshot:
+            changes[path] = without_hidden_ids(idyll, _without_lines_for(snapshot.text(path), hidden))
     return changes
 
 
@@ -86,9 +91,9 @@ def _without_criteria(ideal: str, criteria: list[Criterion]) -> str:
     return "\n".join(kept)
 
 
-def _without_attempts_at(attempts: str, criteria: list[Criterion]) -> str:
+def _without_lines_for(text: str, criteria: list[Criterion]) -> str:
     kept = []
-    for line in attempts.split("\n"):
+    for line in text.split("\n"):
         if not any(f"(for `{criterion.id}`" in line for criterion in criteria):
             kept.append(line)
     return "\n".join(kept)

@@ -40,8 +40,8 @@ def test_an_argument_in_another_encoding_is_refused(goal):
     assert "Use UTF-8" in done.err
 
 
-def test_a_mistyped_option_is_an_error_in_the_json_too(goal):
-    assert goal.json("gate") == {"version": 1, "error": "Missing option '--base'."}
+def test_a_missing_argument_is_an_error_in_the_json_too(goal):
+    assert goal.json("why") == {"version": 1, "error": "Missing argument 'ID'."}
 
 
 def test_a_job_with_no_order_is_told_so(goal):

@@ -5,7 +5,7 @@ import sys
 import pytest
 from inline_snapshot import snapshot
 
-from tests.folder import ideal
+from tests.folder import Folder, ideal
 from tests.rounds.goals import WEIGHT, weight_goal, weights
 
 
@@ -28,7 +28,7 @@ def test_the_report_leads_with_the_answer(goal):
                 "  Not satisfied. `echo Two tests failed >&2 && false` failed with exit code 1.",
                 "  - IDEAL.md:14 “run: echo Two tests failed >&2 && false”",
                 "    Two tests failed",
-                "  Next: What is the gap?",
+                "  Next: What makes the command fail?",
                 "",
                 "2 not satisfied on 10 January 2027.",
                 "",
@@ -93,6 +93,17 @@ def test_an_error_is_json_too_when_json_was_asked_for(goal):
 def test_a_misspelt_path_does_not_verify_something_else(goal):
     done = goal.write(weight_goal() | {"health/IDEAL.md": ideal("run: true")}).idyll("verify", "helth")
     assert (done.code, done.err) == snapshot((2, "There is no folder `helth`. Did you mean `health`?\n"))
+
+
+def test_an_id_in_place_of_the_path_is_told_the_option(goal):
+    done = goal.write(weight_goal()).idyll("verify", "c1")
+    assert (done.code, done.err) == (2, "There is no folder `c1`. To check that criterion, write `--only c1`.\n")
+
+
+def test_a_submodule_is_not_called_a_link(goal):
+    Folder(goal.path / "scale").commit({"log.csv": "date,weight\n2027-01-09,77\n"})
+    goal.commit({"IDEAL.md": ideal("measure: latest of weight; target: <= 78; from: scale/")})
+    assert "This is a submodule" in goal.criteria()[0]["explanation"]
 
 
 def test_one_broken_idyll_does_not_stop_the_others(goal):

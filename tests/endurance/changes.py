@@ -5,7 +5,17 @@ from posixpath import join
 from tests.endurance import goal
 
 AIMS = {"app.txt": "Criterion: c2", "essay.md": "Criterion: c3"}
-OWN_FILES = ("IDEAL.md", "STATE.md", "ATTEMPTS.md", "app.txt", "essay.md", "contact/", "registers/")
+OWN_FILES = (
+    "IDEAL.md",
+    "STATE.md",
+    "ATTEMPTS.md",
+    "PLANS.md",
+    "MEMORY.md",
+    "app.txt",
+    "essay.md",
+    "contact/",
+    "registers/",
+)
 ODD_AUTHORS = [
     b"A <a@example.com> 1799582400 +5100",
     b"A <a@example.com> 999999999999 +0000",

@@ -9,7 +9,9 @@ from tests.folder import ideal
 GOOD = "The essay now states its claim.\n"
 POOR = "The essay wanders about a good deal.\n"
 NOTES = ["registers/pieces/tides.md", "registers/pieces/winds.md"]
-WITH_IDS = ideal("measure: latest of weight; target: <= 78 kg", "run: grep -q ready app.txt", "from: essay.md")
+WITH_IDS = ideal(
+    "measure: latest of weight; target: <= 78 kg", "run: grep -q ready app.txt", "from: essay.md", head="steward: work"
+)
 FIRST_TITLE = "Light"
 
 

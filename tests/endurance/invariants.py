@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from tests.endurance import goal
+from tests.endurance import goal, steward
 
 KEY = re.compile(r"<!-- idyll:1 key=(\S+)")
 # For example: - 2027-01-10 Change 7 (PR 4) -> worked. Merged by owner. (for `c2`, `pr-4`)
@@ -50,7 +50,10 @@ def each_command_is_heard_once(life):
         assert (reply is not None) == is_writers, command
         if command.mark:
             kept = [record for record in records if command.mark in record]
-            assert len(kept) == (is_writers and not command.refused), (command, reply)
+            if "older than the ledger" in (reply or ""):  # It went unanswered for a day, and the ledger was deleted.
+                assert life.lost_ledger and (life.github.now - command.posted).days >= 1 and len(kept) <= 1, command
+            else:
+                assert len(kept) == (is_writers and not command.refused), (command, reply)
             assert all(command.below in record for record in kept), command
 
 
@@ -115,6 +118,12 @@ def no_false_verdict(life):
     assert all(check.annotations for check in life.github.checks if check.conclusion == "success")
 
 
+def the_steward_keeps_its_limits(life):
+    records = _all_records(life)
+    steward.words_are_kept_once_and_read_at_most_once(life, records)
+    steward.limits_hold(life, records)
+
+
 INVARIANTS = [
     no_duplicate,
     issues_outlast_new_names,
@@ -126,4 +135,5 @@ INVARIANTS = [
     no_erased_edit,
     no_edit_of_a_persons_words,
     no_false_verdict,
+    the_steward_keeps_its_limits,
 ]

@@ -2,12 +2,13 @@
 
 import random
 
-from tests.endurance import changes, goal, posts, troubles
+from tests.endurance import changes, goal, posts, steward, troubles
 from tests.endurance.invariants import INVARIANTS
 
 WEIGHTS = {
     posts.post: 7,
     posts.open_issue: 1,
+    steward.remark: 4,
     changes.push: 2,
     changes.push_to_branch: 1,
     changes.propose: 3,
@@ -34,6 +35,7 @@ class Life:
         self.bot = bot
         self.github = bot.github
         self.model = model
+        self.seed = seed
         self.dice = random.Random(seed)
         self.step = 0
         self.log = []
@@ -46,7 +48,9 @@ class Life:
         self.pushed_branches = set()
         self.drafted = 0
         self.lost_ledger = False
-        model.always(goal.judge)
+        self.moods = []
+        self.answers = steward.model_of(self)
+        model.always(self.answers)
         bot.push(goal.FILES)
 
     def remember_words(self, item):
@@ -70,7 +74,7 @@ class Life:
             invariant(self)
 
     def _run_until_idle(self):
-        for _ in range(12):
+        for _ in range(30):
             self.github.forget()
             job = self.bot.run()
             assert job.code == 0, job.log

@@ -1,6 +1,7 @@
 """Steps in which people write: commands, wherever one may stand, and issues of their own."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from bot.adapters.github_posts import DESCRIPTION_IDS, LINE_COMMENT_IDS, REVIEW_IDS
 from tests.fakes.github import shapes
@@ -17,6 +18,7 @@ class Command:
     below: str = ""
     refused: bool = False
     """It was answered while GitHub refused every push."""
+    posted: datetime | None = None
 
 
 def _in_comment(life, text, by):
@@ -57,14 +59,14 @@ def post(life):
     if life.dice.random() < 0.4:
         return log(life, _author(life))
     mark = f"mark{life.step}x"
-    texts = [f"/idyll try {mark} --for c1 --until 3d", "/idyll status", "/idyll why c2", "/idyll nonsense", "A remark."]
+    texts = [f"/idyll try {mark} --for c1 --until 3d", "/idyll status", "/idyll why c2", "/idyll stauts", "A remark."]
     text = life.dice.choice(texts)
     place = life.dice.choice(PLACES)
     command = place(life, text, _author(life))
     if mark in text:
         command.mark = mark
     if text.startswith("/"):
-        life.commands.append(command)
+        _expect(life, command)
     return place.__name__, command, text
 
 
@@ -75,8 +77,13 @@ def log(life, by):
     command = place(life, f"/idyll log weight={life.dice.randint(76, 81)} {mark}\n\n{below}", by)
     command.mark = mark
     command.below = below
-    life.commands.append(command)
+    _expect(life, command)
     return place.__name__, command
+
+
+def _expect(life, command):
+    command.posted = life.github.now
+    life.commands.append(command)
 
 
 def _author(life):

@@ -4,7 +4,7 @@ import random
 import shutil
 from itertools import count
 
-from tests.endurance import goal, posts
+from tests.endurance import posts
 from tests.fakes.github import DROP
 from tests.fakes.model import BAD
 
@@ -107,5 +107,5 @@ def _round_with(life, trouble):
             command.refused = "couldn't be carried out" in (life.bot.reply_to(command) or "")
     github.recover()
     github.push_rule = ""
-    life.model.always(goal.judge)
+    life.model.always(life.answers)
     return run.__name__, trouble.__name__, details

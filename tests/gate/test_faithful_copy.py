@@ -56,6 +56,13 @@ def test_a_command_that_is_broken_on_the_base_is_unchecked(goal, criterion, head
     assert done.out.split("\n")[0].endswith("it left `c1` unchecked.")
 
 
+def test_another_gaps_errors_stay_out_of_the_answer(goal):
+    propose(goal, {"IDEAL.md": ideal("run: cat nowhere")}, {"app.txt": "bad\n"})
+    out = goal.idyll(*GATE).out
+    assert "`c1` fails with or without this change" in out
+    assert "No such file" not in out
+
+
 def test_a_plain_gap_is_checked(goal):
     goals = ideal("run: test -f README.md", "run: wc -l < app.txt; target: = 0", head="checks: strict")
     propose(goal, {"IDEAL.md": goals}, {"app.txt": "bad\n"})

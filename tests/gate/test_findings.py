@@ -224,3 +224,14 @@ def test_a_mistyped_revision_is_named(goal):
 def test_it_says_when_there_was_no_change_to_check(goal):
     goal.commit(BASE)
     assert "`HEAD` has no commit that `main` lacks" in goal.idyll("gate", "--base", "main").out
+
+
+def test_a_decision_without_a_full_stop_does_not_run_into_the_next_sentence(goal):
+    base = BASE | {LOCK: BASE[LOCK].replace("settled.", "settled")}
+    [finding] = gated(goal, base, {"essay.md": ESSAY.replace("Settled", "New")})["findings"]
+    assert "“The opening is settled”. It changes" in finding["message"]
+
+
+def test_a_new_criterion_is_shown_as_absent_from_the_base(goal):
+    propose(goal, BASE, {"IDEAL.md": BASE["IDEAL.md"] + "\n### It is new\n- run: true\n"})
+    assert "No such criterion" in goal.idyll("gate", "--base", "main", "--head", "candidate").out

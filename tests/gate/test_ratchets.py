@@ -34,6 +34,12 @@ def test_it_says_how_far_the_value_fell_and_what_was_allowed(goal):
     assert finding["message"] == "`c1` goes from 95% to 90%, and its ratchet allows a step back of 0.5% at most."
 
 
+def test_a_broken_ratchet_gets_no_tick_in_the_table(goal):
+    change(goal, "target: <= 5; ratchet: yes", "0", "1")
+    table = goal.idyll("gate", "--base", "main", "--head", "candidate").out
+    assert "✓ Satisfied: 0  ✗ Breaks its ratchet: 1" in table
+
+
 def test_a_recorded_step_back_is_news(goal):
     base = {"IDEAL.md": ideal("measure: latest of weight; target: <= 90; ratchet: yes")}
     base["contact/2027-01-02.md"] = "weight: 77\n"

@@ -119,3 +119,16 @@ def test_an_inherited_line_with_the_same_number_hides_no_attempt(bot, github, da
     without_ledger(bot, github)
     assert github.read("ATTEMPTS.md").count("Mine") == 1
     assert not bot.pulls()
+
+
+@pytest.mark.parametrize("loses_ledger", [False, True])
+def test_a_fork_that_is_closed_before_it_reports_is_on_record_at_once(bot, github, loses_ledger):
+    bot.push({"IDEAL.md": ideal("run: test -f done.txt")})
+    pull = github.open_pull({"done.txt": "x\n"}, body=AIM, by="stranger", fork=True)
+    bot.run(github.events.schedule())
+    github.close(pull)
+    if loses_ledger:
+        github.delete_branch("idyll/ledger")
+    bot.run(github.events.schedule())
+    [entry] = entries(github)
+    assert "-> unclear" in entry

@@ -60,7 +60,7 @@ def test_two_drafts_are_selected_from_locked_and_reopened(bot, github, model):
         "**The gate fails.**\n\n"
         f"**Lock.** This breaks the lock `kept-c1`, merged by editor on 10 January 2027: “Keep parts of PR {first.number} and PR {second.number}.” "
         f"It changes the passage “{OPENING}”\n\n"
-        '**Next:** If there is new evidence, say `/idyll reopen kept-c1 "why"` and merge what that proposes.'
+        '**Next:** If there is new evidence, say `/idyll reopen kept-c1 "why"`.'
     )
 
     bot.say('/idyll reopen kept-c1 "Two readers found it precious"', on=rewrite)

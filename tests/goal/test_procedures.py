@@ -152,6 +152,7 @@ def test_ordinary_words_under_a_judged_criterion_are_prose():
     ("first", "second", "says"),
     [
         ("run: a", "taget: < 3", "Did you mean `target:`?"),
+        ("run: a", "taget: < 3\n- ratchet: true", "Did you mean `target:`?"),
         ("run: a", "form: a.md", "Did you mean `from:`?"),
         ("from: a.md", "hiden: true", "Did you mean `hidden:`?"),
         ("run: a", "target: 78", "Write `<= 78`, `>= 78` or `= 78`."),

@@ -1,8 +1,9 @@
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
 
 from bot.core.idyll import Settings
+from bot.core.scope import Clock
 from bot.goal.parse import parse_idyll
 from tests.goal.reading import TOP, error_of
 
@@ -30,6 +31,13 @@ def test_a_budget_in_money_is_the_goals_own_business(budget):
     assert idyll.warnings == (f"IDEAL.md:3: `budget` counts model tokens, so `{budget}` is ignored. Rename it `cost`.",)
 
 
+@pytest.mark.parametrize("time", ["04:30", "4:30 am", "4h30"])
+def test_today_starts_when_the_day_does(time):
+    idyll = parse_idyll(goal_with(f"timezone: UTC\nday_starts: {time}"), ".")
+    days = [Clock(datetime(2027, 1, 9, 4, minute, tzinfo=UTC)).today(idyll).day for minute in (29, 30)]
+    assert days == [8, 9]
+
+
 def test_the_keys_of_other_tools_pass():
     keys = "date tags mode status modified created created_date timeline time headline module checklist due id priority"
     idyll = parse_idyll(goal_with("\n".join(f"{key}: [x]" for key in keys.split()) + "\nassignee: @me\ndeadline:"), ".")
@@ -46,6 +54,7 @@ def test_the_keys_of_other_tools_pass():
         ("timezone: new york", "Did you mean `America/New_York`?"),
         ("timezone: ../x", "isn't a time zone"),
         ("deadline: 2027-02-30", "isn't a date"),
+        ("day_starts: 16:00", "before noon"),
         ("checks: loud", "`quiet` or `strict`"),
         ("budget: -5", "like `500k` or `2M`"),
         ("model: [a, b]", "one value"),

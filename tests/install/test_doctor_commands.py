@@ -32,3 +32,17 @@ def test_it_names_setup(goal, criterion, head, says):
 def test_a_working_setup_and_a_gap_need_no_fix(goal, criterion, head):
     assert problems(goal, criterion, head) == []
     assert goal.read("version.txt") == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("criterion", "says"), [("run: your-test-command", "wasn't found"), ("run: echo fine; target: = 0", "number")]
+)
+def test_a_command_that_gives_no_verdict_needs_a_fix(goal, criterion, says):
+    [problem] = problems(goal, criterion)
+    assert says in problem
+
+
+def test_evidence_that_is_not_there_is_worth_knowing(goal):
+    goal.write({"IDEAL.md": ideal("from: README.md", "from: notes.md#Usage"), "notes.md": ""})
+    [note] = [note for note in goal.json("doctor")["notes"] if "No file matches" in note]
+    assert "`README.md`" in note

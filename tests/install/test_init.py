@@ -35,16 +35,10 @@ Next
 
 On GitHub
 - Settings > Actions > General: allow GitHub Actions to create pull requests. The bot proposes; only you merge. In an organisation, that box is grey until the organisation's own settings allow it.
-- Settings > Secrets and variables > Actions: add `ANTHROPIC_API_KEY` to have prose judged. The rest needs no key.
+- Settings > Secrets and variables > Actions: add `ANTHROPIC_API_KEY` to have prose judged and your words read. Measures and commands need no key.
 - Settings > Rules, if you want a regression to block a merge: require the status `idyll/gate`. On the free plan a private repository has no rules, and 2,000 minutes of jobs a month.
 - The bot's pull requests show a banner that asks you to approve workflows. The bot needs no approval, but your own checks run there only once you give it.
 - With GITHUB_TOKEN set, `idyll doctor` checks these, any signed-commit rule, and that pull requests are on.
-
-If you use actionlint, it may not know the `cache-mode:` lines yet. Exempt them in `.github/actionlint.yaml`:
-
-  paths:
-    .github/workflows/idyll*.yml:
-      ignore: ['unexpected key "cache-mode"']
 
 In a public repository the evidence is public: your records, the verdicts and the lines that they quote. Keep a personal goal in a private one.
 """
@@ -99,6 +93,8 @@ def test_a_copied_action_is_five_files_that_no_linter_or_filter_touches(reposito
 
 def test_the_workflows_pass_actionlint_with_the_exemption_that_init_gives(repository):
     need(shutil.which("actionlint"), "needs actionlint on PATH; .ci/run installs it from conda-forge")
+    own = "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make test\n"
+    repository.write({".github/workflows/test.yml": own})
     printed = repository.idyll("init", "--agent", "codex").out
     exemption = printed.partition("`.github/actionlint.yaml`:\n\n")[2].partition("\n\n")[0]
     repository.write({".github/actionlint.yaml": textwrap.dedent(exemption)})

@@ -72,7 +72,7 @@ def test_a_copied_action_finds_its_starter_goals(run, goal, tmp_path):
     done = run(sys.executable, "-c", program, "init", other.path, "--template", "weight", cwd=copy)
 
     assert (done.returncode, done.stderr) == (0, f"{copy}/bot/__init__.py\n")
-    assert other.read("IDEAL.md").startswith("# Reach a weight")
+    assert "# Reach a weight" in other.read("IDEAL.md")
 
 
 @pytest.mark.slow

@@ -79,10 +79,25 @@ def test_the_release_tells_a_worker_where_the_unfinished_work_is(goal, tmp_path)
     assert "Which change makes the value better?" in brief
 
 
-def test_the_release_protects_a_folder_named_test(goal):
-    text = start(goal, "release").read("IDEAL.md").replace("run: `your-test-command`", "run: sh test/all.sh")
-    goal.commit({"IDEAL.md": text, "ok": "", "test/all.sh": "test -e ok\n"})
+def test_the_release_fits_other_names_of_files_and_counts_a_blocker_plainly(goal):
+    start(goal, "release").write({"README.rst": "Use it.\n", "CHANGES.txt": "0.6\n"})
+
+    assert not any("No file matches" in note for note in goal.json("doctor")["notes"])
+    reply = goal.idyll("blocker", "No wheel").out
+    assert "0 to 1" in reply
+    assert "No record has" not in reply
+    task = goal.idyll("next", "--for", "blockers").out
+    assert "set stage=" in task
+    assert "idyll log" not in task
+    assert "Protected" not in task
+    assert "Set ANTHROPIC_API_KEY" in goal.idyll("next", "--for", "readme").out
+
+
+@pytest.mark.parametrize("path", ["test/all.sh", "test_app.py"])
+def test_the_release_protects_tests_outside_a_folder_named_tests(goal, path):
+    text = start(goal, "release").read("IDEAL.md").replace("run: `your-test-command`", f"run: sh {path}")
+    goal.commit({"IDEAL.md": text, "ok": "", path: "test -e ok\n"})
     goal.git("switch", "-qc", "change")
-    goal.commit({"ok": None, "test/all.sh": "true\n"})
+    goal.commit({"ok": None, path: "true\n"})
 
     assert goal.idyll("gate", "--base", "main").code == 1

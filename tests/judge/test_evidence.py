@@ -39,6 +39,15 @@ def test_the_default_is_the_folders_own_text(goal, model, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("lines", "files"),
+    [("it reads well", ["essay.md"]), ("from: *.md", ["essay.md"]), ("from: PLANS.md", ["PLANS.md"])],
+)
+def test_the_plan_is_evidence_only_when_named(goal, model, lines, files):
+    essay(goal, lines, **{"PLANS.md": "- [x] Make it read well\n"})
+    assert shown(goal, model) == files
+
+
 def test_naming_a_walled_file_does_not_show_it(goal, model):
     essay(goal, "; ".join(f"from: {path}" for path in [*EXCLUDED, "IDEAL.md", "**/*", "."]), **CLAIMS)
     assert shown(goal, model) == ["essay.md"]

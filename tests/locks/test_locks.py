@@ -62,7 +62,7 @@ def test_a_broken_lock_gives_the_decision_its_merger_and_the_way_to_reopen_it(go
     [finding] = gated(goal, BASE, {"essay.md": ESSAY.replace("Settled", "New")})["findings"]
     assert re.fullmatch(
         r"This breaks the lock `opening`, merged by Owner on \d+ \w+ \d+: “The opening is settled\.” It changes `essay\.md#Opening`\. "
-        r'If there is new evidence, say `idyll reopen opening "why"` and merge what that proposes\.',
+        r'If there is new evidence, say `idyll reopen opening "why"`\.',
         finding["message"],
     )
 

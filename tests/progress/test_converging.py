@@ -43,7 +43,7 @@ def test_six_flaws_are_mended_one_at_a_time(bot, github, model):
         assert "Stalled" not in status
         if step < 6:
             assert ids(task(github).body) == first_ids[step:]
-            assert f"for `c1`: What should replace “{CLAIMS[step]}”?" in status
+            assert f"For “Criterion 1”: What should replace “{CLAIMS[step]}”?" in status
             assert f"Narrower than it was. Asked since {10 + step} January." in status
             assert not [path for path in github.files() if path.startswith("registers/locks/")]
     assert bot.checks()["idyll: c1"] == "success"

@@ -152,3 +152,16 @@ def test_why_tells_the_history_across_months(goal):
     assert goal.idyll("why", "1", today="2027-09-11").out.endswith(
         "History\n- ✗ From 10 January: not satisfied, 80 kg to 79 kg.\n- ✓ From 10 September: satisfied, 77 kg.\n"
     )
+
+
+def test_rewording_a_criterion_ends_its_stall_until_three_more_attempts_fail(goal):
+    def failed(count):
+        return {
+            "ATTEMPTS.md": "".join(f"- 2027-01-0{n + 1} Way {n} -> did not work (for `c1`)\n" for n in range(count))
+        }
+
+    reworded = {"IDEAL.md": ideal(WEIGHT.replace("78", "79"))}
+    for files, stalled in [(weight_goal() | failed(3), ["c1"]), (reworded, []), (failed(5), []), (failed(6), ["c1"])]:
+        goal.commit(files)
+        goal.idyll("round")
+        assert goal.json("status")["stalled"] == stalled

@@ -6,6 +6,7 @@ from tests.folder import ideal
 from tests.records.measuring import LATEST, WEEK, check, measured, table
 
 KM = "measure: sum of distance over 7 days; target: >= 10 km"
+RUNS = "measure: days of distance over 7 days; where: activity type = Run; target: >= 3"
 STEPS = "measure: mean of steps over 7 days; target: >= 8000"
 SPENT = "measure: sum of amount; target: >= -500"
 STRAVA = table(
@@ -111,6 +112,20 @@ CASES = {
         STRAVA,
         12.5,
     ),
+    "repeated column, on the same days": (RUNS, STRAVA, 2),
+    "repeated column, on other days": (
+        RUNS,
+        table("date,Activity Type,Distance,Distance", "2027-01-08,Run,5,0", "2027-01-09,Run,5,5"),
+        "[2]",
+    ),
+    **{
+        f"habit grid under `{corner}`": (
+            "measure: days of run; target: >= 3",
+            table(f"{corner},2027-01-07,2027-01-08,2027-01-09", "Run,x,,x", "Read,x,x,x"),
+            2,
+        )
+        for corner in ("Habit", "")
+    },
     "repeated column, no such": (KM.replace("distance", "Distance[3]"), STRAVA, "no record has".capitalize()),
     "one field in two units": (LATEST, table("date,Weight (lb),Weight (kg)", "2027-01-09,170,77.1"), 77.1),
     "two fields with remarks": (LATEST, table("date,Weight (am),Weight (pm)", "2027-01-09,77,79"), "`Weight (am)`"),
@@ -215,7 +230,7 @@ CASES = {
     ),
     "a shop called Total": (SPENT, table("date,payee,amount", "2027-01-08,Baker,-3", "2027-01-08,Total,-60"), -63),
     "tracker counts undated rows": ("measure: count; where: status != rejected; target: >= 1", JOBS, 3),
-    "tracker with two dates": ("measure: count over 7 days; target: >= 1", JOBS, "`date: Applied`"),
+    "tracker with two dates": ("measure: count over 3 days; target: >= 1", JOBS, "`date: Applied`"),
     "tracker, date chosen": ("measure: count over 7 days; date: applied; target: >= 1", JOBS, 1),
     "a due date dates nothing": ("measure: count; target: >= 1", table("task,due", "a,2027-03-01", "b,2027-01-02"), 2),
     "no dates at all": (

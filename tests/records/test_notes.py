@@ -59,7 +59,7 @@ CASES = {
     "name beats a template's title": (WEEK, note("# 2026-05-11\nweight: 80\n"), 80),
     "dated by frontmatter": (WEEK, note("---\ncreated: 2027-01-09T08:00\nbody:\n  weight: 80\n---\n", "monday.md"), 80),
     "dated under another name": (WEEK, note("---\nweighed on: 2027-01-09\nweight: 80\n---\n", "monday.md"), 80),
-    "ambiguous names": (LATEST, note("weight: 80\n", "01-02-2026.md"), "day-first"),
+    "ambiguous names": (WEEK, note("weight: 80\n", "01-08-2027.md"), "day-first"),
     "blank frontmatter, filled text": (LATEST, note("---\nweight:\n---\nweight:: 80\n"), 80),
     "YAML guesses nothing": ("measure: mean of sleep; target: >= 7 h", note("---\nsleep: 7:30\n---\n"), 7.5),
     "a list in frontmatter": (
@@ -107,7 +107,7 @@ CASES = {
     "a year isn't carried over from another day": (
         LATEST,
         note("## Dec 30, 2026\nweight: 70\n## Jan 2\nweight: 80\n## Jan 3\nweight: 81\n", "journal.md"),
-        "can't be read",
+        81,
     ),
     "a note that mentions dates": (
         WEEK,

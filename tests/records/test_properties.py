@@ -79,15 +79,16 @@ def test_the_form_never_changes_the_result(ages, statistic, window, form, write_
         for name, text in form(rows).items()
     }
     over, unit = f" over {window} days" if window else "", "days" if statistic in ("days", "streak") else "kg"
-    result = measured(f"measure: {statistic} of body weight{over}; target: <= 78 {unit}", files)
     points = sorted((Fraction(-age), Fraction(value)) for age, value in ages.items() if 0 <= age < (window or 999))
+    bound = 78 * max(len(points), 1) if statistic == "sum" else 78  # Far past its target, a bare sum's unit is doubted.
+    result = measured(f"measure: {statistic} of body weight{over}; target: <= {bound} {unit}", files)
     if len(points) < (2 if statistic in ("change", "rate") else 1):
         assert result.verdict == "not_verifiable"
     else:
         expected = ARITHMETIC[statistic](points)
         assert result.value is not None, result.explanation
         assert abs(Fraction(result.value) - expected) < Decimal("1e-9")
-        assert result.satisfied == (expected <= 78)
+        assert result.satisfied == (expected <= bound)
 
 
 PIECES = pick([
@@ -150,7 +151,7 @@ def test_no_input_gives_a_traceback(lines, files):
     result, scope = measured(lines, files), scope_of(lines, files)
     assert result.explanation
     assert result.verdict == "not_verifiable" or result.value is not None
-    for field in summarize(scope.snapshot, files, Library(), TODAY).fields:
+    for field in summarize(scope, files, Library()).fields:
         assert set(field.sources) <= set(files)
         if field.last:
             assert field.values > 0

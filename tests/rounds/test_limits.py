@@ -102,3 +102,13 @@ def test_a_ledger_from_a_newer_release_is_left_alone(bot, github):
     job = bot.push(weights(d10=77))
     assert (job.code, github.tip("idyll/ledger")) == (2, ledger)
     assert "written by a newer Idyll" in job.log
+
+
+def test_the_hours_writes_are_counted_though_no_verdict_moves(bot, github, monkeypatch):
+    monkeypatch.setattr("bot.sync.writer.WRITES_AN_HOUR", 60)
+    bot.push(weight_goal(*[WEIGHT] * 11))
+    github.merge(bot.standing)
+    for number in range(5):
+        github.push({"notes.txt": f"{number}\n"})
+        bot.job()
+    assert len(github.checks) <= 60

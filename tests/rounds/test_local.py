@@ -33,7 +33,7 @@ def test_merging_is_the_acceptance(goal):
     goal.commit(weights(d10=77))
     goal.idyll("round")
     goal.git("merge", "idyll/state")
-    assert "✅ **Criterion 1:**" in goal.read("STATE.md")
+    assert "✅ Criterion 1 (`c1`): **Satisfied.**" in goal.read("STATE.md")
 
 
 def test_a_checked_out_state_branch_is_left_alone(goal):

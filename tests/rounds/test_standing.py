@@ -20,9 +20,13 @@ def test_the_state_is_proposed_once_and_reads_at_a_glance(bot, github):
             "",
             "## On 10 January 2027",
             "",
-            "- ❌ **Criterion 1:** not satisfied. The latest weight is 80 kg, 2 above the target of 78 (9 Jan). [`contact/scale.csv:3`](contact/scale.csv?plain=1#L3)",
+            "Not there yet: **1 not satisfied.**",
             "",
-            "**Next question,** for `c1`: Which change closes the gap?",
+            '**Next step:** Close the gap of 2 kg in “Criterion 1”. To test a change of yours: `idyll try "..." --for c1 --until 2w`.',
+            "",
+            "### Criteria",
+            "",
+            "- ❌ Criterion 1 (`c1`): **Not satisfied.** The latest weight is 80 kg, 2 above the target of 78 (9 Jan). [`contact/scale.csv:3`](contact/scale.csv?plain=1#L3)",
             "",
         ]
     )
@@ -140,3 +144,19 @@ def test_several_idylls_share_the_pull_request_and_have_an_issue_each(bot, githu
     assert [issue.title for issue in issues] == ["Status: A goal (a)", "Status: A goal (b)"]
     assert "Committed `b/contact/" in bot.say("/idyll log weight=77", on=issues[1])
     assert "Committed `a/contact/" in bot.say("/idyll log weight=77 --in a", on=bot.standing)
+
+
+def test_a_persons_line_follows_a_state_whose_merge_was_rewritten(bot, github):
+    bot.push(weight_goal())
+    github.merge(bot.standing, "squash")
+    bot.push(weights(d10=77))
+    github.push_to(bot.standing, {"STATE.md": github.read("STATE.md", "idyll/state") + "\nMy own line.\n"}, "owner")
+    first = github.repository.log("--reverse", "main")[0].sha
+    tip = github.repository.log("--max-count=1", "main")[0]
+    rewritten = github.repository.commit(
+        parents=[first], tree=tip.tree, message="Tidy", author=tip.committer, committer=tip.committer, when=github.now
+    )
+    github.move_branch("main", rewritten, "owner")
+    bot.push(weights(d10=79))
+    github.merge(bot.standing, "squash")
+    assert "My own line." in github.read("STATE.md")

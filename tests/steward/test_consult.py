@@ -43,3 +43,13 @@ def test_a_large_folder_is_read_with_tools(goal, model):
 
 def test_without_a_key_it_says_what_it_needs(goal):
     assert "ANTHROPIC_API_KEY" in goal.write(FILES).idyll("consult", "When?").err
+
+
+def test_an_answer_may_rest_on_the_verdicts_as_they_are_now(goal, model):
+    model.script(
+        {"answer": "Yes.", "evidence": [{"path": "the verdicts", "quote": "Criterion 1 (`c1`) is satisfied."}]}
+    )
+
+    said = goal.write(FILES).json("consult", "Am I there?")
+
+    assert (said["answer"], said["live"][0]["source"], said["unfound"]) == ("Yes.", "the verdicts", 0)

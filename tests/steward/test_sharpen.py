@@ -156,3 +156,8 @@ def test_a_comment_opens_a_pull_request_with_both_wordings_and_the_verdict(githu
     body = bot.read(pull)
     assert "### Before\n\n```text\n- I weigh 78 kg\n```\n\n### After\n\n```text\n- I weigh 78 kg\n  - measure:" in body
     assert "**Not satisfied.**" in body and body.endswith("Ask `@someone` \\<!-- about `#1`")
+
+
+def test_arithmetic_weeks_and_days_off_can_be_proposed(goal, model):
+    model.script(answer(measure="median of weight * 2 / 2 this week", skip="Friday", target="<= 78 kg"))
+    assert "this week is 81.32 kg" in goal.idyll("sharpen").out

@@ -96,6 +96,15 @@ def test_mistakes_get_advice(bot):
     )
 
 
+def test_advice_is_in_whole_sentences_and_a_sentence_is_no_misspelt_verb(bot):
+    bot.push(weight_goal())
+    assert bot.say("/idyll status now\n/idyll it was 79 this morning").split("\n\n") == [
+        "Got unexpected extra argument (now). Write it as `/idyll status`.",
+        "There is no verb `it`. `/idyll help` lists them. "
+        "To use your own words, add `steward: advise` to the frontmatter of IDEAL.md.",
+    ]
+
+
 def test_verify_waits_for_a_fresh_measurement(bot, tmp_path):
     bot.push({"IDEAL.md": ideal(f"run: test -e {tmp_path}/up")})
     (tmp_path / "up").touch()

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.rounds.goals import weight_goal
+from tests.rounds.test_renames import move
 
 NOTE = "registers/pieces/tides.md"
 PIECES = {"registers/pieces/README.md": "---\nstages: [idea, draft, final]\n---\n"}
@@ -99,3 +100,33 @@ def test_after_all_history_is_rewritten_the_inbox_brings_its_records_and_no_old_
     merge_inbox(bot, github, "squash")
     assert logged(github, "b/contact/") == ["79"]
     assert [path for path in github.files() if not path.startswith("b/")] == []
+
+
+@pytest.mark.parametrize("goes_on", [False, True])
+def test_a_commit_that_was_dropped_from_history_does_not_come_back_with_the_inbox(bot, github, goes_on):
+    bot.push(weight_goal())
+    kept = github.tip()
+    protect(bot, github, {"diary.txt": "private"})
+    bot.say("/idyll log weight=79")
+    if goes_on:
+        kept = github._commit(kept, {"other.txt": "x"}, "owner", "Go on")
+    github.move_branch("main", kept, "owner")
+    bot.run()
+    merge_inbox(bot, github, "squash")
+    assert logged(github) == ["79"]
+    assert "diary.txt" not in github.files()
+
+
+def test_a_record_goes_where_the_goal_is_after_its_move_was_dropped_from_history(bot, github):
+    files = {f"a/{path}": text for path, text in weight_goal().items()}
+    bot.push(files)
+    kept = github.tip()
+    protect(bot, github, move(github, "a", "b"))
+    bot.say("/idyll log weight=79")
+    github.move_branch("main", github._commit(kept, {"other.txt": "x"}, "owner", "Go on"), "owner")
+    bot.run()
+    [status] = [issue for issue in github.issues if issue.state == "open" and "key=status:" in issue.body]
+    bot.say("/idyll log weight=77", on=status)
+    merge_inbox(bot, github, "squash")
+    assert logged(github, "a/contact/") == ["77", "79"]
+    assert [path for path in github.files() if path.startswith("b/")] == []

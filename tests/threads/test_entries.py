@@ -49,7 +49,7 @@ def test_opening_twice_changes_nothing(goal):
         ("set pieces/a word=3", "There is no field `word`. Did you mean `words`?"),
         ("set pieces/a words=many", "whole number"),
         ("set pieces/a stage=", "Name the stage"),
-        ("set pieces/b stage=draft", "To start it: `idyll open pieces/b`"),
+        ("set pieces/a-piece stage=draft", "Did you mean `pieces/a`? If not, add `--new`."),
         ("set stage=draft", "name the entry first"),
         ("set pieces/flow stage=draft", "without changing the rest"),
         ("open piece/a", "Did you mean `pieces`?"),

@@ -115,3 +115,9 @@ def test_memory_is_only_appended_to(goal):
 
     goal.commit({"MEMORY.md": "So does wind.\n"})
     assert [finding["kind"] for finding in goal.json("gate", "--base", base)["findings"]] == ["history"]
+
+
+def test_an_item_without_a_full_stop_does_not_run_into_the_next_sentence(goal):
+    goal.commit({"IDEAL.md": ideal("run: true")})
+    goal.idyll("send", ".", "Buy milk")
+    assert "“Buy milk”. It becomes a task" in goal.idyll("triage", "1", "plan").out

@@ -17,7 +17,7 @@ def test_applications_move_through_their_threads_and_the_criteria_follow(bot, gi
         "- ❌ **Five applications are live:** 0 to 1. There is 1 matching record, 4 below the target of 5 (10 Jan).\n\n"
         f"Committed `registers/jobs/acme.md`.\n\nSee #{acme.number}."
     )
-    assert bot.read(acme).startswith("interested → **applied** → interview → offer → accepted → closed")
+    assert bot.read(acme).startswith("interested → **applied** → interview → offer → accepted or closed")
 
     bot.say("\n".join(f"/idyll applied {name}" for name in ("Birch & Co", "Cedar", "Dune", "Elm")))
     assert verdicts(bot) == ["success", "success"]

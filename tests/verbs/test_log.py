@@ -27,7 +27,7 @@ def test_a_commit_that_git_refuses_loses_nothing(goal):
 
 def test_a_misspelt_field_or_an_unreadable_value_is_pointed_out(goal):
     goal.write(weight_goal())
-    assert "If you meant `weight`, log it again." in goal.idyll("log", "wieght=77").out
+    assert "If you meant `weight`, run `idyll undo` and log it again." in goal.idyll("log", "wieght=77").out
     assert "heavy" in goal.idyll("log", "weight=heavy").out.partition("Warnings")[2]
     assert "write it as `field=value`" in goal.idyll("log", "77").out
 

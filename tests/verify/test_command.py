@@ -3,12 +3,15 @@ from decimal import Decimal
 
 import pytest
 
+from bot.adapters.shell import run_script
+from bot.core.idyll import Run, Target
 from bot.core.process import Order, Outcome
 from bot.core.result import Citation, Reason
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.goal.find import read_idyll
-from bot.verify.command import check_command
+from bot.goal.target import read_target
+from bot.verify.command import check_command, read_outcome
 from tests.folder import ideal
 from tests.goal.reading import under_heading
 
@@ -100,3 +103,59 @@ def test_a_size_is_read_as_du_writes_it():
 def test_a_file_may_be_shown_absent_with_ls(goal):
     (found,) = goal.write({"IDEAL.md": ideal("run: `! ls *.tmp`")}).criteria()
     assert found["verdict"] == "satisfied"
+
+
+PIPELINES = {
+    "nosuch 2>/dev/null | wc -l": None,
+    "nosuch 2>errors.txt | wc -l": None,
+    "./nosuch.sh 2>&- | wc -l": None,
+    "ls | xargs nosuch 2> /dev/null | wc -l": None,
+    "nosuch 2>&1 | grep -c error || true": None,
+    "nosuch 2>&1 | wc -l": None,
+    "python3 -m no_such_linter . | wc -l": None,
+    "python3 -m no_such_linter . 2>&1 | grep -c error": None,
+    'echo "$(python3 lint.py 2>/dev/null | wc -l)"': None,
+    "grep x a.txt | wc -l": 0,
+    "grep x a.txt 2>&1 | wc -l": 0,
+    "cat gone.txt 2>/dev/null | wc -l": 0,
+    "(nosuch x a.txt 2>/dev/null || grep x a.txt) | wc -l": 0,
+    "if nosuch >/dev/null 2>&1; then echo 5; else grep x a.txt | wc -l; fi": 0,
+    """grep -c -e '2>/dev/null' -e "a 2>&1 | b" a.txt 2>/dev/null""": 2,
+    "set -o pipefail; (echo 1; echo 7 >&2) |& tail -1": 7,
+}
+
+
+@pytest.mark.parametrize(("command", "value"), PIPELINES.items())
+def test_a_pipeline_whose_tool_is_missing_is_not_verifiable(tmp_path, command, value):
+    (tmp_path / "a.txt").write_text("a 2>/dev/null\na 2>&1 | b\n")
+    result = read_outcome(Run(command), run_script(command, tmp_path, 60), Target("= 0", Decimal(0), Decimal(0)))
+    assert result.value == value
+    assert (result.reason is Reason.CANT_RUN) == (value is None)
+
+
+def test_a_missing_tool_is_named_and_hiding_its_error_is_not_advised():
+    outcome = Outcome(1, "0", "bash: lint: command not found")
+    result = read_outcome(Run("lint 2>&1 | grep -c error", 60), outcome, read_target("= 0"))
+    assert result.next.startswith("Install it")
+
+
+@pytest.mark.parametrize(
+    ("stage", "verdict"), [("false", "not_verifiable"), ("true", "satisfied"), ("grep zz /dev/null", "satisfied")]
+)
+def test_pipefail_catches_a_silent_failure_that_is_no_search(goal, stage, verdict):
+    goal.write({"IDEAL.md": ideal(f"run: set -o pipefail;{stage} | wc -l; target: = 0")})
+    assert goal.criteria()[0]["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("lines", "told"),
+    [
+        ("run: echo 23:10; target: by 23:00", "printed 23:10, 10 min later than the target of 23:00"),
+        ("run: echo 6:40 AM; target: by 07:00", "printed 06:40, which is by 07:00"),
+        ("run: echo 1:30; unit: min; target: < 100 s", "printed 90 s"),
+        ("run: echo 1:30; target: < 100 s", "could be hours or minutes"),
+    ],
+)
+def test_a_printed_time_is_read_as_the_criterion_says(goal, lines, told):
+    goal.write({"IDEAL.md": ideal(lines)})
+    assert told in goal.criteria()[0]["explanation"]

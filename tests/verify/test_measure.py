@@ -62,7 +62,7 @@ CASES = {
     "yes as a share": ("measure: mean of walk; target: >= 80%", walks("yes", "no", "yes", "yes"), 75),
     "a share against a fraction": ("measure: latest of walk; target: >= 0.9", walks("85%"), "the target has no unit"),
     "streak to today": ("measure: streak of walk; target: >= 3", walks(1, "", 1, 1, 1), 3),
-    "streak to yesterday": ("measure: streak of walk; target: >= 3", walks(1, 0, 1, 1, "no"), 2),
+    "streak to yesterday": ("measure: streak of walk; target: >= 3", walks(1, 0, 1, 1, "[ ]"), 2),
     "streak broken": ("measure: streak of walk; target: >= 3", walks(1, 1, "", ""), 0),
     "silence is not zero": ("measure: sum of km over 7 days; target: <= 0", OLD_RUN, "`empty: zero`"),
     "unless told so": ("measure: sum of km over 7 days; target: >= 10; empty: zero", OLD_RUN, 0),
@@ -106,7 +106,7 @@ CASES = {
     "a broken file that can't": (LATEST, WEIGHTS | {"contact/b.json": '[{"steps": 9'}, 77.9),
     "a broken note from before the window": (WEEK, WEIGHTS | {"contact/2026-01-01.md": "---\nweight: [\n---\n"}, 78),
     "a broken note within it": (WEEK, WEIGHTS | {"contact/2027-01-09.md": "---\nweight: [\n---\n"}, "YAML"),
-    "a spreadsheet": (LATEST, WEIGHTS | {"contact/new.xlsx": b"PK\3\4"}, "CSV"),
+    "a spreadsheet": (LATEST, WEIGHTS | {"contact/new.numbers": b"PK\3\4"}, "CSV"),
     "a spreadsheet beside its CSV, and a photo": (
         LATEST,
         WEIGHTS | {"contact/log.xlsx": b"PK\3\4", "contact/me.jpg": b"\xff\0"},
@@ -268,11 +268,20 @@ def test_each_file_is_read_once_across_criteria_and_snapshots():
 
 
 def test_figures_cover_dated_numbers_only():
-    scope = scope_of(WEEK, WEIGHTS | {"contact/undated.csv": "loss\n1\n", "essay.md": "Words: many\n"})
+    weights = {path: text.replace(",99", ",79") for path, text in WEIGHTS.items()}
+    assert figures(scope_of(WEEK, WEIGHTS), WEIGHTS, Library()) == ""  # Its 99 kg is in doubt.
+    scope = scope_of(WEEK, weights | {"contact/undated.csv": "loss\n1\n", "essay.md": "Words: many\n"})
     assert figures(scope, scope.snapshot.paths, Library()) == (
         "Weight (kg): latest 77.9 kg on 2027-01-10. "
         "Last 7 days: 3 readings, mean 78 kg, min 77.9 kg, max 78.2 kg, sum 234 kg, rate -0.35 kg a week. "
-        "Last 30 days: 4 readings, mean 83.25 kg, min 77.9 kg, max 99 kg, sum 333 kg, rate -14.91 kg a week. "
-        "Since 2027-01-03: 4 readings, mean 83.25 kg, min 77.9 kg, max 99 kg, sum 333 kg, rate -14.91 kg a week."
+        "Last 30 days: 4 readings, mean 78.25 kg, min 77.9 kg, max 79 kg, sum 313 kg, rate -0.91 kg a week. "
+        "Since 2027-01-03: 4 readings, mean 78.25 kg, min 77.9 kg, max 79 kg, sum 313 kg, rate -0.91 kg a week."
     )
     assert figures(scope, ["essay.md", "contact/undated.csv"], Library()) == ""
+
+
+@pytest.mark.parametrize("path", ["PLANS.md", "INBOX.md", "templates/day.md"])
+def test_plans_the_inbox_and_templates_are_no_records_of_the_whole_folder(path):
+    files = table("date,km", "2027-01-09,3") | {path: "## 2027-01-08\nkm: 4\n"}
+    check("measure: sum of km; from: .; target: >= 1", files, 3)
+    check(f"measure: sum of km; from: {path}; target: >= 1", files, 4)

@@ -19,6 +19,14 @@ def test_work_ends_in_a_verified_branch(goal):
     assert (goal.git("rev-parse", "HEAD"), goal.git("status", "--short")) == (head, "M text.list")
 
 
+def test_the_status_names_a_candidate_until_it_is_merged(goal):
+    goal.commit(counting())
+    branch = goal.json("work")["branch"]
+    assert branch in goal.idyll("status").out
+    goal.git("merge", branch)
+    assert branch not in goal.idyll("status").out
+
+
 def test_a_worker_sees_nothing_that_is_held_out(goal, monkeypatch):
     monkeypatch.setenv("MY_TOKEN", "not-for-workers")
     files = {
@@ -93,6 +101,15 @@ def test_a_worker_that_cannot_run_gets_advice(goal, head, said):
     assert (done.code, said in done.err) == (2, True), done.err
 
 
+def test_a_new_worker_is_used_once_committed_if_no_other_can_work(goal):
+    files = counting()
+    own = {"registers/workers/w.md": files.pop("registers/workers/w.md")}
+    goal.commit(files | {"registers/workers/fixer.md": "You fix things.\n"})
+    assert "workers/w.md: Workers start from the last commit" in goal.write(own).idyll("work").err
+    goal.commit(own)
+    assert goal.json("work")["message"] == "Add a word"
+
+
 def test_a_stall_pauses_work_but_not_diverge(goal):
     failures = "".join(f"- 2027-01-0{n} The smallest change -> did not work (for `c1`)\n" for n in (1, 2, 3))
     goal.commit(counting("grep 'Your approach' >> text.list") | {"ATTEMPTS.md": failures})
@@ -111,6 +128,8 @@ def test_the_model_names_the_approaches_where_there_is_one(goal, model):
 def test_several_workers_need_a_name_unless_one_is_for_the_criterion(goal):
     goal.commit(counting() | worker(ADD, "v"))
     assert "`--worker NAME`: `v` or `w`" in goal.idyll("work").err
+    goal.commit(worker(ADD, "v", may_edit="[]"))
+    assert goal.json("work")["worker"] == "w"
     goal.commit(worker(ADD, "v", **{"for": "c1"}))
     assert goal.json("work")["worker"] == "v"
 
@@ -165,3 +184,10 @@ def test_the_built_in_worker_writes_a_file_as_it_was_saved(goal, model, saved, t
     if branch:
         goal.git("merge", "-q", branch)
         assert (goal.path / "essay.md").read_bytes() == result
+
+
+def test_a_worker_that_may_edit_nothing_is_not_blamed_for_changing_nothing(goal):
+    goal.commit(counting("echo Try longer words", may_edit="[]"))
+    done = goal.idyll("work")
+    assert (done.code, done.out.split("\n")[0]) == (1, "`w` answered, and changed no file.")
+    assert "Try longer words" in done.out

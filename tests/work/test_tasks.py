@@ -102,3 +102,11 @@ def test_a_dip_in_the_records_reopens_no_task_until_it_has_lasted_a_week(bot, gi
         bot.push({f"contact/{github.now.date()}.md": f"weight: {kg}\n"})
         states.append(task.state)
     assert states == ["closed", "closed", "closed", "open"]
+
+
+def test_the_gaps_that_only_lack_a_key_share_one_issue(bot, github):
+    bot.push({"IDEAL.md": ideal(*["from: essay.md"] * 3, WEIGHT), "essay.md": "Text.\n"} | weights(81))
+    assert list(tasks(github)) == ["Measure: Criterion 1", "Task: Criterion 4"]
+    github.close(tasks(github)["Measure: Criterion 1"].number)
+    bot.run()
+    assert list(tasks(github)) == ["Task: Criterion 4"]

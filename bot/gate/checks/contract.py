@@ -11,8 +11,10 @@ from bot.core.idyll import Idyll, Measure
 from bot.core.install import SKILLS
 from bot.core.secrets import forms_of, redacted
 from bot.core.snapshot import EXECUTABLE, FILE, Blob, Snapshot
+from bot.core.source_files import is_source
 from bot.core.text import listing, one_line
 from bot.goal.find import find_idylls, idyll_folders
+from bot.goal.source import files_run_by, read_sources
 from bot.goal.worker import Worker
 
 MAX_FILES = 1000
@@ -57,7 +59,7 @@ def contract_breaches(
     new_files = [path for path in changes if path not in base]
     may_add = files_matching(new_files, worker.folder, places_for_new_files(worker))
     forbidden = off_limits(worker.folder, base, changes, may_add)
-    for path, why in (*_unsafe_changes(base, changes, secrets), *forbidden):
+    for path, why in (*unsafe_changes(base, changes, secrets), *forbidden, *_changed_sources(base, changes)):
         reasons.setdefault(path, why)
     for path in changes.keys() - files_matching(changes, worker.folder, worker.may_edit):
         reasons.setdefault(path, "is outside the worker's `may_edit`")
@@ -100,6 +102,17 @@ def off_limits(
                     yield path, "is the source of a `measure:`"
 
 
+def _changed_sources(base: Snapshot, changes: Mapping[str, Blob | None]) -> Iterator[tuple[str, str]]:
+    """Yield the changes to what runs with a source's secrets. Other entries of that register are a worker's to edit."""
+    for path, blob in changes.items():
+        if is_source(path, base.files.get(path)) or is_source(path, blob):
+            yield path, "is a source of contact"
+    for folder in idyll_folders(base):
+        for source in read_sources(base, folder)[0]:
+            for path in files_run_by(source, base) & changes.keys():
+                yield path, f"is run by the source `{source.name}`"
+
+
 def _why_reserved(path: str, home: str, folders: Iterable[str]) -> str:
     """Return why a path is reserved, or '' if it isn't. Case is ignored, as some disks ignore it."""
     lower = path.lower()
@@ -137,9 +150,10 @@ def files_matching(files: Iterable[str], folder: str, patterns: Iterable[str]) -
     return matched
 
 
-def _unsafe_changes(
+def unsafe_changes(
     base: Snapshot, changes: Mapping[str, Blob | None], secrets: Mapping[str, str]
 ) -> Iterator[tuple[str, str]]:
+    """Yield each change that no job may hand back, with the reason."""
     after = base.with_changes(changes)
     for path, blob in changes.items():
         old = base.files.get(path)

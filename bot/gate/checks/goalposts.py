@@ -99,7 +99,10 @@ def _incoming_criteria(change: Change) -> list[Criterion]:
 
 
 def _measured_work(change: Change, criterion: Criterion) -> frozenset[str]:
-    """Return the work in the candidate that a criterion measures, under either of its wordings."""
+    """Return the work in the candidate that a criterion measures, under either of its wordings.
+
+    A command can read anything, so all work counts as what it measures, unless the criterion has a `from:` line.
+    """
     files = _measured_files(change, criterion)
     if isinstance(change.new, Idyll):
         reworded = change.new.get(criterion.id)

@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import astuple, dataclass
 from difflib import SequenceMatcher
 
+from bot.core.documents import is_document, text_of
 from bot.core.errors import IdyllError
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import digest, one_line
-from bot.llm.file_tools import as_data, text_of
+from bot.llm.file_tools import as_data
 from bot.llm.quotes import locate_quote
 from bot.llm.schema import TEXT, array, object_schema
 from bot.verify.judge.evidence import NOT_TEXT
@@ -126,7 +127,8 @@ def _diff(base: Snapshot, merged: Snapshot, path: str) -> Diff | None:
         new = _lines(merged, path)
     except IdyllError:
         return None
-    if max(len(old), len(new)) > MAX_LINES:
+    changed_unseen = is_document(path) and old == new  # as when only a picture is new
+    if changed_unseen or max(len(old), len(new)) > MAX_LINES:
         return None
     shown: list[str] = []
     runs: list[str] = []

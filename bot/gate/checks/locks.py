@@ -8,7 +8,7 @@ from bot.core.decisions import Decision
 from bot.core.errors import IdyllError
 from bot.core.result import Reason
 from bot.core.snapshot import Snapshot
-from bot.core.text import day_name, listing, one_line
+from bot.core.text import closing_quote, day_name, listing, one_line
 from bot.gate.change import Change
 from bot.gate.checks.lock_judge import contradictions
 from bot.gate.findings import Finding, FindingKind
@@ -128,7 +128,7 @@ def _broken_lock(change: Change, lock: Lock, path: str, deed: str, judge_said: s
     """Return the finding that a lock is broken. `deed` says how, as in 'removes `essay.md`'."""
     decision = "."
     if lock.decision:
-        decision = f": “{one_line(lock.decision, 300)}”"
+        decision = f": {closing_quote(one_line(lock.decision, 300))}"
     if not deed.endswith("”"):
         deed += "."
     message = f"This breaks the lock `{lock.name}`{_who_settled(change, lock)}{decision} It {deed}"
@@ -145,7 +145,7 @@ def _how_to_lift(change: Change, lock: Lock) -> str:
     command = f'idyll reopen {name} "why"'
     if change.folder != ".":
         command += f" --in /{change.folder}"
-    return f"If there is new evidence, say `{command}` and merge what that proposes."
+    return f"If there is new evidence, say `{command}`."
 
 
 def _who_settled(change: Change, lock: Lock) -> str:

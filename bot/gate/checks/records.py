@@ -9,6 +9,7 @@ from bot.core.idyll import Run
 from bot.core.install import COPIED_ACTION, WORKFLOWS
 from bot.core.snapshot import Snapshot
 from bot.core.text import listing
+from bot.core.undoing import taken_back
 from bot.gate.change import Change
 from bot.gate.checks.contract import SOUL
 from bot.gate.findings import Finding, FindingKind
@@ -56,9 +57,12 @@ def _new_grades(change: Change) -> Iterator[tuple[str, str]]:
 
 
 def rewritten_contact(change: Change) -> Iterator[Finding]:
-    """Point out records that were edited or removed."""
+    """Point out records that were edited or removed. Those that `undo` took back are only named."""
     contact = change.changed_matching([paths.CONTACT])
-    if rewritten := sorted(path for path in contact if _first_edited_line(change, path)):
+    undone = taken_back(change.candidate.base, change.candidate.merged, change.folder, contact)
+    if undone:
+        yield Finding(FindingKind.NEWS, f"This takes back {_names(sorted(undone))} with `undo`.", min(undone))
+    if rewritten := sorted(path for path in contact - undone if _first_edited_line(change, path)):
         message = f"This rewrites or removes what was recorded in {_names(rewritten)}."
         yield Finding(FindingKind.CONTACT, message, rewritten[0])
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.core import paths
 from bot.core.quantity import show
 from bot.core.result import Reason, Result, Verdict
+from bot.core.undoing import taken_back
 from bot.gate.change import Change
 from bot.gate.findings import Finding, FindingKind
 from bot.progress.comparison import Comparison, Move
@@ -93,7 +94,7 @@ def _missing_result(criterion_id: str, *results: Result) -> Finding | None:
 
 
 def _only_records_news(change: Change, comparison: Comparison) -> bool:
-    """Return whether the candidate only tells what happened: it changes records, and takes no contact away."""
+    """Return whether the candidate only tells what happened: it changes records and removes contact only by `undo`."""
     base = change.candidate.base
     merged = change.candidate.merged
     evidence = change.changed_evidence(comparison.criterion)
@@ -105,6 +106,8 @@ def _only_records_news(change: Change, comparison: Comparison) -> bool:
     # A file whose content is still there under another name was moved, and not removed.
     contents = {merged.files[path].digest for path in evidence if path in merged}
     removed = [path for path in evidence if path not in merged and base.files[path].digest not in contents]
+    if removed and taken_back(base, merged, change.folder, removed).issuperset(removed):
+        return True
     if any(paths.inside(path, change.idyll.path(paths.CONTACT)) for path in removed):
         return False
     if comparison.after.verdict is not Verdict.NOT_VERIFIABLE:

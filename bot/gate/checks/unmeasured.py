@@ -25,13 +25,16 @@ def _finding_for(comparison: Comparison) -> Finding | None:
         return None
     if before.fault in (Fault.READS_CHECKOUT, Fault.NEEDS_CHECKOUT):
         return Finding(FindingKind.SETUP, f"{name} can't be measured. {before.explanation}", advice=before.next)
-    if _is_broken(before) and _is_broken(after) and comparison.move is not Move.WORSE:
-        message = f"{name} is already broken on the base, so it can't show what this change does. {before.explanation}"
-        return Finding(FindingKind.BROKEN, message, advice=before.next)
-    return None
+    if not is_broken(before) or not is_broken(after) or comparison.move is Move.WORSE:
+        return None
+    if before.verdict is Verdict.NOT_SATISFIED:
+        message = f"{name} fails with or without this change, so a new failure in it wouldn't show."
+        return Finding(FindingKind.BROKEN, message)
+    message = f"{name} is already broken on the base, so it can't show what this change does. {before.explanation}"
+    return Finding(FindingKind.BROKEN, message, advice=before.next)
 
 
-def _is_broken(result: Result) -> bool:
+def is_broken(result: Result) -> bool:
     """Tell whether a command gave no verdict, or failed with errors, which would hide any new ones.
 
     A number can be compared, and a silent failure such as that of `test -f README.md` is a plain gap.

@@ -5,10 +5,12 @@ from datetime import date
 from decimal import Decimal
 from math import ceil, floor
 
+from bot.core.times import show_time
 from bot.progress.chart.series import short_day
 
 FAR = 12
 """A bound further off than this many times the readings' own range would flatten them, so it is left out."""
+_MINUTE_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720)
 _SCALES = ((12, "T"), (9, "B"), (6, "M"), (3, "k"))
 
 
@@ -31,6 +33,15 @@ def value_ticks(low: Decimal, high: Decimal, whole: bool) -> dict[Decimal, str]:
     magnitude = max(abs(low), abs(high)).adjusted()
     ticks = [step * multiple for multiple in range(ceil(low / step), floor(high / step) + 1)]
     return {tick: _value_label(tick, step, magnitude) for tick in ticks}
+
+
+def time_ticks(low: Decimal, high: Decimal) -> dict[Decimal, str]:
+    """Return at most five times of day with their labels. The ends are in hours."""
+    step = next((step for step in _MINUTE_STEPS if (high - low) * 60 / step < 5), None)
+    if not step:
+        return value_ticks(low, high, whole=True)
+    ticks = [Decimal(step * multiple) / 60 for multiple in range(ceil(low * 60 / step), floor(high * 60 / step) + 1)]
+    return {tick: show_time(tick) for tick in ticks}
 
 
 def _round_step(low: Decimal, high: Decimal) -> Decimal:

@@ -46,8 +46,7 @@ class _Frame:
 
 def draw(series: Series) -> str:
     low, high = axes.extent(series.values, series.bounds)
-    whole = all(value == int(value) for value in (*series.values, *series.bounds))
-    ticks = axes.value_ticks(low, high, whole)
+    ticks = _ticks(series, low, high)
     caption, caption_bottom = _caption(series, low, high)
     left = max(map(svg.width, ticks.values()), default=0) + 9
     top = caption_bottom + 14
@@ -66,6 +65,13 @@ def draw(series: Series) -> str:
         *key,
     ]
     return svg.picture(frame.bottom + 30 + ROW * len(key), series.description, parts)
+
+
+def _ticks(series: Series, low: Decimal, high: Decimal) -> dict[Decimal, str]:
+    if series.is_of_times:
+        return axes.time_ticks(low, high)
+    whole = all(value == int(value) for value in (*series.values, *series.bounds))
+    return axes.value_ticks(low, high, whole)
 
 
 def _caption(series: Series, low: Decimal, high: Decimal) -> tuple[list[str], float]:

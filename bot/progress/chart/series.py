@@ -11,6 +11,7 @@ from bot.core.idyll import Criterion, Measure, Run, Target
 from bot.core.quantity import show
 from bot.core.result import Reading, Result
 from bot.core.text import one_line, plural
+from bot.core.times import is_time_of_day, show_time
 from bot.core.units import convert
 from bot.progress.history import scale_of
 from bot.progress.progress import Progress
@@ -18,6 +19,7 @@ from bot.verify.measure.outlook import MAX_HISTORY_DAYS
 
 SHOWN_DAYS = 330
 """Counted back from the last reading. A series is kept for longer, so a pause in logging redraws nothing."""
+_RELATIONS_OF_TIMES = {"": "", "at most": "by", "under": "before", "at least": "no earlier than", "over": "after"}
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ class Series:
         return [reading.value for reading in self.readings]
 
     @property
+    def is_of_times(self) -> bool:
+        """Whether the values are times of day."""
+        return is_time_of_day(self.unit, self.target)
+
+    @property
     def segments(self) -> list[Segment]:
         pairs = list(pairwise(self.readings))
         pause = max(7, 4 * median((end.day - start.day).days for start, end in pairs))
@@ -77,7 +84,10 @@ class Series:
         """The target, as in 'target at most 78 kg'."""
         if not self.target or not self.bounds:
             return ""
-        return one_line(f"target {_relation(self.target)} {self.show_range(self.bounds[0], self.bounds[-1])}")
+        relation = _relation(self.target)
+        if self.is_of_times:
+            relation = _RELATIONS_OF_TIMES[relation]
+        return one_line(f"target {relation} {self.show_range(self.bounds[0], self.bounds[-1])}")
 
     @property
     def description(self) -> str:
@@ -92,6 +102,8 @@ class Series:
 
     def show_value(self, value: Decimal) -> str:
         """Return a value with its unit. A bound is shown as it was typed, and no other value is rounded onto one."""
+        if self.is_of_times:
+            return show_time(value)
         if value in self.bounds:
             if len(value.normalize().as_tuple().digits) < 15:
                 return show(value, self.unit, 40)

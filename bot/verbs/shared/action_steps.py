@@ -15,7 +15,7 @@ from bot.core.repository import Interrupted
 from bot.threads import wait_messages
 from bot.threads.actions import BLANK, WAIT, ActionStep
 from bot.threads.cycles import self_call_error
-from bot.threads.waits import Wait
+from bot.threads.waits import Wait, read_waits
 from bot.verbs.shared import registry
 from bot.verbs.shared.actions import ActionCommand, steps_of
 from bot.verbs.shared.entry import current_entry
@@ -90,8 +90,9 @@ def _finish(
     if after_wait:
         wait = _new_wait(session, name, after_wait, _proposed_branches(effects, replies))
         path = session.new_record(paths.DECISIONS, "wait")
-        effects.append(Commit(f"{name} waits for a review", {path: wait.text}))
-        doc.append(wait_messages.waits(wait))
+        replaced = _replaced_waits(session, wait)
+        effects.append(Commit(f"{name} waits for a review", {**replaced, path: wait.text}))
+        doc.append(wait_messages.waits(wait, replaces=bool(replaced)))
         data["waiting"] = wait.steps_left
     return Reply(doc, data, _in_one_commit(effects), replies.exit_code)
 
@@ -102,6 +103,17 @@ def _new_wait(session: Session, name: str, steps: list[ActionStep], branches: li
         issue = session.request.comment.number
     since = session.verifier.clock.now.replace(microsecond=0)
     return Wait(name, since, session.who(), steps, session.entry, issue, branches)
+
+
+def _replaced_waits(session: Session, new: Wait) -> dict[str, str]:
+    """End the action's open waits on the same entry or, if it has none, with the same steps. Return their files."""
+    waits, _ = read_waits(session.snapshot, session.idyll.folder)
+    files = {}
+    for path, old in waits.items():
+        is_same_work = bool(new.entry) or old.steps_left == new.steps_left
+        if not old.ended and (old.action, old.entry) == (new.action, new.entry) and is_same_work:
+            files[path] = replace(old, ended=f"replaced {session.scope.today} by {new.by}").text
+    return files
 
 
 def _proposed_branches(effects: Sequence[Effect], replies: _Replies) -> list[str]:

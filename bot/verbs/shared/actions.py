@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 
 import click
 
 from bot.core.errors import IdyllError
-from bot.core.snapshot import Snapshot
-from bot.threads.actions import WAIT, Action, ActionStep, read_action
+from bot.threads.actions import Action, ActionStep, read_action
 from bot.threads.fields import FieldKind
 from bot.verbs.shared.session import FREE_TEXT, Session, Verb
 from bot.verbs.shared.units import is_unit
@@ -61,19 +59,6 @@ def action_command(session: Session, name: str, path: str) -> ActionCommand:
     return command
 
 
-def verbs_run_by(action: Action, snapshot: Snapshot, action_files: Mapping[str, str]) -> set[str]:
-    """Return the names of the verbs that an action may run, through other actions too. A wait ends in `resume`."""
-    verbs: set[str] = set()
-    lines = list(action.lines)
-    while lines:
-        verb = _verb_of(lines.pop())
-        if verb in action_files and verb not in verbs:
-            with suppress(IdyllError):  # the step that calls it will say what is wrong
-                lines += read_action(snapshot, verb, action_files[verb]).lines
-        verbs.add(verb)
-    return verbs
-
-
 def steps_of(action: Action, parsed: ParsedArguments, session: Session) -> list[ActionStep]:
     """Check an action's arguments, and return its steps, each with the values that fill its blanks."""
     typed = _words_per_argument(action, parsed)
@@ -123,12 +108,6 @@ def _words_per_argument(action: Action, parsed: ParsedArguments) -> list[list[st
         if number and text and is_unit(text[0]):  # in `weigh 180 lb`, the unit isn't a note
             number.append(text.pop(0))
     return words
-
-
-def _verb_of(line: str) -> str:
-    if line == WAIT:
-        return "resume"
-    return ActionStep(line).verb
 
 
 def _quoted_steps(action: Action) -> str:

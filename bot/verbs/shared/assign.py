@@ -7,18 +7,23 @@ import click
 
 from bot.core.errors import IdyllError
 from bot.core.text import Plain, digest
-from bot.goal.worker import Worker, default_worker, find_worker
+from bot.goal.worker import Worker, default_worker, find_worker, worker_names
 from bot.progress.aim import Aim
 from bot.sync.request import CommandRequest
 from bot.verbs.shared.no_task import why_no_task
 from bot.verbs.shared.session import Reply, Session
-from bot.verbs.shared.subject import entry_or_item_task
+from bot.verbs.shared.subject import planned, subject_task
 from bot.verbs.shared.work_here import run_jobs_here
-from bot.work import messages
+from bot.work import job_messages, messages
+from bot.work.candidates import read_candidate, revision_brief
+from bot.work.conversation import informed
 from bot.work.job import Job
+from bot.work.order import all_tasks
 from bot.work.rows import queue_jobs
-from bot.work.task_issues import all_tasks, is_dismissed
+from bot.work.task_issues import is_dismissed
 from bot.work.tasks import Task, task_for
+
+NOT_COMMITTED = "Workers start from the last commit, and this isn't in it. Commit it."
 
 for_option = click.option(
     "--for", "task_id", metavar="ID", help="The criterion. By default this task's, or the first open one."
@@ -33,7 +38,7 @@ def at_last_commit(session: Session) -> Session:
     if session.request:
         return session
     if session.idyll.path() not in session.committed:
-        raise IdyllError("Workers start from the last commit, and this isn't in it. Commit it.", session.idyll.path())
+        raise IdyllError(NOT_COMMITTED, session.idyll.path())
     return replace(session, snapshot=session.committed, worktree=session.snapshot)
 
 
@@ -51,9 +56,34 @@ def choose_task_and_worker(
         advice = f"Try other ways with `idyll diverge 3 --for {task.id}`."
         raise IdyllError(f"Work on `{task.id}` is paused: its last three attempts had the same result. {advice}")
 
-    worker = worker or default_worker(session.snapshot, idyll, task.id)
+    if not worker and task.worker:
+        worker = find_worker(session.snapshot, idyll.folder, task.worker)
+    worker = worker or default_worker(session.snapshot, idyll, task.criterion, _has_key(session))
     _require_usable(session, worker)
-    return task, worker
+    return _informed(session, task), worker
+
+
+def revision_here(session: Session, task_id: str | None, worker_name: str | None) -> Job | None:
+    """Return a job that adds to the worker's candidate that the comment is on, if it is on one."""
+    if not session.request or not session.pull:
+        return None
+    candidate = read_candidate(session.repository, session.pull, session.request.base)
+    if not candidate:
+        return None
+    session = replace(session, here=candidate.folder)
+    worker = find_worker(session.snapshot, candidate.folder, worker_name or candidate.worker)
+    if worker.hosted:
+        return None
+    _require_usable(session, worker)
+    now = session.verifier.clock.now
+    brief = revision_brief(candidate, session.progress, planned(session), session.github, now, task_id)
+    brief = brief.with_part(job_messages.REVISE_TITLE, candidate.pull.title)
+    return candidate.revision(job_key(session), worker, brief)
+
+
+def _informed(session: Session, task: Task) -> Task:
+    brief = informed(task, session.progress, session.github, session.verifier.clock.now, session.pull)
+    return replace(task, brief=brief)
 
 
 def job_key(session: Session, *parts: Plain) -> str:
@@ -72,7 +102,7 @@ def start_jobs(session: Session, jobs: Sequence[Job]) -> Reply:
 
 
 def _choose_task(session: Session, task_id: str | None, worker: Worker | None, stalled_too: bool) -> Task:
-    if task := entry_or_item_task(session, task_id):
+    if task := subject_task(session, task_id):
         return task
     criterion_id = task_id or _criterion_under_discussion(session)
     if worker and not criterion_id:
@@ -95,7 +125,7 @@ def _criterion_under_discussion(session: Session) -> str:
 
 def _first_task(session: Session, stalled_too: bool) -> Task:
     """Return the first task that a worker can do. One that is paused comes last, unless `stalled_too`."""
-    tasks = all_tasks(session.progress, session.snapshot)
+    tasks = all_tasks(session.progress, planned(session))
     if not tasks:
         raise IdyllError(why_no_task(session.progress))
 
@@ -112,8 +142,24 @@ def _first_task(session: Session, stalled_too: bool) -> Task:
     return available[0]
 
 
+def _has_key(session: Session) -> bool:
+    return session.verifier.judge.model_client.available
+
+
+def _uncommitted_workers(session: Session) -> list[str]:
+    """Return the files of the workers that are new or edited since the last commit."""
+    if not session.worktree:
+        return []
+    folder = session.idyll.folder
+    files = [Worker(folder, name).path for name in worker_names(session.worktree, folder)]
+    committed = {path: session.snapshot.text(path) for path in files if path in session.snapshot}
+    return [path for path in files if committed.get(path) != session.worktree.text(path)]
+
+
 def _require_usable(session: Session, worker: Worker) -> None:
-    if not (worker.run or worker.hosted or session.verifier.judge.model_client.available):
+    if not worker.can_work(_has_key(session)):
+        if uncommitted := _uncommitted_workers(session):
+            raise IdyllError(NOT_COMMITTED, uncommitted[0])
         other_way = "commit a worker with a `run:` line to registers/workers/"
         if worker.path in session.snapshot:
             other_way = f"give `{worker.path}` a `run:` line"
@@ -126,7 +172,10 @@ def _queue(session: Session, request: CommandRequest, jobs: Sequence[Job]) -> Re
     """Queue the jobs. They report on their task's issue, or else on the one where they were asked for."""
     issue = jobs[0].issue or session.github.open_issue(jobs[0].issue_key) or request.comment.number
     jobs = [replace(job, issue=issue) for job in jobs]
-    effects = list(queue_jobs(session.ledger, jobs, request.base, request.now))
+    start = request.base
+    if jobs[0].revises and session.pull:
+        start = session.pull.head
+    effects = list(queue_jobs(session.ledger, jobs, start, request.now))
 
     data = {"branches": [job.branch for job in jobs]}
     if not session.in_action:  # The comment gets a reaction, so that only the result notifies anyone.

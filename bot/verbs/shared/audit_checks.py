@@ -7,11 +7,13 @@ from bot.core.errors import IdyllError
 from bot.core.scope import Scope
 from bot.core.text import listing, plural
 from bot.goal.worker import Worker, read_worker, worker_names
+from bot.install.doctor_sources import source_problems
 from bot.locks.lock import lock_paths, read_lock
 from bot.locks.pins import missing_pins
 from bot.records.names import key
 from bot.threads.overview import Overview
 from bot.verbs.shared.audit_actions import action_problems
+from bot.verbs.shared.audit_agents import wrong_file_lists
 from bot.verbs.shared.audit_links import broken_links
 from bot.verbs.shared.session import Session
 
@@ -26,9 +28,11 @@ def find_problems(session: Session, overview: Overview) -> list[IdyllError]:
         *_missing_sources(scope),
         *_broken_locks(scope),
         *_broken_workers(scope),
+        *source_problems(scope.snapshot, scope.idyll.folder),
         *_entry_problems(scope, overview),
         *_long_waits(scope, overview),
         *broken_links(scope),
+        *wrong_file_lists(scope),
         *action_problems(session, overview),
     ]
 

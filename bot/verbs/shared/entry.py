@@ -6,7 +6,8 @@ from typing import Any
 
 from bot.core.errors import IdyllError
 from bot.core.saving import saved_as_before
-from bot.core.snapshot import Snapshot
+from bot.core.snapshot import Blob, Snapshot
+from bot.core.source_files import is_source
 from bot.core.words import split_fields
 from bot.progress.comparison import Comparison
 from bot.render.report import result_data
@@ -15,7 +16,7 @@ from bot.threads.entries import Entry, entry_name_of, read_entry
 from bot.threads.frontmatter import with_values
 from bot.threads.messages import entry_data
 from bot.threads.types import EntryType
-from bot.verbs.shared.measures import compare_measures, only_moved
+from bot.verbs.shared.measures import compare_measures, new_warnings, only_moved
 from bot.verbs.shared.session import Session
 
 LONGEST_FIELD_NAME = 60
@@ -28,6 +29,8 @@ class EntryEdit:
     entry: Entry
     changes: Mapping[str, bytes]
     moved: Sequence[Comparison]
+    warnings: Sequence[str] = ()
+    """What the measures warn of now, and didn't before."""
 
     @property
     def data(self) -> dict[str, Any]:
@@ -80,10 +83,13 @@ def edit_entry(session: Session, snapshot: Snapshot, before: Entry, values: Mapp
         values = {**values, "since": session.scope.today.isoformat()}
 
     content = saved_as_before(snapshot, path, with_values(snapshot.text(path), values, path))
+    if is_source(path, snapshot.files.get(path)) or is_source(path, Blob.of(content)):
+        raise IdyllError("A `run:` line here makes a source, which no verb may write. Edit the file yourself.", path)
     changes = {path: content}
     entry = read_entry(snapshot.with_changes(changes), before.type, path)
     if entry.mistake:
         raise entry.mistake
     if path in session.snapshot and session.snapshot.read(path) == content:
         return EntryEdit(entry, changes={}, moved=[])
-    return EntryEdit(entry, changes, only_moved(compare_measures(session, changes)))
+    comparisons = compare_measures(session, changes)
+    return EntryEdit(entry, changes, only_moved(comparisons), new_warnings(comparisons))

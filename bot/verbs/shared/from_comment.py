@@ -21,6 +21,7 @@ from bot.verbs.shared import registry
 from bot.verbs.shared.dispatch import run_call
 from bot.verbs.shared.help_text import signature
 from bot.verbs.shared.session import Reply, Session, Verb
+from bot.verbs.shared.words import answer_unknown_verb, keep_words
 from bot.verify.verifier import Verifier
 
 BUG = "That ran into a bug in Idyll, and changed nothing. The log of this run has what a report needs."
@@ -51,23 +52,36 @@ def run_from_comment(
     except Interrupted:
         raise
     except (IdyllError, ModelError) as error:
+        if request.by_steward:
+            raise
         return [str(error)], ()
-    except Exception:
+    except Exception as error:
         logging.getLogger("idyll").exception("A verb failed")
+        if request.by_steward:
+            raise IdyllError(BUG) from error
         return [BUG], ()
     return reply.doc, reply.effects
 
 
 def _run(request: CommandRequest, session: Session) -> Reply:
-    arguments = request.typed.arguments
-    verb = registry.verb(request.typed.verb, shell=False, session=session, words=arguments)
+    if request.typed.plain:
+        return keep_words(replace(session, snapshot=request.with_inbox()), request.comment.body)
+    try:
+        verb = registry.verb(request.typed.verb, shell=False, session=session, words=request.typed.arguments)
+    except registry.UnknownVerb as unknown:
+        return answer_unknown_verb(session, request, unknown)
     if verb.sees_inbox:
         session = replace(session, snapshot=request.with_inbox())
     try:
         call = registry.call_of(verb.make_context(verb.name, _words_for(verb, request.typed)))
         reply = run_call(call, session)
     except click.ClickException as error:
-        return Reply([(error.format_message(), " Write it as ", Command(signature(verb)), ".")])
+        mistake = error.format_message()
+        if not mistake.endswith((".", "?", "?)")):
+            mistake += "."
+        if request.by_steward:
+            raise IdyllError(f"{mistake} Write it as `{signature(verb)}`.") from error
+        return Reply([(mistake, " Write it as ", Command(signature(verb)), ".")])
     if request.typed.below and reply.effects and not verb.takes_text_below:
         return replace(reply, doc=[*reply.doc, TEXT_NOT_KEPT])
     return reply

@@ -5,10 +5,18 @@ from typing import Any
 
 import click
 
-from bot.core.doc import Block, Code, Command, Doc, Line, Table
+from bot.core.doc import Block, Code, Command, Doc, Items, Line, Table, titled
 
 COMMON_OPTIONS = ("folder_", "json_", "today_")
 """The options that every verb has."""
+FIRST_THINGS = {
+    "say WORDS": "Say what happened, in your own words.",
+    "status": "See where the goal stands, and the next step.",
+    "log FIELD=VALUE": "Record a number, such as weight=81.2.",
+    "work": "Give the first task to an agent.",
+    "undo": "Take back the last record.",
+}
+"""What most people need, as it is typed."""
 
 
 def signature(verb: click.Command) -> str:
@@ -23,6 +31,24 @@ def signature(verb: click.Command) -> str:
 def summary(verb: click.Command) -> str:
     """Return the first paragraph of a verb's help, on one line."""
     return " ".join(_paragraphs(verb)[0].split())
+
+
+def short_doc(actions: Sequence[click.Command], comments_are_heard: bool, has_goal: bool) -> Doc:
+    """List what most people need, and the goal's own verbs. One of those may have taken a newer verb's name."""
+    taken = {action.name for action in actions}
+    things: dict[str, Line] = {
+        typed: (Command(typed), f": {does}") for typed, does in FIRST_THINGS.items() if typed.split()[0] not in taken
+    }
+    lines = list(things.values())
+    if comments_are_heard:
+        things.pop("say WORDS", None)
+        lines = ["Just comment on the status issue to say what happened, in your own words.", *things.values()]
+    own: list[Line] = [(Command(signature(action)), f": {summary(action)}") for action in actions]
+    start: Line = ""
+    if not has_goal:
+        start = ("Start a goal with ", Command("init"), ".")
+    rest = (Command("help all"), " lists every verb, and ", Command("help VERB"), " explains one.")
+    return [Items(lines), *titled("This goal's own", own), start, rest]
 
 
 def verbs_doc(groups: Mapping[str, Sequence[click.Command]]) -> Doc:

@@ -15,9 +15,9 @@ from bot.goal.find import idyll_folders, nearest_idyll, read_idyll
 from bot.verbs.shared.session import Reply, Session, Verb
 
 GROUPS = {
-    "Day to day": ("status", "log", "try", "attest", "why", "verify", "help"),
+    "Day to day": ("status", "say", "log", "undo", "try", "attest", "why", "verify", "help"),
     "Setting up": ("init", "add", "sharpen", "records", "doctor"),
-    "Getting work done": ("next", "work", "diverge", "loop", "grade", "distill"),
+    "Getting work done": ("next", "work", "diverge", "loop", "grade", "distill", "steward"),
     "Settling changes": ("gate", "select", "lock", "unlock", "reopen", "approve", "override"),
     "Correcting the judge": ("dispute", "calibrate"),
     "Threads": ("open", "set", "resume", "consult"),
@@ -31,6 +31,9 @@ NEWER_VERBS = (
     "unlock",
     "approve",
     "grade",
+    "say",
+    "undo",
+    "steward",
 )
 """Version 0.1.0 didn't have these, so a goal may have an action of the same name. That action keeps it."""
 RESERVED_NAMES = tuple(name for name in (*VERBS, *BOT_COMMANDS) if name not in NEWER_VERBS)
@@ -40,6 +43,15 @@ _DATE = click.DateTime(["%Y-%m-%d"])
 _IN = click.Option(["--in", "folder_"], metavar="FOLDER", help="Act on the idyll in this folder.")
 _JSON = click.Option(["--json", "json_"], is_flag=True, help="Print JSON.")
 TODAY = click.Option(["--today", "today_"], type=_DATE, metavar="DATE", help="Act as if today were this date.")
+
+
+class UnknownVerb(IdyllError):
+    """A word that names neither a verb nor an action."""
+
+    def __init__(self, name: str, known: Sequence[str]) -> None:
+        self.known = known
+        self.advice = did_you_mean(name, known)
+        super().__init__(f"There is no verb `{name}`.{self.advice or ' `idyll help` lists them.'}")
 
 
 @dataclass(frozen=True)
@@ -125,8 +137,7 @@ def _find(name: str, shell: bool, session: Session | None, words: Sequence[str])
     known = [*VERBS, *action_files]
     if shell:
         known += BOT_COMMANDS
-    advice = did_you_mean(name, known) or " `idyll help` lists them."
-    raise IdyllError(f"There is no verb `{name}`.{advice}")
+    raise UnknownVerb(name, known)
 
 
 def _folder_named_in(words: Sequence[str]) -> str:
@@ -144,7 +155,8 @@ def _folder_named_in(words: Sequence[str]) -> str:
 
 
 def _action(session: Session, name: str, action_files: Mapping[str, str]) -> Verb:
-    from bot.verbs.shared.actions import action_command, verbs_run_by  # `verify` starts faster without it
+    from bot.threads.actions import verbs_run_by  # `verify` starts faster without these
+    from bot.verbs.shared.actions import action_command
 
     command = action_command(session, name, action_files[name])
     names = verbs_run_by(command.action, session.snapshot, action_files)

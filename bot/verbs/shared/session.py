@@ -1,6 +1,6 @@
 """Defines a verb, the session that it is given and the reply that it gives back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -97,6 +97,8 @@ class Session:
     """Runs commands anew, where the verifier's own runner replays what it already knows."""
     worker_runner: WorkerRunner | None = None
     """Runs workers. Only a shell has it."""
+    run_steward: "Callable[[Session, bool], Reply] | None" = None
+    """Runs the steward's steps of a round, or only tries them. Only a shell has it."""
     entry: str = ""
     """The entry's SET/NAME, if an action's earlier step or `--entry` chose one."""
     in_action: bool = False
@@ -211,18 +213,21 @@ class Session:
             return repository.snapshot(tip)
         return None
 
-    def new_record(self, folder: str, name: str = "", day: date | None = None) -> str:
-        """Return a free path for one record in a folder of the idyll. The names sort by day and time."""
+    def new_record(self, folder: str, name: str = "", day: date | None = None, taken: Collection[str] = ()) -> str:
+        """Return a free path for one record in a folder of the idyll. The names sort by day and time.
+
+        `taken` holds names of files that are in use elsewhere.
+        """
         parts = [f"{day or self.scope.today}", f"{self.verifier.clock.local(self.idyll):%H%M%S}"]
         if name:
             parts.append(name)
-        if self.request:
+        if self.request and self.request.comment.id:
             parts.append(f"c{self.request.comment.id}")
         stem = paths.resolve(self.idyll.folder, f"{folder}/{'-'.join(parts)}")
 
         path = f"{stem}.md"
         number = 1
-        while path in self.snapshot:
+        while path in self.snapshot or path.rpartition("/")[2] in taken:
             number += 1
             path = f"{stem}_{number:02}.md"
         return path

@@ -102,7 +102,8 @@ def _repaired(
     if not second.message.strip():
         return replace(result, patch=patch)
     # The first line names the attempt, so the last message leads.
-    return replace(result, patch=patch, message=f"{second.message}\n\nBefore the gate failed: {result.message}")
+    message = f"{second.message}\n\nThis mends a try that failed the gate: {result.message}"
+    return replace(result, patch=patch, message=message)
 
 
 def _graded_report(session: Session, job: Job, result: JobResult, gate: Gate) -> JobReport:

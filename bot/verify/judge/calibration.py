@@ -6,6 +6,7 @@ from typing import Literal
 
 import msgspec
 
+from bot.core.documents import is_document
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion, Idyll
 from bot.core.result import Result, Verdict
@@ -143,6 +144,7 @@ def _disputed_task(correction: Correction, scope: Scope) -> JudgeTask | None:
 
 def _task_from_files(criterion_id: str, wording: str, files: Mapping[str, str], scope: Scope) -> JudgeTask:
     snapshot = Snapshot().with_changes(files)
-    evidence = Evidence(snapshot, dict.fromkeys(snapshot.paths, ()))
+    copies = {path: text for path, text in files.items() if is_document(path)}
+    evidence = Evidence(snapshot, dict.fromkeys(snapshot.paths, ()), copies=copies)
     criterion = Criterion(criterion_id, title=wording, line=1, end=1, text=wording)
     return JudgeTask(criterion, replace(scope, snapshot=snapshot), evidence, basis(criterion, evidence), replay=True)

@@ -4,7 +4,7 @@ from bot.core import paths
 from bot.core.errors import IdyllError
 from bot.core.result import Citation
 from bot.core.text import one_line
-from bot.llm.quotes import quoted_lines
+from bot.llm.quotes import cite_quote
 from bot.verify.judge.evidence import Evidence
 
 MAX_QUOTE_CHARS = 400
@@ -27,15 +27,9 @@ def cite(evidence: Evidence, path: str, quote: str) -> Citation | None:
     if path not in evidence.parts:
         return None
     try:
-        lines = quoted_lines(evidence.text_in_place(path), quote)
+        return cite_quote(path, evidence.text_in_place(path), quote)
     except IdyllError:  # The file turned out not to be text.
         return None
-    if not lines:
-        return None
-    first, last = lines
-    if last > first:
-        return Citation(path, first, quote, last)
-    return Citation(path, first, quote)
 
 
 def _shorten_quote(evidence: Evidence, path: str, quote: str) -> str:

@@ -145,7 +145,7 @@ class Judge:
                     return _overruled(correction, evidence, scope)
             if not self.model_client.available:
                 return _no_key(evidence)
-            if not evidence.parts:
+            if all(map(evidence.why_unread, evidence.parts)):
                 return _no_evidence(evidence)
             rules = rules_on(criterion.id, written_rules(scope.snapshot, scope.idyll))
             return JudgeTask(criterion, scope, evidence, basis(criterion, evidence), guiding(corrections), rules=rules)
@@ -210,20 +210,26 @@ def _answer_result(answer: Judgement | ModelError, key: str, evidence: Evidence)
 
 
 def _evidence_warnings(evidence: Evidence, unread: Sequence[str] = ()) -> tuple[str, ...]:
-    skipped = listing([f"`{path}`" for path in (*evidence.skipped, *unread)])
-    if not skipped:
-        return evidence.warnings
-    return (*evidence.warnings, f"The judge reads only text files, so it skipped {skipped}.")
+    warnings = list(evidence.warnings)
+    causes = {path: evidence.why_unread(path) for path in unread}
+    not_text = [*evidence.skipped, *(path for path, cause in causes.items() if not cause)]
+    if skipped := listing([f"`{path}`" for path in not_text]):
+        warnings.append(f"The judge reads only text files, so it skipped {skipped}.")
+    for cause in dict.fromkeys(filter(None, causes.values())):
+        names = listing([f"`{path}`" for path in causes if causes[path] == cause])
+        warnings.append(f"The judge couldn't read {names}. {cause}")
+    return tuple(warnings)
 
 
 def _no_key(evidence: Evidence) -> Result:
     explanation = "A model judges this criterion, and ANTHROPIC_API_KEY isn't set."
-    advice = "Set the key, or give the criterion a `measure:`, `run:` or `ask:` line."
+    advice = "Set ANTHROPIC_API_KEY (on GitHub, as an Actions secret), or add a `measure:`, `run:` or `ask:` line."
     return Result(Reason.NO_KEY, explanation, advice, inputs=frozenset(evidence.parts))
 
 
 def _no_evidence(evidence: Evidence) -> Result:
-    explanation = " ".join(["There is nothing for the judge to read.", *_evidence_warnings(evidence)])
+    warnings = _evidence_warnings(evidence, list(evidence.parts))
+    explanation = " ".join(["There is nothing for the judge to read.", *warnings])
     return Result(Reason.NO_EVIDENCE, explanation, "Where is the evidence? Add it as text, and name it with `from:`.")
 
 

@@ -28,13 +28,13 @@ def choose_files(sources: tuple[str, ...], scope: Scope) -> tuple[Mapping[str, t
     folder = scope.idyll.folder
     if not sources:
         own = sorted(own_files(scope.snapshot, folder))
-        return {path: () for path in own if _is_allowed(path, scope, allow_dotted=False)}, []
+        return {path: () for path in own if _is_allowed(path, scope)}, []
     headings: dict[str, list[str]] = {}
     warnings = []
     for source in sources:
         pattern, heading = paths.split_section(source)
         matched = paths.select(scope.snapshot, folder, [pattern])
-        allowed = [path for path in matched if _is_allowed(path, scope, allow_dotted=has_dot_part(pattern))]
+        allowed = [path for path in matched if _is_allowed(path, scope, pattern)]
         for path in allowed:
             headings.setdefault(path, []).append(heading)
         if not matched:
@@ -45,8 +45,14 @@ def choose_files(sources: tuple[str, ...], scope: Scope) -> tuple[Mapping[str, t
     return parts_of(headings), warnings
 
 
-def _is_allowed(path: str, scope: Scope, allow_dotted: bool) -> bool:
-    if not allow_dotted and has_dot_part(paths.relative(scope.idyll.folder, path)):
+def _is_allowed(path: str, scope: Scope, pattern: str = "") -> bool:
+    """Tell whether the judge may see a file that this pattern matched.
+
+    Dot-files and the plan are evidence only when named. A ticked step is a claim about the work.
+    """
+    if not has_dot_part(pattern) and has_dot_part(paths.relative(scope.idyll.folder, path)):
+        return False
+    if path == scope.idyll.path(paths.PLANS) and not pattern.endswith(paths.PLANS):
         return False
     return not is_excluded(path, scope)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from bot.core.documents import is_document
 from bot.core.errors import IdyllError
 from bot.core.idyll import Criterion
 from bot.core.scope import Scope
@@ -90,20 +91,21 @@ class JudgeTask:
         ]
         idyll = self.scope.idyll
         goal = (" ".join(idyll.prose.split()), str(idyll.settings.deadline), self.evidence.skipped)
-        return digest(version, *self.models, goal, self.basis, *examples, *self.rules)
+        documents = filter(is_document, self.evidence.parts)  # An email was once shown as it is stored.
+        return digest(version, *self.models, goal, self.basis, *examples, *self.rules, *documents)
 
     def background(self, library: Library) -> Background:
         """Build the start of the prompt. It holds the evidence if that fits, and otherwise lists the files."""
         evidence = self.evidence
         room = min(MAX_WHOLE_BYTES, self.scope.idyll.settings.budget * BYTES_PER_TOKEN // 2)
-        whole = evidence.size + TAG_BYTES * len(evidence.parts) <= room
+        whole = evidence.text_size + TAG_BYTES * len(evidence.parts) <= room
         if whole:
             texts = evidence.readable()
             files = [as_data(path, text) for path, text in texts.items()]
             unread = tuple(path for path in evidence.parts if path not in texts)
         else:
             files = [prompt.TOO_LARGE.format(turns=MAX_TURNS), self._reader().list()]
-            unread = ()
+            unread = tuple(filter(evidence.why_unread, evidence.parts))
         text = prompt.background(self.scope, files, evidence.skipped + unread, self._figures(unread, library))
         return Background(text, whole, unread)
 
@@ -157,9 +159,9 @@ class JudgeTask:
 def _coverage(reader: FileReader, evidence: Evidence) -> str:
     """Say how much of the evidence the model read with its tools."""
     files_opened = len({path for path, _ in reader.pages})
-    bytes_read = min(sum(reader.pages.values()), evidence.size)
+    bytes_read = min(sum(reader.pages.values()), evidence.text_size)
     files = f"{files_opened:,} of {plural(len(evidence.parts), 'file')}"
-    sentence = f"The judge read {_show_size(bytes_read)} of {_show_size(evidence.size)} ({files})"
+    sentence = f"The judge read {_show_size(bytes_read)} of {_show_size(evidence.text_size)} ({files})"
     if reader.searches:
         sentence += f" and made {plural(reader.searches, 'search', 'searches')}"
     return f"{sentence}."

@@ -1,4 +1,4 @@
-"""Checks that must pass before a number can be trusted. Each adds a warning, or raises or builds a `Doubt`."""
+"""Checks that the records are all there, placed in time and fresh. These refusals have no other reading to weigh."""
 
 import re
 import unicodedata
@@ -12,11 +12,13 @@ from bot.core.text import day_name, listing, plural
 from bot.records.dates import DAY, UNDATED, UNREADABLE, read_date
 from bot.records.library import RecordSet, Unread
 from bot.records.names import read_name, split_index
-from bot.records.table import Doubt, code
+from bot.records.table import Doubt, Notes, code
 from bot.records.titles import date_in_name
+from bot.records.years import read_yearless
 from bot.verify.measure import wording
+from bot.verify.measure.formula import likely_fields
 from bot.verify.measure.outlook import ADDITIVE
-from bot.verify.measure.rows import how_to_log, needs_dates, needs_order
+from bot.verify.measure.rows import Rows, how_to_log, needs_dates, needs_order
 from bot.verify.measure.series import Series
 
 MAX_NAMED = 5
@@ -31,7 +33,7 @@ def check_files(record_set: RecordSet, spec: Measure, since: int, today: int, wa
     warnings += [f"Left out {unread.error}" for unread in record_set.unread[:MAX_NAMED]]
     if record_set.unsupported:
         names = listing(record_set.unsupported, most=3)
-        warnings.append(f"Left out {names}: records are read from CSV, TSV, JSON and Markdown.")
+        warnings.append(f"Left out {names}: records are read from CSV, JSON, XML, Markdown and spreadsheets.")
 
 
 def _unreadable_file(unread: Unread) -> Doubt:
@@ -52,7 +54,7 @@ def _could_change_answer(unread: Unread, spec: Measure, since: int, today: int) 
         stamps = read_date(date_in_name(path))
         if stamps and not any(since <= stamp // DAY <= today for stamp in stamps):
             return False
-    names = [spec.field]
+    names = [part for name in likely_fields(spec.field) for part in name.split("/")]
     if not spec.field:
         names = [condition.field for condition in spec.where if condition.operator != "!="]
     if unread.text is None or not names:
@@ -104,7 +106,10 @@ def _check_undated_records(series: Series, spec: Measure, left_out: int, warning
     if unreadable:
         table, row = rows.timeline.row(example)
         reason = Reason.UNREADABLE
-        why = f"its date {code(rows.timeline.datings[table].cells[row])} can't be read"
+        written = rows.timeline.datings[table].cells[row]
+        why = f"its date {code(written)} can't be read"
+        if read_yearless(written):
+            why += ", since nothing settles its year"
     else:
         reason = Reason.NO_EVIDENCE
         why = "it has no date"
@@ -158,28 +163,41 @@ def all_filtered_out(series: Series, spec: Measure, first_day: int, today: int) 
         return ()
     days = rows.timeline.days
     period = range(bisect_left(days, first_day), bisect_right(days, today))
+    relevant = [position for position in period if _bears_on(rows, spec, position)]
     if not spec.field:
-        return period
-    relevant = [position for position in period if rows.labelled[position] or rows.has_field(position)]
+        return relevant
     if any(rows.kept[position] for position in relevant):
         return ()
     return relevant
 
 
+def _bears_on(rows: Rows, spec: Measure, position: int) -> bool:
+    """Return whether a row is of the measure's kind, kept or not. A note that lacks the field says nothing."""
+    table, _ = rows.timeline.row(position)
+    if spec.field and rows.has_field(position):
+        return True
+    is_labelled = bool(rows.labelled) and rows.labelled[position]
+    if isinstance(table, Notes):
+        return is_labelled and not spec.field
+    return is_labelled or not spec.field
+
+
 def check_fresh(series: Series, spec: Measure, today: date) -> None:
     """Raise a doubt if the newest reading is older than `fresh:` allows.
 
-    If `where:` leaves no reading, the newest record of any kind shows whether the source is kept up.
+    If `where:` leaves no reading, the newest record that it filters out shows whether the source is kept up.
     """
     if spec.fresh is None:
         return
     days = series.rows.timeline.days
-    newest = bisect_right(days, today.toordinal()) - 1
     if series.days:
         newest = series.positions[-1]
+    else:
+        past = reversed(range(bisect_right(days, today.toordinal())))
+        newest = next((position for position in past if _bears_on(series.rows, spec, position)), -1)
     if newest < 0 or days[newest] <= 0:
         raise no_readings(series, spec, today)
-    if today.toordinal() - days[newest] > spec.fresh:
+    if today.toordinal() > spec.skip.after(days[newest], spec.fresh):
         cause = f"{wording.newest(spec, days[newest], today)}, and this criterion allows {spec.fresh}."
         raise Doubt(Reason.STALE, cause, how_to_log(spec), series.rows.cite(newest))
 
@@ -191,7 +209,8 @@ def no_readings(series: Series, spec: Measure, today: date) -> Doubt:
         name += " that passes `where:`"
     if not series.days:
         return _no_readings_yet(series, spec, name)
-    cause = f"There is no {name} {wording.period(spec.window or 1)}. {wording.newest(spec, series.days[-1], today)}."
+    cause = f"There is no {name} {wording.period(spec, today) or 'so far'}."
+    cause += f" {wording.newest(spec, series.days[-1], today)}."
     fix = how_to_log(spec)
     if spec.statistic in ADDITIVE:
         fix += " If no record means none, add `empty: zero` to the criterion."
@@ -203,19 +222,21 @@ def _no_readings_yet(series: Series, spec: Measure, name: str) -> Doubt:
     if spec.field:
         cause = f"There is no value for {name} yet."
     if not series.remarks:
-        return Doubt(Reason.NO_EVIDENCE, cause, how_to_log(spec))
+        return Doubt(Reason.NO_EVIDENCE, " ".join([cause, *series.rows.remarks]), how_to_log(spec))
     remark = series.remarks[-1]
     cause += f" The field holds words, such as {series.rows.name(remark)}."
     return Doubt(Reason.NO_EVIDENCE, cause, how_to_log(spec), series.rows.cite(remark))
 
 
-def too_few_readings(used: Series, spec: Measure) -> Doubt:
+def too_few_readings(used: Series, spec: Measure, today: date) -> Doubt:
     """Build the doubt for a change or a rate that has only one reading, or one day, to go on."""
     needs = "two readings"
     if spec.statistic == "rate" or spec.daily:
         needs = "readings on two days"
+    if spec.weekly:
+        needs = "readings in two whole weeks"
     has = f"{wording.field_name(spec)} has {plural(len(used.days), 'reading')}"
-    if spec.window:
-        has += f" {wording.period(spec.window)}"
+    if spec.is_windowed:
+        has += f" {wording.period(spec, today)}"
     cause = f"A {spec.statistic} takes {needs}, and {has}."
     return Doubt(Reason.NO_EVIDENCE, cause, how_to_log(spec), used.rows.cite(used.positions[-1]))

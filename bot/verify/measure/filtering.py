@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.core.errors import nearest
 from bot.core.idyll import Condition
 from bot.core.result import Reason
-from bot.records.dating import Calendar
+from bot.core.text import listing
+from bot.goal.settling import MATCHES, SIMILAR, WRITTEN
+from bot.records.calendar import Calendar
 from bot.records.fields import Columns
 from bot.records.names import key
 from bot.records.notation import Notation
-from bot.records.table import Doubt, Notes, Table, code
+from bot.records.table import Choice, Doubt, Notes, Table, code
 from bot.records.timeline import Timeline
 from bot.records.where import Match, match
 
@@ -28,6 +31,9 @@ class Filtered(NamedTuple):
     valid_until: int | None
     """The last day before a row's age changes whether it passes."""
     warnings: list[str]
+    remarks: list[str]
+    """Sentences for the explanation, about values that no record has."""
+    doubts: list[Doubt]
 
 
 def is_date_field(name: str) -> bool:
@@ -35,30 +41,75 @@ def is_date_field(name: str) -> bool:
 
 
 def filter_rows(
-    timeline: Timeline, condition: Condition, columns: Columns, calendar: Calendar, notation: Notation, today: int
+    timeline: Timeline, condition: Condition, columns: Columns, calendar: Calendar, notation: Notation, similar: str
 ) -> Filtered:
-    """Test every row against the condition, whose field is in `columns`."""
-    matches = {table: _match_table(table, condition, columns, calendar, notation, today) for table in timeline.tables}
+    """Test every row against the condition, whose field is in `columns`. `similar` is how to treat near misses."""
+    matches = {table: _match_table(table, condition, columns, calendar, notation) for table in timeline.tables}
+    if similar == MATCHES:
+        matches = {table: _with_near_misses(matched) for table, matched in matches.items()}
+    absent = _absent_values(condition, list(matches.values()))
+    doubts = []
+    if not similar:
+        doubts = list(_near_misses(condition, matches, columns))
     return Filtered(
         kept=timeline.gather(lambda table: matches[table].kept),
         labelled=timeline.gather(lambda table: list(map(bool, matches[table].cells))),
         valid_until=min((matched.valid_until for matched in matches.values() if matched.valid_until), default=None),
-        warnings=_warnings(condition, matches, columns),
+        warnings=_warnings(condition, matches, columns, absent),
+        remarks=_remarks(condition, absent),
+        doubts=doubts,
     )
 
 
-def _match_table(
-    table: Table, condition: Condition, columns: Columns, calendar: Calendar, notation: Notation, today: int
-) -> Match:
+def _match_table(table: Table, condition: Condition, columns: Columns, calendar: Calendar, notation: Notation) -> Match:
     """Test one table's rows. In a table that lacks the field, the rows pass only `!=`."""
     if is_date_field(condition.field) and (table not in columns or isinstance(table, Notes)):
-        return match(table, None, condition, calendar, notation, today)  # test the rows' own dates
+        return match(table, None, condition, calendar, notation, calendar.today)  # test the rows' own dates
     if table not in columns:
         return Match([condition.operator == "!="] * len(table), [""] * len(table))
-    return match(table, columns[table][0], condition, calendar, notation, today)
+    return match(table, columns[table][0], condition, calendar, notation, calendar.today)
 
 
-def _warnings(condition: Condition, matches: dict[Table, Match], columns: Columns) -> list[str]:
+def _with_near_misses(matched: Match) -> Match:
+    if not matched.near:
+        return matched
+    kept = [passes != (cell in matched.near) for passes, cell in zip(matched.kept, matched.cells, strict=True)]
+    return replace(matched, kept=kept, found=None)
+
+
+def _near_misses(condition: Condition, matches: dict[Table, Match], columns: Columns) -> Iterator[Doubt]:
+    """Doubt the cells that nearly have one of the condition's values, such as `run.` for `run`."""
+    for table, matched in matches.items():
+        if matched.near:
+            row = max(row for row, cell in enumerate(matched.cells) if cell in matched.near)
+            citation = table.cite(row, columns[table][0])
+            values = listing(list(map(code, condition.values)), "or")
+            cause = f"{code(matched.cells[row])} at {citation.place} is nearly {values}."
+            choices = [Choice.of(f"treat: {SIMILAR} as {MATCHES}"), Choice.of(f"treat: {SIMILAR} as {WRITTEN}")]
+            yield Doubt.between(choices, cause, citation)
+            return
+
+
+def _absent_values(condition: Condition, matches: list[Match]) -> list[str]:
+    """Return the condition's values that no record has, if it compares text and some record has its field."""
+    found = [matched.found for matched in matches if any(matched.cells)]
+    if not found or None in found:
+        return []
+    absent = [value for value in condition.values if not any(value in (values or ()) for values in found)]
+    return [value for value in absent if value.lower() not in ("blank", "empty", '""')]
+
+
+def _remarks(condition: Condition, absent: list[str]) -> list[str]:
+    """Say that no record has a value, since a wrong word and a clean record both give nothing."""
+    if not absent or condition.operator == "!=":
+        return []
+    values = listing(list(map(code, absent)), "or")
+    if condition.operator == "contains":
+        return [f"No record has ever had {values} in {code(condition.field)}."]
+    return [f"No record has ever had {code(condition.field)} {values}."]
+
+
+def _warnings(condition: Condition, matches: dict[Table, Match], columns: Columns, absent: list[str]) -> list[str]:
     warnings = []
     for table, matched in matches.items():
         if matched.incomparable:
@@ -66,8 +117,8 @@ def _warnings(condition: Condition, matches: dict[Table, Match], columns: Column
     has_rows = any(len(table) for table in matches)
     if has_rows and not any(any(matched.cells) for matched in matches.values()):
         warnings.append(f"{code(condition.field)} is blank in every record.")
-    elif condition.operator in ("=", "!=", "in"):
-        warnings += _unknown_value_warnings(condition, list(matches.values()))
+    elif absent and condition.operator != "contains":
+        warnings += _unknown_value_warnings(condition, list(matches.values()), absent)
     return warnings
 
 
@@ -86,15 +137,10 @@ def _incomparable_warning(condition: Condition, table: Table, matched: Match, co
     return f"`where:` left out {places}: its {code(condition.field)} is {cell}."
 
 
-def _unknown_value_warnings(condition: Condition, matches: list[Match]) -> Iterator[str]:
+def _unknown_value_warnings(condition: Condition, matches: list[Match], values: list[str]) -> Iterator[str]:
     """Yield a warning for each value that misspells a real one. Raise a doubt if several are written as one."""
     cells = {cell.casefold(): cell for matched in matches for cell in set(matched.cells)}
-    kept_if_equal = condition.operator != "!="
-    if len(condition.values) == 1 and any(kept_if_equal in matched.kept for matched in matches):
-        return
-    for value in condition.values:
-        if value.casefold() in cells:
-            continue
+    for value in values:
         absent = f"No record has {code(condition.field)} {code(value)}."
         parts = re.split(r"\s*[,;|]\s*(?:or )?| or | and ", value)  # "run, swim, or ride" has three parts
         if any(part and part.casefold() in cells for part in parts):

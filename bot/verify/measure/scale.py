@@ -1,17 +1,16 @@
-"""Converts a series to the target's unit. Raises a doubt if the unit or the notation is unclear."""
+"""Converts a series to the target's unit. Raises a doubt if it is unclear which unit that is."""
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import compress
-from statistics import median
 
 from bot.core.idyll import Target
 from bot.core.quantity import Quantity, show
 from bot.core.result import Reason
 from bot.core.text import listing
 from bot.core.units import convert
-from bot.records.notation import Guess, Notation
-from bot.records.table import Doubt, code
+from bot.records.notation import Notation
+from bot.records.table import Choice, Doubt, code
 from bot.verify.measure.series import ONE, Series
 
 PLAUSIBLE_FACTOR = 8
@@ -34,18 +33,16 @@ def scale(series: Series, used: Series, notation: Notation, target: Target | Non
 
     `used` is the part of the series on which the verdict rests. Only that part can raise a doubt.
     """
-    target_size = _target_size(target)
     unit = notation.target_unit or notation.unit
     if not unit and any(used.distinct_units):
-        unit = _unit_of_records(used, target_size)
+        unit = _unit_of_records(used, target)
     elif not unit:
-        unit = _unit_of_records(series, target_size)
+        unit = _unit_of_records(series, target)
     _check_convertible(used, notation.unit, unit)
 
-    remarks = [_check_guess(guess, series, unit, target_size) for guess in series.guesses]
-    assumptions = list(filter(None, remarks))[:1]
+    remarkable = [guess for guess in series.guesses if guess.remarkable]
+    assumptions = [f"{code(guess.cell)} is read as {show_plainly(guess.taken)}." for guess in remarkable[:1]]
     if "" in used.distinct_units and unit and not notation.unit:
-        _check_values_without_unit(series, used, unit)
         if series.distinct_units == {""}:
             assumptions.append(f"The records give no unit, so they are read in {unit}.")
         else:
@@ -57,7 +54,7 @@ def scale(series: Series, used: Series, notation: Notation, target: Target | Non
     return Scaled(converted, unit, tuple(assumptions))
 
 
-def _target_size(target: Target | None) -> Decimal:
+def size_of(target: Target | None) -> Decimal:
     """Return the magnitude of the target's larger bound, or 0 if there is no target."""
     if not target:
         return Decimal(0)
@@ -90,23 +87,41 @@ def _convert_series(series: Series, default_unit: str, unit: str) -> Series:
     )
 
 
-def _unit_of_records(series: Series, target_size: Decimal) -> str:
+def _unit_of_records(series: Series, target: Target | None) -> str:
     """Return the commonest unit, for a target that names none. Raise a doubt if the target may mean another."""
     units = sorted(series.distinct_units - {""}, key=lambda unit: (-series.units.count(unit), unit))
     if not units:
         return ""
+    size = size_of(target)
     newest = series.values[-1]
-    mixed = any(convert(ONE, unit, units[0]) != 1 for unit in units)
-    may_mean_fraction = units == ["%"] and target_size <= 1 < newest / PLAUSIBLE_FACTOR  # 85% against 0.8
-    may_mean_minutes = units == ["h"] and _factor_between(newest * 60, target_size) < 2  # 0:28:30 against 30
-    if target_size and (mixed or may_mean_fraction or may_mean_minutes):
-        citations = [series.rows.cite(series.positions[series.units.index(unit)]) for unit in units[:3]]
-        cause = f"The values are in {listing(units)}, and the target has no unit."
-        raise Doubt(Reason.AMBIGUOUS, cause, "Write the unit after the number in `target:`.", *citations)
-    return units[0]
+    meanings = []
+    if any(convert(ONE, unit, units[0]) != 1 for unit in units):
+        meanings = [(1, unit) for unit in units[:3]]
+    elif units == ["%"] and size <= 1 < newest / PLAUSIBLE_FACTOR:  # 85% against 0.8
+        meanings = [(100, "%"), (1, "%")]
+    elif units == ["h"] and factor_between(newest * 60, size) < 2:  # 0:28:30 against 30
+        meanings = [(1, "min"), (1, "h")]
+    if not (target and size and meanings):
+        return units[0]
+    citations = [series.rows.cite(series.positions[series.units.index(unit)]) for unit in units[:3]]
+    cause = f"The values are in {listing(units)}, and the target has no unit."
+    raise Doubt.between([_target_in(target, *meaning) for meaning in meanings], cause, *citations)
 
 
-def _factor_between(first: Decimal, second: Decimal) -> Decimal:
+def _target_in(target: Target, factor: int, unit: str) -> Choice:
+    """Return the `target:` line that has the same bounds, times a factor, with their unit written."""
+    bounds = [show(bound * factor, unit, 6) for bound in (target.low, target.high) if bound is not None]
+    if len(bounds) == 2:
+        return Choice.of(f"target: between {bounds[0]} and {bounds[1]}")
+    operator = ">"
+    if target.low is None:
+        operator = "<"
+    if not target.strict:
+        operator += "="
+    return Choice.of(f"target: {operator} {bounds[0]}")
+
+
+def factor_between(first: Decimal, second: Decimal) -> Decimal:
     """Return how many times the larger magnitude exceeds the smaller."""
     small, large = sorted((abs(first), abs(second)))
     if not small:
@@ -114,52 +129,6 @@ def _factor_between(first: Decimal, second: Decimal) -> Decimal:
     return large / small
 
 
-def _check_guess(guess: Guess, series: Series, unit: str, target_size: Decimal) -> str:
-    """Check a cell that reads two ways, and return a sentence on how it was read if that is worth saying.
-
-    The target never picks a reading. But if it makes the other reading far likelier, this raises a doubt.
-    """
-    newest_unit = ""
-    if series.units:
-        newest_unit = series.units[-1]
-
-    def factor_from_target(reading: Quantity) -> Decimal:
-        value = convert(reading.value, reading.unit or newest_unit, unit)
-        return _factor_between(value or Decimal(0), target_size)
-
-    taken = _show_without_commas(guess.taken)
-    other_factor = factor_from_target(guess.other)
-    if other_factor < factor_from_target(guess.taken) and other_factor < PLAUSIBLE_FACTOR:
-        other = _show_without_commas(guess.other)
-        cause = f"{code(guess.cell)} at {guess.citation.place} could be {taken} or {other}."
-        raise Doubt(Reason.AMBIGUOUS, cause, guess.fix, guess.citation)
-    if guess.remarkable:
-        return f"{code(guess.cell)} is read as {taken}."
-    return ""
-
-
-def _show_without_commas(reading: Quantity) -> str:
+def show_plainly(reading: Quantity) -> str:
+    """Write a reading with no commas, which could be taken for decimal marks."""
     return show(reading.value, reading.unit, 3).replace(",", "")
-
-
-def _check_values_without_unit(series: Series, used: Series, unit: str) -> None:
-    """Raise a doubt if a value with no unit looks like the values in another unit.
-
-    170 beside a column in pounds is not 170 kg, whatever the target is in.
-    """
-    for other_unit in sorted(series.distinct_units):
-        size = convert(ONE, other_unit, unit)
-        if not size or _factor_between(size, ONE) < 2:
-            continue
-        in_other_unit = list(compress(series.values, map(other_unit.__eq__, series.units)))
-        typical = median(in_other_unit[-30:])
-        typical_converted = convert(typical, other_unit, unit) or Decimal(0)
-        without_unit = [index for index, written in enumerate(used.units) if not written and used.values[index]]
-        for index in without_unit[-100:]:
-            value = used.values[index]
-            if _factor_between(value, typical) < _factor_between(value, typical_converted):
-                position = used.positions[index]
-                name = used.rows.name(position)
-                cause = f"The value {name} has no unit. Others are in {other_unit}, and the target is in {unit}."
-                fix = f"Write its unit, or add `unit: {other_unit}` or `unit: {unit}` to the criterion."
-                raise Doubt(Reason.AMBIGUOUS, cause, fix, used.rows.cite(position))

@@ -1,7 +1,7 @@
 """Reads the values of the rows that a measure keeps, oldest first."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 from bot.core.idyll import Measure
 from bot.records.notation import Guess, Notation
-from bot.records.numbers import REMARK, Numbers, is_plain, read_numbers
+from bot.records.numbers import REMARK, is_plain
 from bot.records.table import Memo, Notes, Table
-from bot.verify.measure.duplicates import find_repeated_rows, find_total_rows
+from bot.verify.measure.cells import mark_labelled, read_columns
+from bot.verify.measure.extras import Extra, sift
 from bot.verify.measure.rows import Rows
 from bot.verify.measure.statistics import Days
+from bot.verify.measure.treatments import treated
 
 ONE = Decimal(1)
 
@@ -32,6 +34,8 @@ class Series:
     remarks: list[int] = field(default_factory=list)
     """The positions of the rows that hold words in place of a value."""
     guesses: Sequence[Guess] = ()
+    suspects: Sequence[Extra] = ()
+    """The rows among the readings that may be extra, as copies are."""
     warnings: list[str] = field(default_factory=list)
     memo: Memo = field(default_factory=Memo, init=False)
 
@@ -77,48 +81,41 @@ def read_series(rows: Rows, spec: Measure, notation: Notation) -> Series:
     """Read the measure's values from its rows. Measures that differ only in statistic or window share one series."""
     if all(is_plain(table, column) for table, columns in rows.columns.items() for column in columns):
         notation = replace(notation, use="sum")  # plain numbers read the same for every use
-    cache_key = ("series", spec.field, notation, rows.filters)
+    reading = (spec.field, notation, spec.statistic == "distinct", rows.formula)
+    cache_key = ("series", reading, rows.filters, spec.treat, spec.once_per)
     if spec.field:
-        return rows.timeline.memo(cache_key, lambda: _series_of_field(rows, spec.field, notation))
-    return rows.timeline.memo(cache_key, lambda: _series_of_records(rows))
+        return rows.timeline.memo(cache_key, lambda: _series_of_field(rows, reading, spec, notation))
+    return rows.timeline.memo(cache_key, lambda: _series_of_records(rows, spec))
 
 
-def _series_of_field(rows: Rows, name: str, notation: Notation) -> Series:
+def _series_of_field(rows: Rows, reading: Hashable, spec: Measure, notation: Notation) -> Series:
     timeline = rows.timeline
-    cells = timeline.memo(("field", name, notation), lambda: _read_field(rows, notation))
+    cells = timeline.memo(("field", reading), lambda: _read_field(rows, spec, notation))
     keep = cells.present
     if rows.kept is not None:
         keep = list(map(and_, keep, rows.kept))
-    warnings: list[str] = []
-    repeated = find_repeated_rows(rows, keep, warnings)
-    totals = find_total_rows(rows, cells.values, keep, warnings)
-    keep = _without(keep, repeated | totals)
+    keep, suspects, warnings = sift(rows, keep, cells.values, spec)
+    positions = list(compress(timeline.positions, keep))
+    units = list(compress(cells.units, keep))
     return Series(
         rows,
-        positions=list(compress(timeline.positions, keep)),
+        positions,
         days=list(compress(timeline.days, keep)),
-        values=list(compress(cells.values, keep)),
-        units=list(compress(cells.units, keep)),
+        values=treated(rows, positions, list(compress(cells.values, keep)), units, spec),
+        units=units,
         remarks=_find_remarks(rows, cells.units),
         guesses=cells.guesses,
+        suspects=suspects,
         warnings=warnings,
     )
 
 
-def _series_of_records(rows: Rows) -> Series:
+def _series_of_records(rows: Rows, spec: Measure) -> Series:
     """Build the series for `count`, in which each record is a reading of 1."""
-    warnings: list[str] = []
-    keep = _rows_to_count(rows)
-    keep = _without(keep, find_repeated_rows(rows, keep, warnings))
+    keep, suspects, warnings = sift(rows, _rows_to_count(rows), (), spec)
     positions = list(compress(rows.timeline.positions, keep))
     days = list(compress(rows.timeline.days, keep))
-    return Series(rows, positions, days, values=[ONE] * len(days), units=[""] * len(days), warnings=warnings)
-
-
-def _without(keep: list[bool], unwanted: set[int]) -> list[bool]:
-    if not unwanted:
-        return keep
-    return [wanted and position not in unwanted for position, wanted in enumerate(keep)]
+    return Series(rows, positions, days, [ONE] * len(days), [""] * len(days), suspects=suspects, warnings=warnings)
 
 
 def _find_remarks(rows: Rows, units: list[str]) -> list[int]:
@@ -129,29 +126,19 @@ def _find_remarks(rows: Rows, units: list[str]) -> list[int]:
     return [position for position in remarks if rows.kept is None or rows.kept[position]]
 
 
-def _read_field(rows: Rows, notation: Notation) -> _FieldValues:
-    numbers: dict[Table, Numbers] = {}
-    for table in rows.timeline.tables:
-        numbers[table] = _merge_columns([read_numbers(table, column, notation) for column in rows.columns[table]])
+def _read_field(rows: Rows, spec: Measure, notation: Notation) -> _FieldValues:
+    tables = rows.timeline.tables
+    if rows.formula:
+        numbers = rows.formula.read(tables, notation)
+    elif spec.statistic == "distinct":
+        numbers = {table: mark_labelled(table, rows.columns[table], notation) for table in tables}
+    else:
+        numbers = {table: read_columns(table, rows.columns[table], notation) for table in tables}
     values = rows.timeline.gather(lambda table: numbers[table].values)
     units = rows.timeline.gather(lambda table: numbers[table].units)
     present = list(map(is_not, values, repeat(None)))
     guesses = [guess for column in numbers.values() for guess in column.guesses]
     return _FieldValues(values, units, present, guesses)  # type: ignore[arg-type]
-
-
-def _merge_columns(columns: list[Numbers]) -> Numbers:
-    """Merge the columns that hold one field. Each row takes its first value, or else its first remark."""
-    merged = columns[0]
-    for column in columns[1:]:
-        values = list(merged.values)
-        units = list(merged.units)
-        for row, value in enumerate(column.values):
-            if values[row] is None and (value is not None or not units[row]):
-                values[row] = value
-                units[row] = column.units[row]
-        merged = Numbers(values, units, merged.guesses + column.guesses)
-    return merged
 
 
 def _rows_to_count(rows: Rows) -> list[bool]:

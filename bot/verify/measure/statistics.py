@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from operator import mul
 
+from bot.verify.measure.ranking import Ranking, is_rank
+
 ZERO = Decimal(0)
 _ROUNDING = Context(prec=20)  # drops what dividing leaves in the last places, so that 7h20m and 6h40m average 7 h
 DAILY: dict[str, Callable[[Sequence[Decimal]], Decimal]] = {
@@ -40,16 +42,23 @@ class Days:
             return range(stop)
         return range(bisect_left(self.days, last_day - window + 1), stop)
 
-    def value(self, statistic: str, last_day: int, window: int | None) -> Decimal | None:
-        """Return the statistic of the window that ends on `last_day`, or None if it holds too few readings."""
-        if statistic == "streak":
-            return Decimal(len(self.streak(last_day, window)))
+    def value(self, statistic: str, last_day: int, window: int | None, zeros: int = 0) -> Decimal | None:
+        """Return the statistic of the window that ends on `last_day`, or None if it holds too few readings.
+
+        A mean, an extreme or a rank also takes in so many further readings of 0.
+        """
         span = self.span(last_day, window)
         if not span:
             return None
+        if is_rank(statistic):
+            return _ROUNDING.plus(self._ranking.value(statistic, span, zeros))
         value = self._unrounded_value(statistic, span.start, span.stop)
         if value is None:
             return None
+        if zeros and statistic == "mean":
+            value = self._total(span.start, span.stop) / (self.count_readings(span) + zeros)
+        elif zeros:
+            value = DAILY[statistic]([value, ZERO])
         return _ROUNDING.plus(value)
 
     def _unrounded_value(self, statistic: str, start: int, stop: int) -> Decimal | None:
@@ -67,7 +76,7 @@ class Days:
             case "max" if start == 0:
                 return self._highest_so_far[stop - 1]
             case "max":
-                return max(self._daily_highs[start:stop])
+                return max(self.daily_highs[start:stop])
             case "days":
                 return Decimal(self._running_positive_days[stop] - self._running_positive_days[start])
             case "rate":
@@ -94,24 +103,19 @@ class Days:
         per_week = 7 * (count * sum_xy - sum_x * sum_y) / (count * sum_xx - sum_x * sum_x)
         return Context(prec=15).plus(per_week)
 
-    def streak(self, last_day: int, window: int | None) -> range:
-        """Return the indexes of the run of positive days that ends on `last_day` or the day before."""
-        span = self.span(last_day, window)
-        for end in reversed(span[-2:]):
-            if self.days[end] >= last_day - 1 and self._streak_lengths[end]:
-                start = end + 1 - self._streak_lengths[end]
-                return range(max(start, span.start), end + 1)
-        return range(0)
-
     def count_readings(self, span: range) -> int:
         return self._running_count[span.stop] - self._running_count[span.start]
+
+    @cached_property
+    def _ranking(self) -> Ranking:
+        return Ranking(self.groups)
 
     @cached_property
     def _daily_lows(self) -> list[Decimal]:
         return list(map(min, self.groups))
 
     @cached_property
-    def _daily_highs(self) -> list[Decimal]:
+    def daily_highs(self) -> list[Decimal]:
         return list(map(max, self.groups))
 
     @cached_property
@@ -124,7 +128,7 @@ class Days:
 
     @cached_property
     def _highest_so_far(self) -> list[Decimal]:
-        return list(accumulate(self._daily_highs, max))
+        return list(accumulate(self.daily_highs, max))
 
     @cached_property
     def _running_sum(self) -> list[Decimal]:
@@ -136,7 +140,7 @@ class Days:
 
     @cached_property
     def _running_positive_days(self) -> list[int]:
-        return [0, *accumulate(int(high > 0) for high in self._daily_highs)]
+        return [0, *accumulate(int(high > 0) for high in self.daily_highs)]
 
     @cached_property
     def _x(self) -> list[int]:
@@ -159,18 +163,3 @@ class Days:
     @cached_property
     def _running_xy(self) -> list[Decimal]:
         return [ZERO, *accumulate(map(mul, self._daily_sums, self._x))]
-
-    @cached_property
-    def _streak_lengths(self) -> list[int]:
-        """For each day, how many positive days in a row end on it."""
-        lengths: list[int] = []
-        previous_day = None
-        for day, high in zip(self.days, self._daily_highs, strict=True):
-            if high <= 0:
-                lengths.append(0)
-            elif previous_day == day - 1:
-                lengths.append(lengths[-1] + 1)
-            else:
-                lengths.append(1)
-            previous_day = day
-        return lengths

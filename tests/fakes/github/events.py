@@ -32,6 +32,8 @@ class Events:
         if after:
             [tip] = self._hub.repository.log("-1", after)
             head = {"id": after, "tree_id": tip.tree, "message": tip.message}
+            name, _, email = tip.committer.removesuffix(">").partition(" <")
+            head["committer"] = {"name": name, "email": email}
         payload = {"ref": ref, "before": before or NO_COMMIT, "after": after or NO_COMMIT, "head_commit": head}
         payload |= {"created": not before, "deleted": not after, "pusher": {"name": by}}
         return self._event("push", by, payload, after, ref)

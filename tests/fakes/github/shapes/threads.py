@@ -89,7 +89,9 @@ def whole_pull(hub, pull, *, tried=False):
     """GitHub knows whether it merges only once it has `tried`."""
     if tried:
         hub.try_merge(pull)
-    changed = hub.repository.recall("diff", "--numstat", f"{pull.base_sha}...{pull.sha}").splitlines()
+    # Once all of the base's history is rewritten, an open pull request has none in common with it.
+    start = hub.repository.git("merge-base", pull.base_sha, pull.sha, check=False) or pull.base_sha
+    changed = hub.repository.recall("diff", "--numstat", start, pull.sha).splitlines()
     counts = [[int(count.replace("-", "0")) for count in line.split("\t")[:2]] for line in changed]
     mergeable = bool(pull.merge_commit_sha) if pull.state == "open" and tried else None
     return listed_pull(hub, pull) | {
