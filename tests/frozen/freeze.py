@@ -1,105 +1,121 @@
-"""Lives through a short story that uses every stored format, and saves what it leaves: Git, the site and the JSON.
+"""Lives through the stories, and saves what they leave: Git, the site, the ledger's rows and the JSON keys.
 
-Run `python -m tests.frozen.freeze NAME` when a format gains a version. Never rewrite a sample that was released.
+Run `python -m tests.frozen.freeze VERSION` for a release that stores something new. Never rewrite a released sample.
 """
 
 import json
 import os
+import shutil
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
-import click
 import msgspec
-import yaml
 
-from bot.cli import idyll
+from bot.core.paths import LEDGER_BRANCH
+from bot.llm.client import ModelClient
+from bot.sync.ledger import Ledger
+from tests.conftest import GIT_CONFIG
 from tests.conversation import Bot
 from tests.fakes.github import FakeGitHub
 from tests.fakes.github.state import Issue, Pull
-from tests.fakes.model import KEY, FakeModel
-from tests.folder import Folder, ideal
+from tests.fakes.model import FakeModel
+from tests.frozen.stories import STORIES, answer
+from tests.frozen.surface import ROOT, interface, json_keys, key_paths
 
 SAMPLES = Path(__file__).parent
-VERBS = [
-    ["verify"],
-    ["status"],
-    ["why", "c1"],
-    ["next"],
-    ["records"],
-    ["help"],
-    ["audit"],
-    ["done"],
-    ["round", "--dry-run"],
-    ["gate", "--base", "main", "--head", "origin/rewrite"],
-]
-FOLDER = {
-    "IDEAL.md": ideal(
-        "measure: latest of weight; target: <= 78 kg",
-        "run: grep -q ready app.txt",
-        "from: essay.md",
-        "from: notes.md",
-        "ask: Did a friend read it?; from: essay.md",
-        head="timezone: Europe/Paris",
-    ),
-    "app.txt": "soon\n",
-    "essay.md": "# Essay\n\n## Opening\n\nThe river rises in the north.\n",
-    "notes.md": "The notes say enough to be quoted.\n",
-    "contact/scale.csv": "date,weight (kg)\n2027-01-08,81\n2027-01-09,80\n",
-    "registers/actions/weigh.md": "---\nargs: {kg: number}\ndo: ['log weight={kg}', 'wait: review', 'log checked=yes']\n---\nRecord a weight.\n",
-    "registers/jobs/README.md": "---\nstages: [applied, interview, closed]\n---\n",
-    "registers/workers/fixer.md": "---\nrun: echo ready > app.txt && echo Make it ready\nmay_edit: [app.txt]\n---\n",
-}
 
 
-def story(bot, github):
-    bot.push(FOLDER)
-    bot.say(
-        '/idyll attest c5 yes\n/idyll dispute c4 not_satisfied too thin\n/idyll try Walk --for c1 --until 3w\n/idyll open jobs/acme\n/idyll send . "Check the sources"'
+def freeze(sample):
+    """Write a sample. Nothing is written unless every story ends well."""
+    if sample.exists():
+        sys.exit(f"The sample {sample.name} exists. Delete it first, unless it was released.")
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Path(scratch, "sample")
+        rows = {}
+        keys = set()
+        for folder, story in STORIES.items():
+            with stage(Path(scratch, story.__name__)) as (bot, model):
+                with noting_rows(rows):
+                    story(bot, bot.github, model)
+                save(draft / folder, bot.github)
+                new_keys = json_keys(bot) - keys
+            write_json(draft / folder / "keys.json", sorted(new_keys))
+            keys |= new_keys
+        write_json(draft / "rows.json", {table: fewest(rows[table]) for table in sorted(rows)})
+        write_json(draft / "interface.json", interface())
+        for path in draft.rglob("*.*"):
+            for place in (scratch, ROOT, sys.prefix):
+                assert f"{place}/" not in path.read_text(), f"{path.name} names {place}"
+        shutil.copytree(draft, sample)
+
+
+@contextmanager
+def stage(home):
+    """Set up the fakes, out of reach of the machine's settings and credentials."""
+    home.mkdir()
+    (home / ".gitconfig").write_text(GIT_CONFIG)
+    kept = {"PATH": os.environ["PATH"], "HOME": str(home), "TZ": "UTC", "GIT_CONFIG_NOSYSTEM": "1"}
+    with (
+        FakeModel() as model,
+        patch.dict(os.environ, kept | model.environment, clear=True),
+        FakeGitHub(home / "github") as github,
+        usual_cache_keys(),
+    ):
+        model.always(answer)
+        yield Bot(github, home), model
+
+
+def usual_cache_keys():
+    """Cache answers as those of Anthropic's own API are. The fake's port would give each run other keys."""
+    return patch.object(ModelClient, "cache_key", lambda _, key, second=False: key)
+
+
+def noting_rows(rows):
+    """Gather each row that the ledger is about to save, by table, since many last for only a round."""
+    files = Ledger._files
+
+    def noting(ledger, notes):
+        changed = files(ledger, notes)
+        for path, data in changed.items():
+            if path.startswith("tables/"):
+                rows.setdefault(Path(path).stem, []).extend(json.loads(data).values())
+        return changed
+
+    return patch.object(Ledger, "_files", noting)
+
+
+def fewest(rows):
+    """Keep the longest row, and each other that fills in one more field."""
+    kept = []
+    filled = set()
+    for row in sorted(rows, key=lambda row: -len(str(row))):
+        fields = {path for path, value in key_paths(row) if value}
+        if not kept or fields - filled:
+            kept.append(row)
+            filled |= fields
+    return kept
+
+
+def save(folder, github):
+    """Save Git and the site. Only the ledger's last commit is ever read, so the earlier ones are left out."""
+    git = github.repository
+    ledger = f"refs/heads/{LEDGER_BRANCH}"
+    [last] = git.log("-1", ledger)
+    people = {"author": last.author, "committer": last.committer}
+    git.git(
+        "update-ref", ledger, git.commit(parents=[], tree=last.tree, message=last.message, when=github.now, **people)
     )
-    bot.say('/idyll lock "The opening is settled" --pin essay.md#Opening')
-    github.merge(bot.pulls("idyll/lock")[0], "squash")
-    github.close(github.open_pull({"app.txt": "nearly\n"}, "A first try", "Criterion: c2"))
-    bot.run()
-    github.merge(bot.standing)
-    github.advance(days=25)
-    bot.say("/idyll weigh 79\n/idyll work --for c2")
-    github.open_pull(
-        {"essay.md": "# Essay\n\n## Opening\n\nThe river has been rewritten.\n"}, "Rewrite", branch="rewrite"
-    )
-    github.close(next(issue for issue in github.issues if "key=task:.:c4 " in issue.body))
-    for _ in range(3):
-        bot.run()
+    folder.mkdir(parents=True)
+    (folder / "git.txt").write_bytes(git.run("fast-export", "--all"))
+    site = {"now": github.now, "web": github.server_url, "issues": github.issues, "pulls": github.pulls}
+    write_json(folder / "site.json", site)
 
 
-def story_of_work(bot, github):
-    """Leaves task issues whose briefs have every part, and a job that is queued and not yet ordered."""
-    more = {
-        "SOUL.md": "Be 'plain', and \"true\". Café ☕\n",
-        "INBOX.md": "# Inbox\n\n1. Check the sources\n",
-        "ATTEMPTS.md": "- 2027-01-02 Waited -> did not work. No change. (for `c2`, `pr-90`)\n- 2027-01-03 Asked -> unclear\n",
-        "registers/rules/short.md": "Keep it short.\n",
-        "registers/locks/opening.md": "---\npin: [essay.md#Opening]\n---\nThe opening is settled.\n",
-    }
-    bot.push(FOLDER | more)
-    bot.say("/idyll triage 1 plan It matters")
-    github.comment(bot.status, "/idyll loop --for c2 --budget 2")
-    bot.job(IDYLL_RESULTS=str(bot.directory))  # a publish job orders nothing
-
-
-def freeze(sample, story):
-    with tempfile.TemporaryDirectory() as scratch, FakeGitHub(Path(scratch, "github")) as github, FakeModel() as model:
-        kept = {"PATH": os.environ["PATH"], "HOME": scratch, "ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": model.url}
-        os.environ.clear()
-        os.environ.update(kept)
-        story(bot := Bot(github, Path(scratch)), github)
-        sample.mkdir()
-        (sample / "git.txt").write_bytes(github.repository.run("fast-export", "--all"))
-        site = {"now": github.now, "web": github.server_url, "issues": github.issues, "pulls": github.pulls}
-        (sample / "site.json").write_bytes(msgspec.json.format(msgspec.json.encode(site), indent=1))
-        if story is not story_of_work:
-            (sample / "interface.json").write_text(json.dumps(interface(), indent=1) + "\n")
-            (sample / "keys.json").write_text(json.dumps(json_keys(bot), indent=1) + "\n")
+def write_json(path, value):
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(value), indent=1) + b"\n")
 
 
 def thaw(sample, github):
@@ -118,36 +134,5 @@ def thaw(sample, github):
     github.ids = iter(range(6_000_000_000, 7_000_000_000))
 
 
-def interface():
-    """The verbs with their flags, and the action's inputs and outputs."""
-    verbs = [idyll.get_command(click.Context(idyll), name) for name in idyll.list_commands(None)]
-    action = yaml.safe_load((SAMPLES.parents[1] / "action.yml").read_text())
-    flags = [
-        f"{verb.name} {flag}"
-        for verb in verbs
-        for option in verb.params
-        for flag in option.opts
-        if flag.startswith("-")
-    ]
-    return flags + [f"{kind}: {name}" for kind in ("inputs", "outputs") for name in action[kind]]
-
-
-def json_keys(bot):
-    """Every key that the verbs print, as a path."""
-
-    def paths(value, path):
-        if isinstance(value, dict):
-            return [
-                found for key, inner in value.items() for found in [f"{path}.{key}", *paths(inner, f"{path}.{key}")]
-            ]
-        return [found for inner in value for found in paths(inner, path)] if isinstance(value, list) else []
-
-    clone = Folder(bot.checkout("reader"))
-    return sorted(
-        {path for verb in VERBS for path in paths(clone.json(*verb, today=str(bot.github.now.date())), verb[0])}
-    )
-
-
 if __name__ == "__main__":
-    freeze(SAMPLES / sys.argv[1], story)
-    freeze(SAMPLES / sys.argv[1] / "work", story_of_work)
+    freeze(SAMPLES / sys.argv[1])
