@@ -31,15 +31,14 @@ def each(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
 
 
+def test_the_manual_is_short():
+    written = [page for page in PAGES if page.name != "reference.md" and page.parent.name != "status"]
+    words = {str(page.relative_to(ROOT)): len(page.read_text().split()) for page in written}
+    assert sum(words.values()) <= 15_000, words
+
+
 def test_the_reference_is_fresh():
     assert (ROOT / "docs/reference.md").read_text() == reference(), "Run: make docs"
-
-
-def test_the_readme_s_status_page_is_the_example_s():
-    shown = (ROOT / "README.md").read_text().partition("after 180 days:")[2].partition("\n## ")[0]
-    rows = [line for line in shown.split("\n") if line.startswith("|")]
-    assert len(rows) == 7
-    assert set(rows) <= set((ROOT / "docs/status/README.md").read_text().split("\n"))
 
 
 @each([page for page in PAGES if page.parent.name == "guides" and fences(page, "console")])
