@@ -101,5 +101,12 @@ def test_a_number_is_never_fished_out_of_words(remark):
 
 
 def test_what_was_assumed_is_said():
-    result = measured("measure: sum of x; target: >= 8000 steps", column("x", "8,432"))
-    assert result.explanation.endswith("`8,432` is read as 8432. The records give no unit, so they are read in steps.")
+    result = measured("measure: sum of x; target: >= 8000 m", column("x", "8,432"))
+    assert result.explanation.endswith("`8,432` is read as 8432. The records give no unit, so they are read in m.")
+
+
+@pytest.mark.parametrize("target", ["8000 steps", "$8000", "8000 CHF"])
+def test_a_unit_that_converts_to_no_other_goes_without_saying(target):
+    result = measured(f"measure: sum of x; target: >= {target}", column("x", "8432"))
+    assert result.satisfied
+    assert "read in" not in result.explanation

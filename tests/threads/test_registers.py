@@ -35,7 +35,7 @@ Committed `registers/investors/tom-becker.md`.\
     assert bot.say("/idyll set investors/tom-becker amount=900k --note he doubled down") == snapshot("""\
 Set `amount=900k` in `investors/tom-becker`. It had `amount=$50,000`. The note is kept there.
 
-- ❌ **Criterion 1:** \\$50,000 to \\$900,000. The total of amount is \\$900,000, \\$100,000 below the target of \\$1,000,000 (1 reading, 10 Jan). The records give no unit, so they are read in \\$.
+- ❌ **Criterion 1:** \\$50,000 to \\$900,000. The total of amount is \\$900,000, \\$100,000 below the target of \\$1,000,000 (1 reading, 10 Jan).
 
 Committed `registers/investors/tom-becker.md`.\
 """)

@@ -8,7 +8,7 @@ from bot.core.idyll import Target
 from bot.core.quantity import Quantity, show
 from bot.core.result import Reason
 from bot.core.text import listing
-from bot.core.units import convert
+from bot.core.units import convert, dimension, is_money
 from bot.records.notation import Notation
 from bot.records.table import Choice, Doubt, code
 from bot.verify.measure.series import ONE, Series
@@ -42,7 +42,7 @@ def scale(series: Series, used: Series, notation: Notation, target: Target | Non
 
     remarkable = [guess for guess in series.guesses if guess.remarkable]
     assumptions = [f"{code(guess.cell)} is read as {show_plainly(guess.taken)}." for guess in remarkable[:1]]
-    if "" in used.distinct_units and unit and not notation.unit:
+    if "" in used.distinct_units and _has_rivals(unit) and not notation.unit:
         if series.distinct_units == {""}:
             assumptions.append(f"The records give no unit, so they are read in {unit}.")
         else:
@@ -59,6 +59,11 @@ def size_of(target: Target | None) -> Decimal:
     if not target:
         return Decimal(0)
     return max((abs(bound) for bound in (target.low, target.high) if bound is not None), default=Decimal(0))
+
+
+def _has_rivals(unit: str) -> bool:
+    """Return whether a bare number may well be in another unit, as with kg and lb, but not with dollars or steps."""
+    return bool(dimension(unit)) and not is_money(unit)
 
 
 def _check_convertible(used: Series, default_unit: str, unit: str) -> None:
