@@ -104,7 +104,10 @@ def _text(line: Line) -> str:
 
 
 def _fact_line(fact: Fact, today: date) -> Line:
-    return f"{day_name(fact.day, today)}: {fact.text} ", fact.citation
+    day = day_name(fact.day, today)
+    if fact.text.startswith(f"On {day}"):
+        return f"{fact.text} ", fact.citation
+    return f"{day}: {fact.text} ", fact.citation
 
 
 def state_sentence(report: Report) -> Line:

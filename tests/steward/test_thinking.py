@@ -35,6 +35,14 @@ def test_it_thinks_only_about_what_is_new(bot, github, model):
     assert len(model.requests) == 4
 
 
+def test_a_fact_opens_with_its_date_once(bot, model):
+    texts = ["You ate late.", "On 6 January you ate late."]
+    model.always(thought(facts=[{"date": "2027-01-06", "text": text, **SEEN[2]} for text in texts]))
+    bot.push(weight_goal(head=ADVISE) | NOTES)
+    assert "- 6 January: You ate late." in bot.status.body
+    assert "- On 6 January you ate late." in bot.status.body
+
+
 def test_plans_memory_and_triage_wait_in_the_standing_pull_request(bot, github, model):
     lesson = {"text": "You eat late on weekdays.", "evidence": SEEN, "rule": "Plan no late meals."}
     fact = {"date": "2027-01-06", "text": "You last ate late on 6 January.", **SEEN[2]}
