@@ -27,7 +27,7 @@ Give the quotes that it rests on as `evidence`. If nothing that you were shown s
 
     log FIELD=VALUE... [--on 2027-01-31]       a reading; write yes or no for something done or not done
     set SET/NAME FIELD=VALUE... [--new]        start or change an entry; `FIELD=` clears; dates as 2027-01-31
-    undo PATH                                  take back that record, and all that was read with it
+    undo PATH                                  take back that record, or that entry's last change
     add SET --stages "a, b" --field NAME:KIND  start or extend a register; a kind is text, number or date
     try "WHAT" --for ID --until 3w             open an experiment, once they have agreed to it
     send . "TEXT"                              put something in the inbox

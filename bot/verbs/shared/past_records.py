@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from bot.core import paths, said
 from bot.core.repository import Edit, Revision
@@ -11,6 +12,7 @@ from bot.core.snapshot import Blob
 from bot.core.text import decode, one_line
 from bot.core.undoing import SUBJECT, UNDO, version_of, versions_taken_back
 from bot.goal.find import idyll_folders
+from bot.records.names import READ_FROM
 from bot.sync.messages import INBOX_TITLE
 from bot.threads.routing import sender
 from bot.verbs.shared.session import Session
@@ -24,51 +26,76 @@ _SUBJECT = re.compile(r"(?:^|; )(?:Log (?:a note|[^=]+=)|Attest \S+: |Try: |(?:S
 
 @dataclass(frozen=True)
 class FileChange:
-    """One file's text before and after a record. A new file has none before."""
+    """One file's text before and after a record. A new file has none before, and one that it replaced none after."""
 
     path: str
     before: str | None
-    after: str
+    after: str | None
 
     @property
     def version(self) -> str:
-        return version_of(self.path, self.after)
+        return version_of(self.path, self.after or "")
 
     @property
     def added(self) -> str:
         old_lines = set((self.before or "").split("\n"))
-        return "\n".join(line for line in self.after.split("\n") if line not in old_lines)
+        return "\n".join(line for line in (self.after or "").split("\n") if line not in old_lines)
 
 
 @dataclass(frozen=True)
 class PastRecord:
-    """What one verb, or one action, recorded."""
+    """What one verb, one action or the reading of one remark recorded."""
 
     title: str
     files: Sequence[FileChange]
     committed: bool = True
 
     @property
+    def written(self) -> list[FileChange]:
+        """Its files, without those that a correction removed."""
+        return [file for file in self.files if file.after is not None]
+
+    @property
     def path(self) -> str:
-        return self.files[0].path
+        return self.written[0].path
+
+    def only(self, files: Sequence[FileChange]) -> Self:
+        """Return the part of it that is in some of its files."""
+        part = replace(self, files=files)
+        if part.written == self.written:
+            return part
+        return replace(part, title="; ".join(map(_title_of, part.written)))
 
 
 def standing_records(session: Session) -> Iterator[PastRecord]:
     """Yield the idyll's records, newest first, without those that were undone or are gone."""
     undone: Counter[str] = Counter()
     for subject, edits in _commits(session):
-        for edit in edits:
-            if edit.after and not edit.before and (name := _stamp(edit.path)) and name["kind"] == UNDO:
-                undone.update(versions_taken_back(_text(edit.after)))
+        taken_back = list(_taken_back_in(edits))
+        undone.update(taken_back)
         for record in _records_in(session, subject, edits):
-            versions = Counter(file.version for file in record.files)
-            if versions & undone:
-                undone -= versions
-            elif any(_stands(session, file) for file in record.files):
-                yield record
+            left = []
+            for file in record.files:
+                if undone[file.version]:
+                    undone -= Counter([file.version])
+                    # If it was a correction, then what it replaced stands again.
+                    undone -= Counter([version_of(file.path, file.before or "")]) & Counter(taken_back)
+                else:
+                    left.append(file)
+            if any(_stands(session, file) for file in left):
+                yield record.only(left)
+
+
+def _taken_back_in(edits: Sequence[Edit]) -> Iterator[str]:
+    """Yield the versions that the new `undo` decisions of one commit name."""
+    for edit in edits:
+        if edit.after and not edit.before and (name := _stamp(edit.path)) and name["kind"] == UNDO:
+            yield from versions_taken_back(_text(edit.after))
 
 
 def _stands(session: Session, file: FileChange) -> bool:
+    if file.after is None:
+        return False
     return file.path in session.snapshot and session.snapshot.text(file.path) != file.before
 
 
@@ -120,9 +147,12 @@ def _squashed_head(session: Session, revision: Revision) -> str:
 
 def _records_in(session: Session, subject: str, edits: Sequence[Edit]) -> Iterator[PastRecord]:
     """Yield a verb's commit as one record. In any other, such as a squash, each file that a verb wrote is one."""
-    edits = [edit for edit in edits if edit.after and _may_be_recorded(session, edit)]
-    if edits and _SUBJECT.search(subject) and not subject.startswith(SUBJECT):
-        yield PastRecord(subject, [_file_change(edit) for edit in edits])
+    edits = [edit for edit in edits if _may_be_recorded(session, edit)]
+    if _SUBJECT.search(subject):
+        title = "; ".join(part for part in subject.split("; ") if not part.startswith(SUBJECT))
+        yield PastRecord(title, [_file_change(edit) for edit in edits])
+        return
+    if subject.startswith(SUBJECT):  # What it brings back keeps its old place in the order.
         return
     for edit in sorted(edits, key=_place_in_time, reverse=True):
         if _is_a_verbs_file(session, edit.path) or (subject.startswith(INBOX_TITLE) and not _stamp(edit.path)):
@@ -135,7 +165,7 @@ def _may_be_recorded(session: Session, edit: Edit) -> bool:
     idyll = session.idyll
     if paths.inside(edit.path, idyll.path(paths.CONTACT)):
         name = _stamp(edit.path)
-        return bool(name and name["kind"] != UNDO and not edit.before)
+        return bool(name and name["kind"] != UNDO and not (edit.before and edit.after))
     if paths.inside(edit.path, idyll.path(paths.REGISTERS)):
         return edit.path.endswith(".md")
     if edit.path == idyll.path(paths.INBOX):
@@ -166,18 +196,24 @@ def _place_in_time(edit: Edit) -> tuple[int, bool, str]:
 
 
 def _file_change(edit: Edit) -> FileChange:
-    assert edit.after
-    if edit.before:
-        return FileChange(edit.path, _text(edit.before), _text(edit.after))
-    return FileChange(edit.path, None, _text(edit.after))
+    return FileChange(edit.path, _text_if_any(edit.before), _text_if_any(edit.after))
+
+
+def _text_if_any(blob: Blob | None) -> str | None:
+    if blob:
+        return _text(blob)
+    return None
 
 
 def _title_of(file: FileChange) -> str:
     """Describe a record whose commit doesn't, by what it wrote."""
-    words = file.added
     if said.holds_words(file.path):
-        words = file.after.partition("\n---\n")[2]
-    return one_line(re.sub(r"(?m)^---$", "", words), 80)
+        return one_line((file.after or "").partition("\n---\n")[2], 80)
+    lines = [line for line in file.added.split("\n") if line.strip("- ") and not line.startswith((READ_FROM, "# "))]
+    words = ", ".join(lines)
+    if not _stamp(file.path):
+        words = f"{file.path.rpartition('/')[2]}, {words}"
+    return one_line(words, 80)
 
 
 def _text(blob: Blob) -> str:

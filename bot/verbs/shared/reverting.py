@@ -16,6 +16,8 @@ EDITED_SINCE = (
 
 def reverted(snapshot: Snapshot, file: FileChange) -> bytes | None:
     """Return the file without the record, or None if the record is all of it. Raise if a later edit is in the way."""
+    if file.after is None:
+        return (file.before or "").encode()
     now = snapshot.text(file.path)
     before = file.before
     if before is None and now == file.after:
