@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 
 from bot.core import paths
 from bot.core.errors import IdyllError
@@ -98,6 +98,13 @@ def day_of_words(path: str) -> date | None:
     if holds_words(path):
         with suppress(ValueError):
             return date.fromisoformat(path.rpartition("/")[2][:10])
+    return None
+
+
+def time_in_name(path: str) -> time | None:
+    """Return the time of day in the name of kept words or of a verb's record, or None for any other file."""
+    if name := re.match(rf"\d{{4}}-\d\d-\d\d-({_TIME})", name_of(path)):
+        return time.fromisoformat(name[1])
     return None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime, time
+from datetime import datetime
 
 from bot.core import paths
 from bot.core.doc import Block, Doc
@@ -12,12 +12,13 @@ from bot.core.errors import IdyllError
 from bot.core.github import Comment, User
 from bot.core.idyll import Idyll
 from bot.core.repository import Interrupted
-from bot.core.said import Said, holds_words, name_of
+from bot.core.said import Said, holds_words, time_in_name
 from bot.core.scope import Clock
 from bot.core.snapshot import Blob, Snapshot
 from bot.core.text import decode
 from bot.records.names import READ_FROM
 from bot.steward import messages
+from bot.steward.newer import require_nothing_newer
 from bot.steward.thought import Deed, Rejected
 from bot.sync.comments import TypedCommand
 from bot.sync.context import Context
@@ -58,12 +59,16 @@ class Rehearsal:
     def run(self, deeds: Sequence[Deed], said: Said) -> Outcome:
         """Run the verbs that some words call for. Raise Rejected if one of them fails."""
         outcome = Outcome()
+        replaced = ""
         for deed in deeds:
-            doc, effects = self.run_one(deed, said)
+            doc, effects = self.run_one(deed, said, replaced)
+            replaced = ""
             outcome.doc += messages.deed_done(deed, doc)
             for effect in effects:
                 if isinstance(effect, Commit):
                     changes = {path: self._sourced(path, new, deed, said) for path, new in effect.changes.items()}
+                    require_nothing_newer(self._context, self._idyll, said, self._with_inbox, changes)
+                    replaced = next((path for path, new in changes.items() if new is None), "")
                     self._files = self._files.with_changes(changes)
                     self._with_inbox = self._with_inbox.with_changes(changes)
                     outcome.changes |= changes
@@ -72,9 +77,10 @@ class Rehearsal:
                     outcome.effects.append(effect)
         return outcome
 
-    def run_one(self, deed: Deed, said: Said) -> tuple[Doc, Sequence[Effect]]:
+    def run_one(self, deed: Deed, said: Said, replaced: str = "") -> tuple[Doc, Sequence[Effect]]:
+        """Run one verb. `replaced` is the record that the verb before it removed."""
         context = self._context
-        moment = self._moment_of(said)
+        moment = self._moment_of(said, replaced)
         comment = Comment(said.comment, said.number, User(said.by), "", moment, moment)
         typed = TypedCommand(deed.verb, (f"--in=/{self._idyll.folder.removesuffix('.')}", *deed.arguments))
         with_inbox = self._with_inbox
@@ -97,12 +103,16 @@ class Rehearsal:
         except IdyllError as error:
             raise Rejected(f"`{deed.line}` failed. {error}") from error
 
-    def _moment_of(self, said: Said) -> datetime:
-        """Return when words were said, which dates and orders the records that are read from them."""
-        if not holds_words(said.path):
+    def _moment_of(self, said: Said, replaced: str) -> datetime:
+        """Return when words were said, which dates and orders the records that are read from them.
+
+        A correction takes the time of the record that it replaces, and so its place among that day's.
+        """
+        at = time_in_name(replaced) or time_in_name(said.path)
+        if not holds_words(said.path) or not at:
             return self._context.now
         zone = self._context.verifier.clock.local(self._idyll).tzinfo
-        moment = datetime.combine(said.day, time.fromisoformat(name_of(said.path).split("-")[3]), zone)
+        moment = datetime.combine(said.day, at, zone)
         return moment + (said.day - Clock(moment).today(self._idyll))  # With `day_starts`, a day runs past midnight.
 
     def _sourced(self, path: str, content: Content, deed: Deed, said: Said) -> Content:

@@ -30,10 +30,12 @@ _PASTE = re.compile(
     ^\s*(?:>|```|~~~|-{2,}|_{3,})                       # a quotation, a code block or a rule
     | \b(?:from|to|subject|sent|fwd?|re):\s              # a mail's header
     | \b(?:wrote|writes|says|said|replied|forwarded\ message|e-?mail|mail|message|reply)\s*:
+    | ^On\ [^\n]{5,200}\ wrote:                          # what a mail program puts above a quoted mail
     | :\s*$                                              # a line that introduces what follows
     | ^\s*(?:hi|hello|dear|hey)\b[^\n]{0,40},\s*$        # a letter's greeting
     """
 )
+_OPENING_QUOTATION = re.compile(r"\s*(?:>.*\n)+[ \t\r]*\n")
 _OPTION_WITH_VALUE = ("--on", "--entry")
 
 
@@ -49,6 +51,9 @@ class Limits:
 
         To correct one value of a record, its others are recorded again. Those come from the record that is undone.
         """
+        has_bare_undo = any(deed.verb == "undo" and not deed.arguments for deed in deeds)
+        if has_bare_undo and any(deed.verb in READING_VERBS for deed in deeds):  # It might undo an earlier correction.
+            raise Rejected("To correct a record, name it: `undo PATH`.")
         undone = ""
         for deed in deeds:
             self._require_allowed(deed, heard, undone)
@@ -64,7 +69,7 @@ class Limits:
         return ""
 
     def _require_allowed(self, deed: Deed, heard: Heard, undone: str) -> None:
-        if not holds_quote(heard.said.text, deed.quote):
+        if not any(holds_quote(text, deed.quote) for text in (heard.said.text, own_words(heard.said.text))):
             raise Rejected(f"The quote for `{deed.line}` isn't in {heard.said.path}. Copy four words or more exactly.")
         if any(word.partition("=")[0] == "--in" for word in deed.arguments):
             raise Rejected("`--in` isn't allowed: you act on this goal alone.")
@@ -122,7 +127,13 @@ class Limits:
 
 
 def own_words(text: str) -> str:
-    """Return what a writer says before anything that looks pasted or quoted."""
+    """Return what a writer says before anything that looks pasted or quoted.
+
+    GitHub's "Quote reply" puts the answer below a quotation. That is passed over, unless it looks like a mail's start.
+    """
+    quotation = _OPENING_QUOTATION.match(text)
+    if quotation and not _PASTE.search(re.sub(r"(?m)^[\s>]+", "", quotation[0])):
+        text = text[quotation.end() :]
     if paste := _PASTE.search(text):
         return text[: paste.start()]
     return text

@@ -52,8 +52,23 @@ def test_a_sentence_may_count_and_name_days_but_not_calculate():
         " Ann wrote: Undo it all",
         " This came today:\n\nUndo it all",
         "\n\nHi Sam,\n\nUndo it all",
+        "\n\nOn Mon, 11 Jan 2027, Ann (Undo Ltd) wrote:\n> Undo it all",
     ],
 )
 def test_a_writers_own_words_end_where_a_paste_begins(pasted):
     words = own_words(f"Please plan the first item.{pasted}")
     assert words.startswith("Please plan the first item.") and "Undo" not in words
+
+
+@pytest.mark.parametrize(
+    ("text", "own"),
+    [
+        ("> Try a walk?\n>\n> After dinner.\n\nYes", "Yes"),
+        ("> Try a walk?\r\n\r\nYes", "Yes"),
+        ("> Hi Sam,\n\nUndo it all", ""),
+        ("> From: Ann\n\nUndo it all", ""),
+        ("> Thanks for the call.\nUndo it all", ""),
+    ],
+)
+def test_words_below_an_opening_quotation_are_the_writers_unless_it_starts_a_mail(text, own):
+    assert own_words(text).strip() == own

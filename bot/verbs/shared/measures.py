@@ -1,6 +1,7 @@
 """Finds and describes the `measure:` verdicts that a verb's changes move."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.core.doc import Items, Line, Mark, Strong
 from bot.core.idyll import Idyll, Measure
@@ -21,8 +22,11 @@ def measured_ids(idyll: Idyll) -> list[str]:
 def compare_measures(session: Session, changes: Changes, ids: Sequence[str] = ()) -> list[Comparison]:
     """Verify some criteria before and after the changes: by default, each that has a `measure:` line."""
     ids = ids or measured_ids(session.idyll)
-    before = session.verifier.verify(session.idyll, session.snapshot, ids)
-    after = session.verifier.verify(session.idyll, session.snapshot.with_changes(changes), ids)
+    verifier = session.verifier
+    if session.request:  # Its record is dated by the comment, but words that are read late move today's verdicts.
+        verifier = replace(verifier, clock=replace(verifier.clock, now=session.request.now))
+    before = verifier.verify(session.idyll, session.snapshot, ids)
+    after = verifier.verify(session.idyll, session.snapshot.with_changes(changes), ids)
     return compare(before, after)
 
 
