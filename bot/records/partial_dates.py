@@ -85,6 +85,8 @@ def _settle(
     elif all(each.stamps[0] == each.stamps[1] or "." in dating.cells[row] for row, each in own.items()):
         orders = [0]
     ways = [way for order in orders if (way := settle_years(own, full, order, used, last_day))]
+    if not calendar.order and not any(way.is_likely(last_day) for way in ways):
+        return None
     if len(ways) == 2:
         for row, stamp in ways[0].stamps.items():
             if stamp != ways[1].stamps.get(row, stamp):

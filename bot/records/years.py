@@ -1,4 +1,4 @@
-"""Give a year to dates that have none, where a full date beside them, their weekdays or their order settles it."""
+"""Give a year to dates that have none, where a full date beside them, their weekdays, order or recency settles it."""
 
 import re
 from collections.abc import Sequence
@@ -60,6 +60,11 @@ class Settled(NamedTuple):
     is_assumed: bool = False
     """Whether nothing names the year, so that it is the latest that can be."""
 
+    def is_likely(self, last_day: int) -> bool:
+        """Return whether the year can be relied on. Days that are too few to show an order have to be recent."""
+        days = {stamp // DAY for stamp in self.stamps.values()}
+        return not self.is_assumed or len(days) >= MIN_ORDERED_DAYS or last_day - max(days) <= MAX_GAP_DAYS
+
 
 def settle_years(
     yearless: dict[int, Yearless], full: dict[int, int], order: int, used_rows: Sequence[int], last_day: int
@@ -77,10 +82,11 @@ def settle_years(
         return Settled(beside)
     if len(weekdays) * 2 > len(stamps):
         return _by_weekdays(stamps, weekdays, last_day)
-    days = {date.fromordinal(stamp // DAY) for stamp in stamps.values()}
+    numbers = {date.fromordinal(stamp // DAY).day for stamp in stamps.values()}
     is_named = all(each.stamps[0] == each.stamps[1] for each in yearless.values())
-    may_be_months = is_named and len({day.day for day in days}) == 1  # A spreadsheet writes `Jan-27`, `Feb-27`.
-    if full or len(days) < MIN_ORDERED_DAYS or may_be_months:
+    years = {year % 100 for year in _years_back_from(last_day)}
+    may_be_months = is_named and len(numbers) == 1 and numbers <= years  # A spreadsheet writes `Jan-27`, `Feb-27`.
+    if full or may_be_months:
         return None
     for year in _years_back_from(last_day):
         run = _in_order(stamps, year)

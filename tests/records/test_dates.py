@@ -58,7 +58,13 @@ CASES = {
         table("startDate,weight", "2027-01-03 23:30:00 -0800,99", "2027-01-10 23:30:00 -0800,77"),
         77,
     ),
-    "no year": (LATEST, table("date,weight", "Jan 9,80", "Jan 8,77"), "can't be read"),
+    "no year, two recent days": (LATEST, table("date,weight", "Jan 9,80", "Jan 8,77"), 80),
+    "no year, two days around New Year": (LATEST, table("date,weight", "Jan 6,80", "Dec 30,77"), 80),
+    "no year, two days long ago": (LATEST, table("date,weight", "Jun 9,80", "Jun 8,77"), "can't be read"),
+    "no year, a day still to come": (LATEST, table("date,weight", "Jan 9,80", "Jan 15,77"), "can't be read"),
+    "no year, two days in either order": (WEEK, table("date,weight", "1/8,80", "1/9,79"), "`dates: day-first`"),
+    "no year, the first of each month": (LATEST, table("date,weight", "1 Nov,82", "1 Dec,81", "1 Jan,80"), 80),
+    "a month and its year": (LATEST, table("date,weight", "Nov-26,81", "Dec-26,80"), "can't be read"),
     "dates left blank to mean ditto": (
         "measure: sum of kcal over 7 days; target: <= 1000",
         table("date,meal,kcal", "2027-01-09,a,500", ",b,700", ",c,900"),
@@ -67,7 +73,7 @@ CASES = {
     "no year, in an export named by its day": (
         WEEK,
         table("date,weight", "Jan 9,80", name="export-2027-01-10.csv"),
-        "can't be read",
+        80,
     ),
     "a date written once": (DRINKS, drinks("2026-12-30,a", ",a", "2027-01-08,b", ",c", "2027-01-09,d", ",e"), 4),
     "a ditto mark": (DRINKS, drinks("2026-12-30,a", "〃,a", "2027-01-08,b", "ditto,c"), 2),

@@ -102,7 +102,7 @@ CASES = {
     "journal with no year": (
         LATEST,
         note("## Jan 9\nweight: 80\n## Jan 8\nweight: 70\n", "journal.md"),
-        "can't be read",
+        80,
     ),
     "a year isn't carried over from another day": (
         LATEST,
@@ -117,7 +117,7 @@ CASES = {
     "journal of short numeric dates": (
         LATEST,
         note("## 1/9\nweight: 80\n## 1/8\nweight: 70\n", "journal.md"),
-        "can't be read",
+        80,
     ),
     "journal of single lines": (WEEK, note("- 2026-12-01: weight: 90\n- 2027-01-09 weight:: 80\n", "journal.md"), 80),
     "a week's note": (

@@ -147,7 +147,7 @@ def test_a_remark_that_may_change_its_value_leaves_none(cell):
         (LATEST, note("weight", "- Dec 30: 77 kg\n- Jan 2: 79 kg\n- Jan 9: 82 kg (after run)"), 82),
         (WEEK, in_json([{"date": "2027-01-08", "weight": 82}, LIFT]), "nested values as missing"),
         (BMI, rows("date,kg,m", "8,70,1.8", "9,70,nan"), "can't stand in"),
-        (LATEST, table("date,weight", "9 Jan,81", "8 Jan,77"), "nothing settles its year"),
+        (LATEST, table("date,weight", "9 Jun,81", "8 Jun,77"), "nothing settles its year"),
         (SPENT, rows("date,amount,type", "3,220,charge", "7,70,refund"), "credits as refunds"),
         (SPENT, rows("date,what,amount", "4,Power,70", "5,Phone,60", "9,Total for January,130"), 130),
         (KM, note("2027-01-09", "km: 3\n\n## Next week\n\n| Day | km |\n|-|-|\n| Mon | 8 |\n| Wed | 9 |"), 3),
