@@ -41,7 +41,7 @@ def _heads_a_grid_of_days(row: list[str], below: list[list[str]]) -> bool:
     if not below or any(is_value(cells[0]) for cells in (row, *below)):
         return False
     days = [column for column, cell in enumerate(row) if read_date(cell.strip())]
-    if len(days) < max(2, len(row) / 2):
+    if len(days) < max(2, len(_filled_cells(row)) / 2):
         return False
     return not any(read_date(cells[column].strip()) for cells in below for column in days if column < len(cells))
 

@@ -1,6 +1,8 @@
 """Read the tables that have a row for each field: a habit grid with a column for each day, or a list of metrics."""
 
 import re
+from collections.abc import Sequence
+from itertools import compress
 
 from bot.records.dates import read_date
 from bot.records.header import is_value
@@ -16,10 +18,10 @@ NAMES_HEADER = re.compile(r"|(?:metric|measure|measurement|field|habit|key|prope
 class _Turned(Table):
     """A table whose fields are the rows of another."""
 
-    def __init__(self, written: Table, columns: list[int], dated: bool) -> None:
-        names = list(written.cells(0))
-        fields = [list(cells) for cells in zip(*map(written.cells, columns), strict=True)]
-        self._field_lines = list(written.lines)
+    def __init__(self, written: Table, labels: Sequence[str], columns: list[int], dated: bool) -> None:
+        names = list(filter(None, labels))
+        fields = [list(cells) for cells in compress(zip(*map(written.cells, columns), strict=True), labels)]
+        self._field_lines = list(compress(written.lines, labels))
         if dated:
             names.append("date")
             fields.append([written.names[column] for column in columns])
@@ -32,17 +34,19 @@ class _Turned(Table):
 
 
 def turned(table: Table) -> list[Table]:
-    """Return the table turned on its side, if most of its columns are days and its first names the fields."""
-    if not 0 < len(table) <= MAX_FIELDS or len(table.names) < 3:
+    """Return the table turned on its side, if days head at least half of its columns in use, and one names fields."""
+    if not 0 < len(table) <= MAX_FIELDS:
         return []
     numbered = [(column, name) for column, name in enumerate(table.names) if column and any(map(str.isdigit, name))]
-    if len(numbered) * 2 < len(table.names):
+    days = [column for column, name in numbered if read_date(name) or _is_day_without_year(name)]
+    if len(days) < 2:
         return []
-    day_columns = [column for column, name in numbered if read_date(name) or _is_day_without_year(name)]
-    labels = table.cells(0)
-    if len(day_columns) * 2 < len(table.names) or not all(labels) or any(map(is_value, labels)):
+    others = [column for column in range(len(table.names)) if column not in days and table.sample(column)]
+    before = [column for column in others if column < days[0]]
+    if not before or len(days) < len(others) or any(map(is_value, table.cells(before[0]))):
         return []
-    return [_Turned(table, day_columns, dated=True)]
+    named = (column for column in before if NAMES_HEADER.fullmatch(key(table.names[column])))
+    return [_Turned(table, table.cells(next(named, before[0])), days, dated=True)]
 
 
 def as_one_record(table: Table) -> list[Table]:
@@ -50,7 +54,7 @@ def as_one_record(table: Table) -> list[Table]:
     if len(table.names) != 2 or not NAMES_HEADER.fullmatch(key(table.names[0])) or key(table.names[1]) != "value":
         return []
     if 0 < len(table) <= MAX_FIELDS and len(set(filter(None, table.cells(0)))) == len(table):
-        return [_Turned(table, [1], dated=False)]
+        return [_Turned(table, table.cells(0), [1], dated=False)]
     return []
 
 

@@ -10,8 +10,8 @@ BALANCE = re.compile(
     r"(?i)(?:(?:opening|closing|beginning|starting|ending|previous|final|initial|available|ledger|statement"
     r"|end of day|daily) balance|balance (?:(?:brought |carried )?forward|[bc]/?[fd])|(?:brought|carried) forward"
     r"|(?:anfangs|end|schluss|tages|begin|eind)saldo|(?:alter |neuer )?kontostand|saldovortrag|(?:alg|lõpp)saldo"
-    r"|(?:ancien|nouveau) solde|solde (?:initial|final|précédent)|saldo (?:anterior|inicial|iniziale|finale?|do dia))"
-    + _DAY
+    r"|(?:ancien|nouveau) solde|solde (?:initial|final|pr[ée]c[ée]dent)"
+    r"|saldo (?:anterior|inicial|iniziale|finale?|do dia))" + _DAY
 )
 """A label that is a balance wherever it stands. `New Balance` sells shoes."""
 MAYBE_SUMMARY = re.compile(

@@ -10,7 +10,8 @@ from bot.records.names import date_rank
 
 TOTAL = re.compile(
     r"(?i)(?:(?:grand|sub|daily|weekly|monthly)[ -]?)?"
-    r"(?:totals?|totale[sn]?|totaux|totaal|suma?|(?:zwischen)?summe|somme|gesamt\w*|insgesamt|合計|合计|итого)"
+    r"(?:total[st]?|totale[sn]?|totaux|(?:dag|week|sub)?totaal|sum(?:m?a)?|(?:zwischen|tages|wochen|monats)?summe"
+    r"|somme|gesamt\w*|insgesamt|razem|celkem|összesen|yhteensä|i alt|toplam|合計|合计|总计|小計|小计|합계|итого|всего)"
     r"(?: \(?[\w/ -]{1,20}\)?)?\s?:?"
 )
 """A label such as `Total`, `Subtotal:` or `Weekly total (km)`."""

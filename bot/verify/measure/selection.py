@@ -1,18 +1,22 @@
 """Selects the readings that a measure's value, its history and its citations rest on."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from itertools import chain, compress
 
 from bot.core.idyll import STREAKS, Measure
 from bot.core.result import Reason
 from bot.core.text import day_name
-from bot.records.table import Doubt
+from bot.records.answers import truth
+from bot.records.table import Doubt, Notes, Table
 from bot.verify.measure import checks, wording
 from bot.verify.measure.cells import read_labels
 from bot.verify.measure.course import Course
 from bot.verify.measure.outlook import ADDITIVE, MAX_HISTORY_DAYS
+from bot.verify.measure.rows import Rows
 from bot.verify.measure.series import Series
 from bot.verify.measure.statistics import Days
 from bot.verify.measure.windows import LAST_DAY, takes_whole_weeks, week, week_of, window
@@ -112,6 +116,8 @@ def evidence_for_zero(series: Series, spec: Measure, today: date) -> list[int]:
             return list(filtered_out)
         if spec.statistic == "count" and not spec.is_windowed and not series.rows.timeline.days:
             return []
+    if spec.statistic in ("days", *STREAKS) and (ticked := _ticked_for_other_habits(series.rows, first_day, last_day)):
+        return ticked
     streak_is_broken = spec.statistic in STREAKS and series.between(first_day, last_day).days
     adds_up = spec.statistic in (*ADDITIVE, *STREAKS)
     all_off = first_day > 0 and not spec.skip.days_on(first_day, last_day)
@@ -123,6 +129,25 @@ def evidence_for_zero(series: Series, spec: Measure, today: date) -> list[int]:
     if takes_whole_weeks(spec) and series.days and series.days[0] > last_day:
         raise _not_begun(spec, last_day + 1, today)
     raise checks.no_readings(series, spec, today)
+
+
+def _ticked_for_other_habits(rows: Rows, first_day: int, last_day: int) -> list[int]:
+    """Return the period's newest row that ticks another habit, in a grid where a blank is the only way to say no."""
+    timeline = rows.timeline
+    period = range(bisect_left(timeline.days, max(first_day, 1)), bisect_right(timeline.days, last_day))
+    for position in reversed(period[-MAX_HISTORY_DAYS:]):
+        table, row = timeline.row(position)
+        habits = table.memo("habits", partial(_columns_of_ticks, table))
+        is_a_habit = any(column in habits for column in rows.columns.get(table, ()))
+        if is_a_habit and rows.kept is None and any(table.cells(column)[row] for column in habits):
+            return [position]
+    return []
+
+
+def _columns_of_ticks(table: Table) -> list[int]:
+    if isinstance(table, Notes):
+        return []
+    return [column for column in range(len(table.names)) if all(map(truth, table.sample(column)))]
 
 
 def _not_begun(spec: Measure, first_day: int, today: date) -> Doubt:
