@@ -12,6 +12,10 @@ LOGGED_RUN = note("2027-01-08-190000", "---\ndate: 2027-01-08\nkm: 6\n---")
 SCALE = daily("weight", 82, 81.6, 81.8, name="scale.csv", last=5)
 BMI = "measure: latest of kg / (m * m); target: <= 25"
 LIFT = {"date": "2027-01-09", "sets": [{"name": "curl", "weight": 14}]}
+RUNS = rows("date,km", "4,2", "6,3", "8,4", name="running.csv")
+SCORE = "measure: mean of score over 7 days; target: >= 80"
+NIGHTS = rows("date,score,deep", "4,70,1", "6,82,1", "8,76,1", name="nights.csv")
+WEIGHED = note("2027-01-08", "weight: 82")
 VOLUME = "measure: sum of reps * kg; target: >= 3000"
 
 
@@ -36,6 +40,41 @@ ASKED = {
     "cents beside a currency": (SPENT, rows("date,amount,currency", "5,450,usd", "8,300,usd"), [7.5, 750]),
     "a habit's unknown day": ("measure: sum of read; target: >= 4", daily("read", 2, -1, 0, 2), [4, 3]),
     "a car's log after runs": (KM, daily("km", 4, 5, name="runs.csv", last=6) | daily("km", 6, 7, name="car.csv"), [13, 9, 22]),
+    "a mileage log among runs": (KM, RUNS | rows("date,km", "5,5", "7,6", name="mileage.csv"), [9, 11, 20]),
+    "one drive after runs": (KM, RUNS | rows("date,purpose,km", "9,Client,6", name="work.csv"), [9, 6, 15]),
+    "drives beside daily notes": (
+        KM,
+        note("2027-01-04", "km: 3") | note("2027-01-08", "km: 4") | rows("date,km,fuel", "5,6,1"),
+        [7, 6, 13],
+    ),
+    "another app's score": (SCORE, NIGHTS | rows("date,quiz,score", "5,a,85", "9,b,95"), [76, 90, 81.6]),
+    "two scores of each day": (SCORE, daily("score", 70, 84, name="a.csv") | daily("score", 90, 76), [83, 77, 80]),
+    "a book's score among days": (
+        SCORE,
+        note("days/2027-01-06", "score: 75\nsleep: 7") | note("books/Emma", "date: 2027-01-06\nby: Austen\nscore: 90"),
+        [75, 90, 82.5],
+    ),
+    "two lists with no dates": (
+        "measure: sum of pages; target: >= 1000",
+        table("author,pages", "A,300", "B,400", name="books.csv") | table("job,pages", "x,250", "y,200"),
+        [700, 450, 1150],
+    ),
+    "two people on alternate days": (
+        WEEK,
+        rows("date,weight", "5,62", "7,63", name="ann.csv") | rows("date,weight", "4,84", "8,85", name="tom.csv"),
+        [84.5, 62.5, 73.5],
+    ),
+    "two people by name": (WEEK, rows("date,name,weight", "8,Ann,62", "9,Tom,84"), [62, 84, 73]),
+    "two members of a family": (WEEK, rows("date,Family Member,weight", "8,Ann,76", "9,Tom,79"), [76, 79, 77.5]),
+    "the latest of two accounts": (
+        "measure: latest of balance; target: >= 3000",
+        rows("date,account,balance", "9,A,4500", "9,B,1100"),
+        [4500, 1100, 1100],
+    ),
+    "a lift in a day's list": (LATEST, WEIGHED | note("2027-01-09", "- Squat [weight:: 75] [reps:: 5]"), [82, 75]),
+    "a lift under its heading": (LATEST, WEIGHED | note("2027-01-09", "## Squat\nweight: 75\nreps: 5"), [82, 75]),
+    "a backup from before an edit": (KM, RUNS | rows("date,km", "8,4.5", name="backup/running.csv"), [9, 13.5]),
+    "a list of days pasted twice": (KM, rows("date,km", *["4,2", "6,3", "8,4"] * 2), [9, 18]),
     "an old value in a quotation": (LATEST, note("2027-01-08", "weight: 82") | note("2027-01-09", "> weight: 77"), [82, 77]),
     "a wrong digit": (LATEST, daily("weight", 81.4, 81.6, 81.2, 51.2), [81.2, 51.2]),
     "a slip in arithmetic": (VOLUME, rows("date,reps,kg", "4,5,60", "5,5,62.5", "6,5,625", "7,5,60", "8,5,62.5"), [1537.5, 4350]),
@@ -78,6 +117,18 @@ QUIET = {
     "another run on an export's day": (KM, LOGGED_RUN | rows("date,km", "5 07:00,2", "8 07:00,3"), 11),
     "a weight that the scale has too": (WEEK, note("2027-01-05-070000", "weight: 81.8") | SCALE, 81.73),
     "there and back": (KM, rows("date,km", "9 07:00,6", "9 08:00,6"), 12),
+    "two legs a day": (KM, rows("date,km", "4,2", "4,2", "6,3", "6,3", "8,4", "8,4"), 18),
+    "legs between two places": (KM, rows("date,trip id,from,to,km", "4,T1,A,B,6", "4,T1,B,A,6"), 12),
+    "as long back as there": (
+        MINUTES,
+        rows("date,way,duration", "4,out,20", "4,back,20", "5,out,22", "5,back,22", "6,out,25", "6,back,25"),
+        134,
+    ),
+    "a runner's mileage": (KM, RUNS | rows("date,km,shoe", "9,5,red", name="mileage.csv"), 14),
+    "a treadmill among runs": (KM, RUNS | rows("date,km", "5,5", "7,6", name="treadmill.csv"), 20),
+    "mornings and evenings": (WEEK, daily("weight", 77, 77.2, name="am.csv") | daily("weight", 78, 78.2), 77.6),
+    "a scale with other extras": (WEEK, rows("date,weight,bmi", "4,80,25") | rows("date,weight,fat", "8,79,22", name="b.csv"), 79.5),
+    "weighings with names": (WEEK, rows("date,name,weight", "8,Morning,77", "9,Evening,78"), 77.5),
     "zeros with no remark": ("measure: mean of drinks; target: <= 1", rows("date,what,drinks", "7,beer,2", "8,,0"), 1),
     "a short first session": (MINUTES, daily("duration", 15), 15),
     "a long fast": ("measure: max of fast; target: >= 24 h", daily("fast", 36), 36),
@@ -148,6 +199,10 @@ def test_a_remark_that_may_change_its_value_leaves_none(cell):
         (WEEK, in_json([{"date": "2027-01-08", "weight": 82}, LIFT]), "nested values as missing"),
         (BMI, rows("date,kg,m", "8,70,1.8", "9,70,nan"), "can't stand in"),
         (LATEST, table("date,weight", "9 Jun,81", "8 Jun,77"), "nothing settles its year"),
+        ("measure: latest of passed; target: >= 45", daily("passed", "40/50", "48/52"), "the target in `%`"),
+        (SPENT, rows("date,what,amount", "5,Prąd,70", "5,Woda,60", "5,Razem,130"), 130),
+        (SPENT, rows("date,what,amount", "5,Strom,70", "5,Wasser,60", "5,Tagessumme,130"), 130),
+        (SPENT, rows("date,what,amount", "1,SOLDE PRECEDENT,1200", "4,Boulangerie,7"), 7),
         (SPENT, rows("date,amount,type", "3,220,charge", "7,70,refund"), "credits as refunds"),
         (SPENT, rows("date,what,amount", "4,Power,70", "5,Phone,60", "9,Total for January,130"), 130),
         (KM, note("2027-01-09", "km: 3\n\n## Next week\n\n| Day | km |\n|-|-|\n| Mon | 8 |\n| Wed | 9 |"), 3),
@@ -160,3 +215,45 @@ def test_the_real_cause_is_named_or_the_row_left_out(lines, files, expected):
 def test_a_weight_in_a_sentence_is_pointed_to():
     result = measured(LATEST, note("2027-01-08", "weight: 77") | note("2027-01-09", "Weighed 82 kg this morning."))
     assert "isn't read" in result.warnings[0]
+
+
+def test_a_file_that_follows_an_unrelated_one_is_pooled_with_a_warning_that_from_ends():
+    files = NIGHTS | rows("date,quiz,score", "9,a,84")
+    result = measured(SCORE, files)
+    assert result.value == 78
+    assert "no other field in common" in result.warnings[0]
+    assert not measured(f"{SCORE}; from: contact/log.csv, contact/nights.csv", files).warnings
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_row_typed_with_the_old_year_is_pointed_to(order):
+    lines = ["2026-12-30,77", "2026-12-31,77", "2026-01-05,82", "2027-01-06,77"]
+    (warning,) = measured(WEEK, table("date,weight", *lines[::order])).warnings
+    assert "`2026-01-05`" in warning
+    assert "If it means 2027" in warning
+    assert not measured(WEEK, table("date,weight", *sorted(lines)[::order])).warnings
+
+
+DAYS = "2027-01-07,2027-01-08,2027-01-09"
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        ("date,read,gym", "2027-01-07,x,", "2027-01-08,,", "2027-01-09,x,"),
+        (f"Habit,{DAYS},,,,", "Read,x,,x,,,,", "Gym,,,,,,,"),
+        (f",Habit,{DAYS}", ",Read,x,,x", ",Gym,,,"),
+        (f"Area,Habit,{DAYS}", "Mind,Read,x,,x", ",Gym,,,"),
+        ("Habit,Goal,Jan 7,Jan 8,Jan 9,Total,Notes", "Read,5,x,,x,2,", "Gym,3,,,,0,"),
+        (f"Habit,{DAYS}", "Read,x,,x", "Gym,,,", ",1,0,1"),
+    ],
+)
+def test_a_habit_grid_may_have_empty_columns(grid):
+    check("measure: days of read over 7 days; target: >= 2", table(*grid), 2)
+    check("measure: days of gym over 7 days; target: >= 2", table(*grid), 0)
+    check("measure: streak of gym; target: >= 2", table(*grid), 0)
+
+
+def test_a_grid_that_nobody_fills_in_shows_nothing():
+    grid = table("date,read,gym", "2026-12-01,x,x", "2027-01-08,,", "2027-01-09,,")
+    check("measure: days of gym over 7 days; target: <= 2", grid, "There is no gym")

@@ -224,7 +224,12 @@ def _no_readings_yet(series: Series, spec: Measure, name: str) -> Doubt:
     if not series.remarks:
         return Doubt(Reason.NO_EVIDENCE, " ".join([cause, *series.rows.remarks]), how_to_log(spec))
     remark = series.remarks[-1]
-    cause += f" The field holds words, such as {series.rows.name(remark)}."
+    example = series.rows.name(remark)
+    if re.match(r"`\d+ ?/ ?\d+`", example):
+        cause += f" The field holds pairs of numbers, such as {example}."
+        fix = "If each is a share, write the target in `%`. Otherwise give each number a field of its own."
+        return Doubt(Reason.NO_EVIDENCE, cause, fix, series.rows.cite(remark))
+    cause += f" The field holds words, such as {example}."
     return Doubt(Reason.NO_EVIDENCE, cause, how_to_log(spec), series.rows.cite(remark))
 
 

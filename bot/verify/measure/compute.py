@@ -25,7 +25,7 @@ from bot.verify.measure.citing import cite
 from bot.verify.measure.course import Course
 from bot.verify.measure.doubts import Case, find_doubts
 from bot.verify.measure.formula import is_plainly_arithmetic
-from bot.verify.measure.passed_over import passed_over
+from bot.verify.measure.passed_over import in_last_year, passed_over
 from bot.verify.measure.rows import find_rows, how_to_log
 from bot.verify.measure.scale import Scaled, scale, size_of
 from bot.verify.measure.series import Series, read_series
@@ -125,6 +125,7 @@ def _measure_records(
     warnings += passed_over(
         record_set, spec.field, calendar, range(since, today + 1), unchecked.between(since, today).days
     )
+    warnings += in_last_year(unchecked.rows, range(since, today + 1))
     checks.check_files(record_set, spec, since, today, warnings)
     series = selection.without_days_off(checks.usable(unchecked, spec, scope.today, warnings), spec)
     checks.check_fresh(series, spec, scope.today)

@@ -3,18 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import date
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 
 from bot.records.calendar import Calendar
-from bot.records.dates import UNDATED
+from bot.records.dates import DAY, UNDATED
 from bot.records.dating import date_rows
 from bot.records.library import RecordSet
 from bot.records.names import EXACT_MATCH, UNIT_MATCH, Name, key, read_name, split_index
 from bot.records.table import Aside, Doubt, NoteRecord, Notes, Table, code
+from bot.verify.measure.rows import Rows
 
 MAX_DAYS_SEARCHED = 60
 """How many of the newest days that have notes and no reading are searched for one in a sentence."""
+NEWEST_ROWS = 20
+"""How many rows at each end of a table are searched for a slip in the year."""
 _WITH_VERBS = {"weight": "weigh(?:t|ed(?: in)?)", "sleep": "(?:sleep|slept)", "run": "r[ua]n"}
 _OTHER_NAME = re.compile(r"(?i)\b(?!(?:morning|evening|am|pm|my|current|today|s|body)\b)[^\W\d]++[ _-]$")
 """A word that makes a longer name another field's, as in `goal weight:`."""
@@ -35,6 +39,24 @@ def passed_over(
             yield from notes.in_sentences(field, period, days_read)
         else:
             yield from table.memo(("in rows", field), partial(_named_in_rows, record_set, table, field))
+
+
+def in_last_year(rows: Rows, period: range) -> Iterator[str]:
+    """Warn of a row that is out of its table's order by a year, as January's are when the old year is typed."""
+    for table, dating in rows.timeline.datings.items():
+        if isinstance(table, Notes) or dating.column is None:
+            continue
+        for end in (range(len(table))[-NEWEST_ROWS:], range(len(table))[:NEWEST_ROWS][::-1]):
+            days = {row: dating.stamps[row] // DAY for row in end if dating.stamps[row] > 0}
+            steps = {row: days[row] - days[before] for before, row in pairwise(days)}
+            if sum(step for step in steps.values() if abs(step) <= 31) <= 0:  # This is its oldest end.
+                continue
+            for row, step in steps.items():
+                meant = days[row] + 365
+                if -366 <= step <= -334 and meant in period and days[row] not in period:
+                    written = f"{code(dating.cells[row])} at {table.cite(row).place}"
+                    yield f"{written} is a year out of order. If it means {date.fromordinal(meant).year}, correct it."
+                    return
 
 
 class _ByDay:

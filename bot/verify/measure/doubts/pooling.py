@@ -4,7 +4,6 @@ A scale's export and a gym log both have a weight, and a summary has the same ca
 joins any source, and a new device joins the one that it takes over from.
 """
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
@@ -17,6 +16,7 @@ from bot.core.units import dimension
 from bot.records.table import Choice, Doubt, Notes, code
 from bot.verify.measure.doubts.case import Case, as_written
 from bot.verify.measure.doubts.sources import Source, from_item, split
+from bot.verify.measure.doubts.subjects import are_unrelated, is_of_a_vehicle
 from bot.verify.measure.doubts.values import FAR, STEADY
 from bot.verify.measure.extras.overlaps import DEVICE, MAX_SOURCES, takes_over
 from bot.verify.measure.scale import factor_between, size_of
@@ -24,12 +24,15 @@ from bot.verify.measure.scale import factor_between, size_of
 RECENT_DAYS = 30
 """How far before the latest value two sources' days are compared."""
 _CLOSE = Decimal("1.02")
-_VEHICLE = re.compile(r"(?i)(?<![a-z])(?:car|driving|drives)(?![a-z])|vehicle|odometer|fahrtenbuch|fahrzeug")
+_APART = Decimal("1.05")
 _SCALES = "on different scales"
 _SAME_DAYS = "for the same days"
 _SUMMARY = "with the same totals"
 _STEP = "at different levels"
 _UNLIKE = "of different kinds"
+_BESIDE = "side by side, and have no other field in common"
+_UNRELATED = "and have no other field in common"
+"""Such files may be an old app's and a new one's, which are to be pooled. So this is only warned of."""
 
 
 def rival_sources(case: Case) -> Iterator[Doubt]:
@@ -49,6 +52,7 @@ def rival_sources(case: Case) -> Iterator[Doubt]:
     if not conflicts:
         return
 
+    conflicts = {pair: how for pair, how in conflicts.items() if how != _UNRELATED} or conflicts
     rivals = list(dict.fromkeys(source for pair in conflicts for source in pair))
     how = next(iter(conflicts.values()))
     what = "records"
@@ -106,7 +110,7 @@ def _conflict(case: Case, new: Source, old: Source, first_day: int) -> str:
         return _SCALES
     if not is_alike and _is_another_body(case, new, old):
         return _STEP
-    if old_days and _is_of_a_vehicle(new) != _is_of_a_vehicle(old) and dimension(case.scaled.unit) == "length":
+    if old_days and is_of_a_vehicle(case, new) != is_of_a_vehicle(case, old):
         return _UNLIKE
     if new.has_parts != old.has_parts and not case.adds_up and not case.counts:
         return _UNLIKE
@@ -114,10 +118,10 @@ def _conflict(case: Case, new: Source, old: Source, first_day: int) -> str:
         return ""
     if case.adds_up and not case.counts and _sums_up(new, old, first_day):
         return _SUMMARY
-    if is_alike and _are_twins(case, new, old, new_days & old_days):
+    if is_alike and _are_twins(case, new, old, new_days, old_days):
         return _SAME_DAYS
     if is_alike:
-        return ""
+        return _by_other_fields(case, new, old, new_days, old_days)
     is_akin = new.shape == old.shape or len(new.shape & old.shape) > 1
     if not case.spec.field and not case.spec.where and not is_akin:
         return _UNLIKE
@@ -127,11 +131,19 @@ def _conflict(case: Case, new: Source, old: Source, first_day: int) -> str:
         is_shared = not takes_over(old.days, new.days) and min(new.days) <= max(old_days)
     if is_shared and max(new_days) > 0:
         return _SAME_DAYS
-    return ""
+    return _by_other_fields(case, new, old, new_days, old_days)
 
 
-def _is_of_a_vehicle(source: Source) -> bool:
-    return any(map(_VEHICLE.search, (source.pattern.rpartition("/")[2], *source.shape)))
+def _by_other_fields(case: Case, new: Source, old: Source, new_days: set[int], old_days: set[int]) -> str:
+    """Say how two sources conflict if nothing but the field's name relates them. A body has only one weight."""
+    if case.is_of_the_body or not are_unrelated(case, new, old):
+        return ""
+    run_together = min(new_days) < max(old_days) or max(new_days) <= 0
+    if new.is_notes or old.is_notes:
+        run_together = bool(new_days & old_days)
+    if run_together and not case.is_money:
+        return _BESIDE
+    return _UNRELATED
 
 
 def _are_apart(case: Case, new: Source, old: Source, is_alike: bool) -> bool:
@@ -159,15 +171,19 @@ def _is_another_body(case: Case, new: Source, old: Source) -> bool:
     return 0 < last < first and Decimal("1.1") + Decimal("0.003") * (first - last) < step < FAR
 
 
-def _are_twins(case: Case, new: Source, old: Source, days: set[int]) -> bool:
-    """Return whether two files of one shape are a phone's and a watch's, or two people's, for these shared days."""
-    are_devices = all(DEVICE.search(source.name) for source in (new, old))
-    if case.counts or case.is_money or len(days) < 2 - are_devices or new.is_notes or case.is_settled("copies"):
+def _are_twins(case: Case, new: Source, old: Source, new_days: set[int], old_days: set[int]) -> bool:
+    """Return whether two files of one shape are a phone's and a watch's, two people's, or two scores of each day."""
+    if case.counts or case.is_money or new.is_notes or case.is_settled("copies"):
         return False
+    shared = new_days & old_days
+    factors = [factor_between(_total(new, {day}), _total(old, {day})) for day in shared]
     if case.adds_up:
-        return all(factor_between(_total(new, {day}), _total(old, {day})) <= STEADY for day in days if day > 0)
+        are_devices = all(DEVICE.search(source.name) for source in (new, old))
+        return len(shared) >= 2 - are_devices and max(factors) <= STEADY
+    if len(shared) > 1 and all(len(source.by_day[day]) == 1 for source in (new, old) for day in shared):
+        return median(factors) > _APART
     lower, higher = sorted((_recent(case, source) for source in (new, old)), key=median)
-    return case.is_of_the_body and max(lower) * Decimal("1.05") < min(higher)
+    return min(new_days) < max(old_days) and len(lower) > 1 < len(higher) and max(lower) * _APART < min(higher)
 
 
 def _recent(case: Case, source: Source) -> list[Decimal]:
@@ -220,7 +236,7 @@ def _choices(case: Case, sources: list[Source], rivals: list[Source], how: str, 
     chosen = {paths.resolve(folder, item) for item in case.criterion.sources}
     if chosen - {paths.resolve(folder, paths.CONTACT)}:  # The person chose these files, and is only warned.
         return [together]
-    if how == _UNLIKE and _is_enough_alone(case, rivals, first_day):
+    if how == _UNRELATED or (how == _UNLIKE and _is_enough_alone(case, rivals, first_day)):
         return [together]
 
     alone = sorted(rivals, key=partial(_likeliest_first, case))

@@ -11,6 +11,7 @@ from bot.records.dates import DAY
 from bot.records.names import key
 from bot.records.table import Choice, Doubt, Notes, Table, code
 from bot.verify.measure.doubts.case import Case, as_written
+from bot.verify.measure.doubts.subjects import DISTANCE
 from bot.verify.measure.extras.extra import columns_named, part_columns
 from bot.verify.measure.snapshots import of_one_shape
 
@@ -25,11 +26,12 @@ _OF_A_PART = re.compile(r"(?i)rep|weight|kg|lb|rpe|qty|quantity|price|rest|volum
 _OF_A_SESSION = re.compile("(?i)duration|dauer|dur[ée]e|duraci|durata")
 _OF_A_DAY = re.compile("(?i)steps|sleep")
 _OF_THE_WHOLE = re.compile(rf"(?i)(?:{_EVENTS}|total|daily|day|body)(?![a-z])|(?:{_EVENTS}|body)[ _.]?[a-z]|shipping")
+_WAY_BACK = re.compile(r"(?i)\b(?:back|return|inbound|home|retour|vuelta|ritorno|terug|zurück|rück\w*)\b")
 _ID = re.compile("(?:issue|task|item|ticket|book|card)?(?:id|uuid|key|number|url|isbn)|#")
 _NAME = re.compile("title|name|task|issue|summary|item|company|account|book|symbol|ticker|project|content")
 _STATE = re.compile("status|state|stage|(?:exclusive)?shelf|balance|resolution")
-_OF_A_MOMENT = re.compile("(?i)balance|saldo|solde|kontostand|market value|net worth")
-_ACCOUNT = re.compile("(?:account|konto|compte|asset|fund|symbol|ticker)(?:name)?")
+OF_A_MOMENT = re.compile("(?i)balance|saldo|solde|kontostand|market value|net worth")
+ACCOUNT = re.compile("(?:account|konto|compte|asset|fund|symbol|ticker)(?:name)?")
 _UNMOVED_BY_REPEATS = ("latest", "min", "max", "change", "days", "distinct", *STREAKS)
 
 
@@ -145,6 +147,8 @@ def _is_repeated(case: Case, table: Table, column: int, events: list[list[int]],
         return True
     if _OF_A_PART.search(name) and (parts or has_id):
         return False
+    if not parts and not _OF_A_DAY.match(name) and _are_round_trips(table, name, events, has_id):
+        return False
     values = {cells[event[0]] for event in events}
     stamps = case.rows.timeline.datings[table].stamps
     has_own_times = stamps[events[0][0]] != stamps[events[0][-1]]
@@ -159,6 +163,20 @@ def _is_repeated(case: Case, table: Table, column: int, events: list[list[int]],
         return True
     has_time = bool(stamps[events[0][0]] % DAY)
     return has_id or (has_time and max(map(len, events)) > 2) or (bool(parts) and max(map(len, events)) > 2)
+
+
+def _are_round_trips(table: Table, name: str, events: list[list[int]], has_id: bool) -> bool:
+    """Return whether each group is a way there and a way back: two distances in a row, or two rows that say so."""
+    if any(len(event) != 2 for event in events):
+        return False
+    if DISTANCE.match(name) and not has_id and all(second == first + 1 for first, second in events):
+        return True
+    columns = list(map(table.cells, range(len(table.names))))
+    for first, second in events:
+        changes = {(cells[first], cells[second]) for cells in columns if cells[first] != cells[second]}
+        if not any((new, old) in changes or _WAY_BACK.search(f"{old} {new}") for old, new in changes):
+            return False
+    return True
 
 
 def _is_the_only_amount(table: Table, column: int, parts: list[int]) -> bool:
@@ -185,12 +203,12 @@ def _counts_parts(case: Case, table: Table, parts: list[int]) -> bool:
 def balances_over_time(case: Case) -> Iterator[Doubt]:
     """Doubt a sum of balances that has one account on several days."""
     spec = case.spec
-    if spec.statistic != "sum" or spec.daily or spec.weekly or not _OF_A_MOMENT.search(spec.field):
+    if spec.statistic != "sum" or spec.daily or spec.weekly or not OF_A_MOMENT.search(spec.field):
         return
     if spec.once_per or case.is_settled("repeats"):
         return
     for table, start, numbers in case.rows.timeline.by_table(case.used.positions[-SAMPLE:]):
-        for column in columns_named(table, _ACCOUNT):
+        for column in columns_named(table, ACCOUNT):
             if accounts := _group(table, [column], [number - start for number in numbers]):
                 row = accounts[-1][-1]
                 account = code(table.cells(column)[row])

@@ -19,6 +19,7 @@ _COPY_MARK = re.compile(
     r"|(?<=/)Copy of ",
     re.IGNORECASE,
 )
+_COPY_FOLDER = re.compile(r"(?i)/(?:backups?|bak|old|cop(?:y|ies)|sicherung)/")
 _NUMBER_MARK = re.compile(r"(?: ?\(\d{1,3}\)| \d)(?=\.\w+$)")
 """What a browser or iCloud adds to a name that is taken. A person may number two runs of one day so too."""
 
@@ -106,13 +107,19 @@ def _originals(rows: Rows) -> dict[File, File]:
     for path, file in files.items():
         name = path.rpartition("/")[2]
         twin = first_named.setdefault(name, file)
-        if twin is not file and twin.text == file.text and _is_dated_name(name):
+        if twin is not file and _backs_up(twin, file):
+            originals[twin] = file
+        elif twin is not file and (_backs_up(file, twin) or (twin.text == file.text and _is_dated_name(name))):
             originals[file] = twin
         elif not name.removesuffix(".md").replace("-", "").isdigit():
             original = files.get(_NUMBER_MARK.sub("", _COPY_MARK.sub("", path)), file)
             if original is not file:
                 originals[file] = original
     return originals
+
+
+def _backs_up(copy: File, original: File) -> bool:
+    return _COPY_FOLDER.sub("/", copy.path) == original.path
 
 
 def _is_dated_name(name: str) -> bool:

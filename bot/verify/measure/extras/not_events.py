@@ -18,6 +18,7 @@ from bot.verify.measure.rows import Rows
 STEADY = Decimal("1.25")
 """A field's own values are steady if they lie within this factor, and another is off their scale if it doesn't."""
 _NAME_OF_BALANCE = re.compile("(?i)balance|saldo|solde|kontostand|turnover")
+_REPS = re.compile("reps|repetitions|repeticiones|wiederholungen|wdh")
 _NAME_OF_STATUS = re.compile("status|state|done|completed")
 _NOT_DONE = re.compile(r"(?i)\W*(?:plan(?:ned)?|upcoming|to.?do|cancell?ed|skipped|missed|no|false|\[ \])\W*")
 _NAME_OF_KIND = re.compile("status|state|type|kind|scenario")
@@ -32,7 +33,7 @@ def under_goals(rows: Rows, keep: list[bool]) -> Iterator[Extra]:
 
 
 def under_others(rows: Rows, keep: list[bool], values: Sequence[Decimal]) -> Iterator[Extra]:
-    """Find the values under some other thing's name that are off the scale of the field's steady own values."""
+    """Find the values under some other thing's name that are a lift's, or off the scale of the field's own."""
     marked = _marked(rows, keep, "others", lambda record: record.under_others)
     inner = [table for table in plain_tables(rows) if table.borrowed]
     if inner and len(inner) < len(rows.timeline.tables):
@@ -45,8 +46,14 @@ def under_others(rows: Rows, keep: list[bool], values: Sequence[Decimal]) -> Ite
         return
     low = min(own) / STEADY
     high = max(own) * STEADY
-    if off := {position for position in marked if not low <= values[position] <= high}:
+    if off := {position for position in marked if not low <= values[position] <= high or _has_reps(rows, position)}:
         yield from found(rows, "nested values", off, marked[max(off)])
+
+
+def _has_reps(rows: Rows, position: int) -> bool:
+    table, row = rows.timeline.row(position)
+    columns = table.memo("reps", lambda: columns_named(table, _REPS))
+    return any(table.cells(column)[row] for column in columns)
 
 
 def _marked(rows: Rows, keep: list[bool], kind: str, asides: Callable[[NoteRecord], Sequence[Aside]]) -> dict[int, str]:
