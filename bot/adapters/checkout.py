@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from bot.adapters.disk import DiskBlob, stamp_of
+from bot.adapters.disk import DiskBlob, Stamp, stamp_of
 from bot.adapters.file_names import real_path
 from bot.adapters.worktree import git_environment
 from bot.core.errors import IdyllError
@@ -68,6 +68,7 @@ class Checkout:
         self._root = root
         self._seen = seen
         """The files as the verb saw them."""
+        self._written: dict[str, Stamp | None] = {}
         self.warnings: list[str] = []
 
     def write(self, changes: Changes) -> None:
@@ -87,6 +88,7 @@ class Checkout:
                     drafts[name].replace(self._path(name))
                 else:
                     self._path(name).unlink(missing_ok=True)
+                self._written[name] = stamp_of(self._path(name))
         except OSError as error:
             raise IdyllError(f"This file can't be written: {error.strerror}. It is as it was.", name) from error
         finally:
@@ -135,8 +137,12 @@ class Checkout:
         if seen and not isinstance(seen, DiskBlob):
             seen.read()  # one that a sparse checkout leaves out says so
         expected = None
-        if isinstance(seen, DiskBlob):
+        if name in self._written:
+            expected = self._written[name]
+        elif isinstance(seen, DiskBlob):
             expected = seen.file.stamp
+        elif seen and not self._git("status", "--porcelain", "--", _pathspec(name)).stdout:
+            return  # It was read from the last commit, and the disk has the same.
         if stamp_of(path) != expected:
             problem = "This file changed while the verb ran, or Git ignores it, so nothing was written."
             raise IdyllError(f"{problem} Give the verb again, or move the file away.", name)
