@@ -1,6 +1,6 @@
 """Runs the steward's verbs as a comment's are run, but in memory, so that a reply is tried before any of it is kept."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,7 +11,7 @@ from bot.core.effects import Commit, Effect
 from bot.core.errors import IdyllError
 from bot.core.github import Comment, User
 from bot.core.idyll import Idyll
-from bot.core.repository import Interrupted
+from bot.core.repository import Edit, Interrupted
 from bot.core.said import Said, holds_words, time_in_name
 from bot.core.scope import Clock
 from bot.core.snapshot import Blob, Snapshot
@@ -51,6 +51,7 @@ class Rehearsal:
         self._idyll = idyll
         self._files = files
         self._with_inbox = with_inbox
+        self._uncommitted: list[tuple[str, list[Edit]]] = []
 
     @property
     def files(self) -> Snapshot:
@@ -59,23 +60,40 @@ class Rehearsal:
     def run(self, deeds: Sequence[Deed], said: Said) -> Outcome:
         """Run the verbs that some words call for. Raise Rejected if one of them fails."""
         outcome = Outcome()
+        start = self._with_inbox
+        earlier = self._uncommitted
         replaced = ""
+        undone: set[str] = set()
+        docs = []
         for deed in deeds:
             doc, effects = self.run_one(deed, said, replaced)
+            docs.append((deed, doc))
             replaced = ""
-            outcome.doc += messages.deed_done(deed, doc)
             for effect in effects:
                 if isinstance(effect, Commit):
                     changes = {path: self._sourced(path, new, deed, said) for path, new in effect.changes.items()}
                     require_nothing_newer(self._context, self._idyll, said, self._with_inbox, changes)
+                    if deed.verb == "undo":
+                        undone |= changes.keys()
+                    elif entries := sorted(
+                        undone & changes.keys()
+                    ):  # It would move `since`, and muddle a later `undo`.
+                        raise Rejected(f"To correct {entries[0]}, only `set` what differs. Don't `undo` it first.")
                     replaced = next((path for path, new in changes.items() if new is None), "")
                     self._files = self._files.with_changes(changes)
                     self._with_inbox = self._with_inbox.with_changes(changes)
                     outcome.changes |= changes
                     outcome.subjects.append(effect.message)
+                    self._uncommitted = [*earlier, (outcome.commit.message, self._edits_since(start, outcome.changes))]
                 else:
                     outcome.effects.append(effect)
+        outcome.doc = messages.deeds_done(docs)
         return outcome
+
+    def _edits_since(self, start: Snapshot, changed: Iterable[str]) -> list[Edit]:
+        now = self._context.now
+        edits = [Edit(path, now, start.files.get(path), self._with_inbox.files.get(path), "") for path in changed]
+        return [edit for edit in edits if edit.before or edit.after]
 
     def run_one(self, deed: Deed, said: Said, replaced: str = "") -> tuple[Doc, Sequence[Effect]]:
         """Run one verb. `replaced` is the record that the verb before it removed."""
@@ -94,6 +112,7 @@ class Rehearsal:
             context.ledger,
             context.branches.base,
             context.now,
+            self._uncommitted,
             by_steward=True,
         )
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.core.doc import Block, Code, Command, Doc, Line, spans_of
+from bot.core.doc import Block, Code, Command, Doc, Items, Line, Strong, spans_of
 from bot.core.text import one_line, plural
 from bot.render.report import evidence
 from bot.steward.thought import Deed, Response
@@ -18,7 +18,34 @@ BAD_REPLY = "The model's reply didn't pass the checks on its quotes, numbers and
 _SAYS_WHAT_IT_DID = ("log", "set", "undo", "try")
 
 
-def deed_done(deed: Deed, doc: Doc) -> Doc:
+def deeds_done(docs: Sequence[tuple[Deed, Doc]]) -> list[Block]:
+    """Return the verbs' answers. A correction doesn't show the verdicts that hold only between its two halves."""
+    blocks: list[Block] = []
+    for position, (deed, doc) in enumerate(docs):
+        shown = doc
+        if deed.verb == "undo":
+            later = [block for _, each in docs[position + 1 :] for block in each]
+            shown = _without_moved_again(doc, later)
+        blocks += _deed_done(deed, shown)
+    return blocks
+
+
+def _without_moved_again(doc: Doc, later: Doc) -> Doc:
+    titles = {_title_in(line) for block in later if isinstance(block, Items) for line in block.lines}
+    blocks: list[Block] = []
+    for block in doc:
+        if isinstance(block, Items):
+            blocks.append(Items([line for line in block.lines if _title_in(line) not in titles]))
+        else:
+            blocks.append(block)
+    return blocks
+
+
+def _title_in(moved: Line) -> Strong | None:
+    return next((span for span in spans_of(moved) if isinstance(span, Strong)), None)
+
+
+def _deed_done(deed: Deed, doc: Doc) -> Doc:
     """Return a verb's own answer, after the words that called for it."""
     quoted = f"“{one_line(deed.quote, 120)}”: "
     if deed.verb in _SAYS_WHAT_IT_DID and doc and isinstance(doc[0], str | tuple):

@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.core.doc import Doc
 from bot.core.effects import Effect
 from bot.core.github import Comment
-from bot.core.repository import Repository
+from bot.core.repository import Edit, Repository
 from bot.core.snapshot import Snapshot
 from bot.sync.comments import TypedCommand
 from bot.sync.ledger import Ledger
@@ -28,6 +28,8 @@ class CommandRequest:
     base: str
     """The default branch's tip."""
     now: datetime
+    uncommitted: Sequence[tuple[str, Sequence[Edit]]] = ()
+    """The subject and the edits of each commit that the steward's earlier verbs have asked for, oldest first."""
     by_steward: bool = False
     """Whether the steward gave it. Then a mistake is raised, for its model to mend, and is no reply."""
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.fakes.model import BAD
 from tests.folder import ideal
-from tests.steward.replies import thought
+from tests.steward.replies import new_words, thought
 
 TOM = "registers/investors/tom.md"
 TWO_DAYS = ("log weight=80.5 --on 2027-01-07", "log weight=80.2 --on 2027-01-08")
@@ -40,7 +40,8 @@ def weights(github):
 
 def test_undo_of_a_correction_brings_back_what_it_replaced(tell, bot, github):
     tell("79 this morning", "log weight=79")
-    tell("no, 77 not 79", f"undo {weights(github)['79']}", "log weight=77")
+    reply = tell("no, 77 not 79", f"undo {weights(github)['79']}", "log weight=77")
+    assert "not verifiable" not in reply, "that held only between the two verbs"
     assert "Took back “Log weight=77”. What it had replaced is back." in bot.say("/idyll undo")
     assert list(weights(github)) == ["79"]
     assert "“no, 77 not 79”" in bot.say("/idyll undo")
@@ -62,12 +63,16 @@ def test_a_correction_must_name_its_record(tell, github, model):
     assert any("To correct a record, name it" in request.text for request in model.requests)
 
 
-def test_undo_goes_back_through_the_correction_of_an_entry(tell, bot, github):
+def test_undo_goes_back_through_the_correction_of_an_entry(tell, bot, github, model):
     bot.say("/idyll set investors/tom stage=met")
     met = github.read(TOM)
     tell("Tom is in for 5k", "set investors/tom stage=committed amount=5000")
     first = github.read(TOM)
     tell("Sorry, 50k not 5k", f"undo {TOM}", "set investors/tom stage=committed amount=50000")
+    assert github.read(TOM) == first, "an entry is corrected by `set` alone"
+    model.script(thought("set investors/tom amount=50000"))
+    bot.run()
+    assert "50000" in github.read(TOM)
     bot.say("/idyll undo")
     assert github.read(TOM) == first
     bot.say("/idyll undo\n/idyll undo")
@@ -156,3 +161,55 @@ def test_words_read_late_overwrite_no_newer_field(tell, bot, github, model, newe
 def test_words_read_late_are_answered_with_todays_verdicts(tell, bot, github, model):
     reply = read_late(bot, github, model, "Ran 9 km this morning", "/idyll log km=1", "log km=9")
     assert "Logged `km=9` for 10 January. No measured verdict moved." in reply
+
+
+def each_read_as(*lines):
+    """A reply that reads each of the new words as one verb."""
+
+    def reply(request):
+        pairs = zip(new_words(request), lines, strict=True)
+        responses = [{"path": path, "verbs": [{"line": line, "quote": request.files[path]}]} for path, line in pairs]
+        return thought(responses=responses)(request)
+
+    return reply
+
+
+def test_undo_sees_what_an_earlier_remark_of_the_same_round_recorded(tell, bot, github, model):
+    bot.say("/idyll set investors/tom stage=committed amount=50000")
+    model.script(each_read_as("set investors/ann stage=committed amount=20000", "undo"))
+    github.comment(bot.status, "Ann is in for 20k")
+    bot.say("Oops, take that back")
+    assert TOM in github.files() and "registers/investors/ann.md" not in github.files()
+
+
+def test_in_a_shell_words_change_an_entry_again_and_again(goal, model):
+    goal.commit(GOAL)
+    goal.idyll("set", "investors/tom", "stage=met")
+    goal.idyll("say", "Tom is in for 50k")
+    goal.idyll("say", "Tom pulled out today")
+    model.always(thought())
+    model.script(each_read_as("set investors/tom stage=committed amount=50000", "set investors/tom stage=passed"))
+    assert goal.idyll("steward").code == 0
+    assert "stage: passed" in goal.read(TOM) and "amount: 50000" in goal.read(TOM)
+    assert goal.git("status", "--short") == ""
+
+
+def test_in_a_shell_an_uncommitted_edit_is_not_overwritten(goal, model):
+    goal.commit(GOAL)
+    goal.idyll("set", "investors/tom", "stage=met")
+    goal.idyll("say", "Tom pulled out today")
+    edited = goal.read(TOM) + "My own note.\n"
+    goal.write({TOM: edited})
+    model.always(thought("set investors/tom stage=passed"))
+    assert "couldn't be done" in " ".join(goal.idyll("steward").out.split())
+    assert goal.read(TOM) == edited
+
+
+def test_in_a_shell_a_correction_replaces_and_can_be_undone(goal, model):
+    goal.commit(GOAL)
+    path = goal.json("log", "weight=8.12")["path"]
+    goal.idyll("say", "that was 81.2, not 8.12")
+    model.always(thought(f"undo {path}", "log weight=81.2"))
+    goal.idyll("steward")
+    assert goal.json("undo")["moved"][0]["value"] == 8.12
+    assert "8.12" in goal.read(path)

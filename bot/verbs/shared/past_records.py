@@ -60,11 +60,11 @@ class PastRecord:
         return self.written[0].path
 
     def only(self, files: Sequence[FileChange]) -> Self:
-        """Return the part of it that is in some of its files."""
+        """Return the part of it that is in some of its files. Only a whole correction knows what it replaced."""
         part = replace(self, files=files)
         if part.written == self.written:
             return part
-        return replace(part, title="; ".join(map(_title_of, part.written)))
+        return replace(part, files=part.written, title="; ".join(map(_title_of, part.written)))
 
 
 def standing_records(session: Session) -> Iterator[PastRecord]:
@@ -100,9 +100,11 @@ def _stands(session: Session, file: FileChange) -> bool:
 
 
 def _commits(session: Session) -> Iterator[tuple[str, Sequence[Edit]]]:
-    """Yield each commit's subject and edits, newest first. The files that a shell hasn't committed come before all."""
+    """Yield each commit's subject and edits, newest first. What isn't committed yet comes before all."""
     heads = _heads(session)
-    if not session.request:
+    if session.request:
+        yield from reversed(session.request.uncommitted)
+    else:
         yield "", _uncommitted(session, heads)
     if not heads:
         return

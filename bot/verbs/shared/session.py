@@ -225,9 +225,12 @@ class Session:
             parts.append(f"c{self.request.comment.id}")
         stem = paths.resolve(self.idyll.folder, f"{folder}/{'-'.join(parts)}")
 
+        just_removed = set()
+        if self.request:  # A correction has the time of the record that it replaces, and must not take its name.
+            just_removed = {edit.path for _, edits in self.request.uncommitted for edit in edits}
         path = f"{stem}.md"
         number = 1
-        while path in self.snapshot or path.rpartition("/")[2] in taken:
+        while path in self.snapshot or path in just_removed or path.rpartition("/")[2] in taken:
             number += 1
             path = f"{stem}_{number:02}.md"
         return path
