@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from bot.core.quantity import has_fraction, interpretations
 from bot.records.answers import TICKED, is_missing, truth
+from bot.records.dates import DAY, read_date
 from bot.records.names import Name
 from bot.records.notation import Notation
 from bot.records.numbers import marks_out_of
@@ -40,6 +41,7 @@ class Labels:
     def __init__(self, name: Name, cells: Collection[str]) -> None:
         self._cells = cells
         self._unit = name.unit
+        self._holds_days = name.key.endswith(("date", "datum")) or name.key == "day"
         self._holds_codes = bool(_NAME_OF_CODE.search(name.key)) and not name.unit
         widths = [len(end[1]) for cell in cells if (end := _SHORT_DECIMALS.search(cell))]
         has_cents = set(widths) == {2} and len(widths) > 1
@@ -68,6 +70,8 @@ class Labels:
 
     def things_in(self, cell: str, missing: Collection[str]) -> tuple[object, ...]:
         """Return what a cell names, or each thing that it lists, as values that are equal for equal things."""
+        if self._holds_days and (stamps := read_date(cell)):
+            return (stamps[0] // DAY,)
         items = cell.split(LIST_SEPARATOR)
         if self._holds_lists or cell.startswith("#"):
             items = self._parts.get(cell, items)

@@ -38,6 +38,8 @@ class Notation:
     """What is wanted of each value. `no` adds 0 to a sum, but it isn't the latest weight."""
     target_hour: Decimal | None = None
     """The target's bound, if it is in hours and so may be a time of day."""
+    is_out_of_ten: bool = False
+    """Whether the target is a mark such as `7/10`."""
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ _SIGN_OF_MONEY = re.compile(r"[$€£]|[.,]\d\d\b|,\d{3}")  # a currency, cents 
 _TRIMMINGS = re.compile(r"^'|(?<=\d)[.,][-–]{1,2}(?!\d)| ?± ?[\d.,]+|[ !\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]++$")
 """A spreadsheet's mark for text, the dash for no cents in `50,-`, a margin of error and a closing emoji."""
 _MARK_OUT_OF = re.compile(r"(?P<mark>\d{1,4}(?:[.,]\d\d?)?) ?(?:/|out of) ?(?P<top>[1-9]\d{0,3})")  # 8/10
-_USUAL_TOPS = ("5", "10", "20", "100")
+_USUAL_TOPS = {5, 10, 20, 100}
 _LAST_LETTER = re.compile(r"(?<=[\d ])[kKmM]$")
 _LETTERS = {("length", "k"): "km", ("length", "m"): "m", ("time", "m"): "min"}
 _NOT_UNITS = frozenset(("nd", "rd", "th", "am", "pm", "ish"))
@@ -163,20 +163,20 @@ def _guess_millions(table: Table, column: int, chosen: dict[str, Quantity]) -> G
 
 
 def marks_out_of(remarks: Iterable[str], notation: Notation) -> dict[str, Quantity]:
-    """Read cells such as `8/10`: as shares against a target in %, and otherwise as marks if all are out of one top."""
-    marks = {}
-    tops = set()
-    for cell in remarks:
-        if written := _MARK_OUT_OF.fullmatch(before_remark(cell) or cell):
-            mark = Decimal(written["mark"].replace(",", "."))
-            if mark > int(written["top"]):
-                return {}
-            tops.add(written["top"])
-            marks[cell] = Quantity(mark)
-            if notation.target_unit == "%":
-                marks[cell] = Quantity(mark * 100 / int(written["top"]), "%")
-    if notation.target_unit == "%" or (len(tops) == 1 and tops.pop() in _USUAL_TOPS):
-        return marks
+    """Read cells such as `8/10`: on the target's scale if it is in % or out of 10, or else as marks out of one top."""
+    written = {cell: found for cell in remarks if (found := _MARK_OUT_OF.fullmatch(before_remark(cell) or cell))}
+    pairs = {cell: (Decimal(found["mark"].replace(",", ".")), int(found["top"])) for cell, found in written.items()}
+    tops = {top for _, top in pairs.values()}
+    has_one_top = len(tops) == 1 and tops <= _USUAL_TOPS
+    above = [cell for cell, (mark, top) in pairs.items() if mark > top]
+    if above and not (has_one_top and 2 * len(above) < len(pairs)):  # One great day is 11/10, but 120/80 is no mark.
+        return {}
+    if notation.target_unit == "%":
+        return {cell: Quantity(mark * 100 / top, "%") for cell, (mark, top) in pairs.items()}
+    if notation.is_out_of_ten and tops <= _USUAL_TOPS:
+        return {cell: Quantity(mark * 10 / top) for cell, (mark, top) in pairs.items()}
+    if has_one_top:
+        return {cell: Quantity(mark) for cell, (mark, _) in pairs.items()}
     return {}
 
 
@@ -190,6 +190,8 @@ def _ways_to_read(cell: str, expected_unit: str) -> dict[str, Quantity]:
             return {}
         amount = negative["before_minus"] or negative["currency"] + negative["bracketed"]
         return {way: Quantity(-quantity.value, quantity.unit) for way, quantity in interpretations(amount).items()}
+    if cell[:1] in "-−" and ":" in cell and cell[1:2].isdigit():  # overtime, as in -1:30
+        return {way: Quantity(-each.value, each.unit) for way, each in interpretations(cell[1:]).items()}
     ways = interpretations(_TRIMMINGS.sub("", _with_unit_spelled_out(cell, expected_unit)))
     if any(quantity.unit in _NOT_UNITS for quantity in ways.values()):
         return {}

@@ -95,7 +95,7 @@ def test_numbers(case):
     ["(missed, 3rd day)", "3rd", "about 70", "70-71", "120/80", "70 kg after lunch", "<70", "no"],
 )
 def test_a_number_is_never_fished_out_of_words(remark):
-    result = measured(LATEST, column("weight", "80", remark))
+    result = measured(LATEST.replace("latest", "min"), column("weight", "80", remark))
     assert result.value == 80
     assert result.warnings == (f"Skipped `{remark}` at contact/log.csv:3: it is not a value.",)
 

@@ -257,3 +257,68 @@ def test_a_habit_grid_may_have_empty_columns(grid):
 def test_a_grid_that_nobody_fills_in_shows_nothing():
     grid = table("date,read,gym", "2026-12-01,x,x", "2027-01-08,,", "2027-01-09,,")
     check("measure: days of gym over 7 days; target: <= 2", grid, "There is no gym")
+
+
+BILLS = ("5,Power,70,EUR", "5,2 buses,60,EUR", "5,,130,EUR")
+LEDGER = "date,what,amount,in"
+
+
+@pytest.mark.parametrize(
+    ("lines", "cells", "expected"),
+    [
+        (SPENT, BILLS, "`treat: totals as missing` (giving $130)"),
+        (SPENT, (*BILLS, "6,Tea,5,", "6,Bun,4,", "6,,9,"), 139),
+        (f"{SPENT}; where: what != Power", (*BILLS, "6,Tea,5,", "6,Bun,4,", "6,,9,"), 69),
+        ("measure: count; target: <= 4", (*BILLS, "6,Tea,5,", "6,Bun,4,", "6,,9,"), 4),
+        ("measure: count; target: <= 2", (*BILLS[:2], "5,Total,130,"), 2),
+        (SPENT, (*BILLS[:2], "5,,131,EUR"), 261),
+        (SPENT, (*BILLS[:2], "5,,130,cash"), 260),
+        (SPENT, (*BILLS[:2], "6,,130,EUR"), 260),
+        (SPENT, (*BILLS, "5,Tea,5,EUR"), 265),
+        (SPENT, ("4,Tea,0,", "5,Power,130,", "5,,130,"), 260),
+    ],
+)
+def test_a_subtotal_with_no_label_is_not_added_to_its_day(lines, cells, expected):
+    check(lines, rows(LEDGER, *cells), expected)
+
+
+@pytest.mark.parametrize("cell", ["82..1", "8l.4", "8O.4 kg", "8w.1", "82. 1", "about 82", "77-79", "82 after dinner"])
+def test_an_older_value_does_not_stand_in_for_a_mistyped_one(cell):
+    for files in (
+        daily("weight", 77.9, cell),
+        note("2027-01-08", "weight: 77.9") | note("2027-01-09", f"weight: {cell}"),
+    ):
+        check(LATEST, files, "Correct it")
+        check(f"{LATEST}; missing: {cell}", files, 77.9)
+
+
+@pytest.mark.parametrize("cell", ["didn't weigh", "sick for 2 days", "2 days away", "82 (goal)", "77..1", "about 77"])
+def test_a_remark_or_a_slip_that_cannot_matter_is_skipped(cell):
+    result = measured(LATEST, daily("weight", 77, cell))
+    assert (result.verdict, result.value) == ("satisfied", 77)
+    assert "Skipped" in result.warnings[0]
+
+
+SPORTS = rows("date,run,bike", "7,5,", "8,,20", "9,3,10")
+
+
+@pytest.mark.parametrize(
+    ("lines", "files", "expected"),
+    [
+        ("sum of run + bike; target: >= 5", SPORTS, 38),
+        ("sum of run + bike; target: >= 30", SPORTS, "`empty: zero` (giving 38)"),
+        ("sum of run + bike; target: >= 30; treat: blank rows as missing", SPORTS, 13),
+        ("latest of run + bike; target: >= 15", SPORTS, 13),
+        ("sum of got - paid; target: >= 0", rows("date,got,paid", "7,500,", "8,,20"), "`empty: zero` (giving 480)"),
+        ("mean of mood; target: >= 7/10", daily("mood", "40/100", "4/5", "6/10"), 6),
+        ("mean of mood; target: >= 7", daily("mood", "3/10", "11/10", "4/10"), 6),
+        ("distinct of date; target: >= 3", rows("date,km", "5 07:00,1", "5 18:00,2", "6 07:00,5"), 2),
+    ],
+)
+def test_what_is_computed_leaves_out_no_reading(lines, files, expected):
+    check(f"measure: {lines}", files, expected)
+
+
+def test_a_condition_that_names_two_fields_is_warned_of():
+    result = measured("measure: count; where: got != want; target: = 0", table("got,want", "5,5"))
+    assert "read as text" in result.warnings[0]

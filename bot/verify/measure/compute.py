@@ -33,6 +33,7 @@ from bot.verify.measure.statistics import ZERO
 from bot.verify.measure.target import amount_target, check_daily, fit_target, reads_amounts, unit_of_value
 from bot.verify.measure.weighing import weigh
 
+_OUT_OF_TEN = re.compile(r"\d ?(?:/|out of) ?10\b")
 _NAMES_ITS_UNIT = re.compile(r"\)$| in \w+$| (?!min$)[^\W\d]+$")
 
 
@@ -88,6 +89,8 @@ def _notation(criterion: Criterion, spec: Measure) -> Notation:
     if not unit and _NAMES_ITS_UNIT.search(name) and not is_plainly_arithmetic(name):
         unit = read_name(name).unit
     notation = Notation(unit, target_unit, spec.missing, spec.decimal)
+    if target and _OUT_OF_TEN.search(target.text):
+        notation = replace(notation, is_out_of_ten=True)
     if not reads_amounts(spec):
         return replace(notation, use="sign")
     if "sum" in (spec.statistic, spec.daily, spec.weekly):

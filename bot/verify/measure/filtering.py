@@ -118,6 +118,9 @@ def _warnings(condition: Condition, matches: dict[Table, Match], columns: Column
     if has_rows and not any(any(matched.cells) for matched in matches.values()):
         warnings.append(f"{code(condition.field)} is blank in every record.")
     elif absent and condition.operator != "contains":
+        fields = {key(name) for table in columns for name in table.names} - {key(condition.field)}
+        if condition.operator == "!=" and key(absent[0]) in fields:
+            warnings.append(f"{code(absent[0])} in `where:` is read as text. One field can't be compared with another.")
         warnings += _unknown_value_warnings(condition, list(matches.values()), absent)
     return warnings
 

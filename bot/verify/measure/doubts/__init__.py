@@ -6,7 +6,7 @@ Every measure is searched, so each finder starts with a quick test that ordinary
 from collections.abc import Iterator
 
 from bot.records.table import Doubt
-from bot.verify.measure.doubts import errors, people, pooling, repeats, signs, units, values, weeks
+from bot.verify.measure.doubts import blanks, errors, people, pooling, repeats, signs, units, values, weeks
 from bot.verify.measure.doubts.case import Case
 
 __all__ = ["Case", "find_doubts"]
@@ -36,6 +36,7 @@ FINDERS = (
 
 def find_doubts(case: Case) -> Iterator[Doubt]:
     yield from case.rows.doubts
+    yield from blanks.blank_terms(case)
     if case.used.days:
         for finder in FINDERS:
             yield from finder(case)

@@ -1,13 +1,16 @@
 """Doubts whether several files that have the field mean the same by it, and record different things.
 
 A scale's export and a gym log both have a weight, and a summary has the same calories as its meals. What `log` wrote
-joins any source, and a new device joins the one that it takes over from.
+joins any source, a new device joins the one that it takes over from, and two accounts or two projects add up.
 """
 
+import re
+from calendar import monthrange
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 from functools import partial
-from itertools import chain, combinations
+from itertools import chain, combinations, permutations
 from statistics import median
 
 from bot.core import paths
@@ -23,6 +26,12 @@ from bot.verify.measure.scale import factor_between, size_of
 
 RECENT_DAYS = 30
 """How far before the latest value two sources' days are compared."""
+CLEARING_DAYS = 4
+"""How many days apart two statements may date one payment."""
+_OF_A_DAY = re.compile("(?i)steps|schritte|sleep|schlaf")
+"""The fields of the body that vary so much that a few days show no level."""
+_PART_OF_DAY = re.compile(r"(?i)morning|evening|morgen|abend|\b[ap]m\b")
+_NAME_OF_SUMMARY = re.compile("(?i)summar|total|month|week|overview|dashboard")
 _CLOSE = Decimal("1.02")
 _APART = Decimal("1.05")
 _SCALES = "on different scales"
@@ -30,9 +39,11 @@ _SAME_DAYS = "for the same days"
 _SUMMARY = "with the same totals"
 _STEP = "at different levels"
 _UNLIKE = "of different kinds"
-_BESIDE = "side by side, and have no other field in common"
+_BESIDE = "side by side, in different forms"
 _UNRELATED = "and have no other field in common"
-"""Such files may be an old app's and a new one's, which are to be pooled. So this is only warned of."""
+_ADDED = "in different forms, and nothing shows that they repeat each other"
+_ONLY_WARNED = (_UNRELATED, _ADDED)
+"""Such files are most likely an old app's and a new one's, or two accounts, which are to be pooled."""
 
 
 def rival_sources(case: Case) -> Iterator[Doubt]:
@@ -52,7 +63,7 @@ def rival_sources(case: Case) -> Iterator[Doubt]:
     if not conflicts:
         return
 
-    conflicts = {pair: how for pair, how in conflicts.items() if how != _UNRELATED} or conflicts
+    conflicts = {pair: how for pair, how in conflicts.items() if how not in _ONLY_WARNED} or conflicts
     rivals = list(dict.fromkeys(source for pair in conflicts for source in pair))
     how = next(iter(conflicts.values()))
     what = "records"
@@ -104,8 +115,14 @@ def _conflict(case: Case, new: Source, old: Source, first_day: int) -> str:
     is_alike = (new.is_notes and old.is_notes) or (new.is_notes == old.is_notes and new.shape == old.shape)
     if not new_days:
         return ""
+    if _gives_periods(case, new, old) or _gives_periods(case, old, new):
+        return _SUMMARY
     if old_days and not is_alike and _covering(case, new, old, first_day):
         return _SUMMARY
+    if _are_two_ledgers(case, new, old, first_day):
+        if is_alike or not old_days:
+            return ""
+        return _ADDED
     if _are_apart(case, new, old, is_alike):
         return _SCALES
     if not is_alike and _is_another_body(case, new, old):
@@ -125,13 +142,41 @@ def _conflict(case: Case, new: Source, old: Source, first_day: int) -> str:
     is_akin = new.shape == old.shape or len(new.shape & old.shape) > 1
     if not case.spec.field and not case.spec.where and not is_akin:
         return _UNLIKE
-    if new.is_notes or old.is_notes or new.pattern == old.pattern:  # These fill each other's gaps.
-        is_shared = bool(new_days & old_days) and (new.is_notes or old.is_notes or not takes_over(old.days, new.days))
-    else:
-        is_shared = not takes_over(old.days, new.days) and min(new.days) <= max(old_days)
-    if is_shared and max(new_days) > 0:
-        return _SAME_DAYS
+    has_notes = new.is_notes or old.is_notes
+    if max(new_days) > 0 and (has_notes or not takes_over(old.days, new.days)):
+        if new_days & old_days:
+            return _SAME_DAYS
+        fill_gaps = has_notes or new.pattern == old.pattern
+        if not fill_gaps and min(new.days) <= max(old_days):
+            return _side_by_side(case, new, old)
     return _by_other_fields(case, new, old, new_days, old_days)
+
+
+def _side_by_side(case: Case, new: Source, old: Source) -> str:
+    """Say how two sources of one period conflict. Amounts that never share a day, as a treadmill's, add up."""
+    if (case.adds_up or case.counts) and new.days.isdisjoint(old.days):
+        return _ADDED
+    return _BESIDE
+
+
+def _are_two_ledgers(case: Case, new: Source, old: Source, first_day: int) -> bool:
+    """Return whether two statements or timesheets list different items. An app's export may repeat a bank's."""
+    is_itemised = case.is_money or case.scaled.unit in ("", "h", "min")
+    if not (new.is_ledger and old.is_ledger and case.adds_up and is_itemised) or case.counts:
+        return False
+    if new.shape == old.shape:
+        return True
+    days = {day for day in new.days if day >= first_day}
+    if not case.is_money:  # Two pieces of work may well take as long.
+        totals = [(_total(new, {day}), _total(old, {day})) for day in days & old.days]
+        are_twins = bool(totals) and all(factor_between(*pair) <= STEADY for pair in totals)
+        return not are_twins and not _sums_up(new, old, first_day)
+    for day in days:
+        near = old.days.intersection(range(day - CLEARING_DAYS, day + CLEARING_DAYS + 1))
+        if {abs(value) for value in new.by_day[day]} & {abs(value) for each in near for value in old.by_day[each]}:
+            return False
+    are_signed_alike = (median(_recent(case, new)) < 0) == (median(_recent(case, old)) < 0)
+    return are_signed_alike and not _sums_up(new, old, first_day)
 
 
 def _by_other_fields(case: Case, new: Source, old: Source, new_days: set[int], old_days: set[int]) -> str:
@@ -142,7 +187,7 @@ def _by_other_fields(case: Case, new: Source, old: Source, new_days: set[int], o
     if new.is_notes or old.is_notes:
         run_together = bool(new_days & old_days)
     if run_together and not case.is_money:
-        return _BESIDE
+        return _side_by_side(case, new, old)
     return _UNRELATED
 
 
@@ -154,8 +199,9 @@ def _are_apart(case: Case, new: Source, old: Source, is_alike: bool) -> bool:
     if min(first, default=0) <= 0 or (is_alike and min(len(first), len(second)) < 2):
         return False
     factor = min(median(second) / max(first), min(second) / median(first))
+    has_level = not case.adds_up and not (_OF_A_DAY.search(case.spec.field) and takes_over(old.days, new.days))
     for own, other in ((first, second), (second, first)):
-        is_level = not case.adds_up and len(own) > 1 and max(own) <= min(own) * STEADY
+        is_level = has_level and len(own) > 1 and max(own) <= min(own) * STEADY
         if is_level and factor_between(median(own), median(other)) >= Decimal("1.3"):
             return not is_alike or bool(new.days & old.days) or factor >= 2
     return factor >= 3 or (factor >= 2 and not case.adds_up and not is_alike)
@@ -174,6 +220,8 @@ def _is_another_body(case: Case, new: Source, old: Source) -> bool:
 def _are_twins(case: Case, new: Source, old: Source, new_days: set[int], old_days: set[int]) -> bool:
     """Return whether two files of one shape are a phone's and a watch's, two people's, or two scores of each day."""
     if case.counts or case.is_money or new.is_notes or case.is_settled("copies"):
+        return False
+    if all(_PART_OF_DAY.search(source.name) for source in (new, old)):
         return False
     shared = new_days & old_days
     factors = [factor_between(_total(new, {day}), _total(old, {day})) for day in shared]
@@ -206,10 +254,39 @@ def _is_close(first: Decimal, second: Decimal) -> bool:
 def _sums_up(first: Source, second: Source, first_day: int) -> bool:
     """Return whether one source has a single total of the other's several days, as a weekly review does."""
     few, many = sorted(({day for day in each.days if day >= first_day} for each in (first, second)), key=len)
-    if not len(few) == 1 < len(many) or first.shape == second.shape:
+    if not len(few) == 1 < len(many) or first.shape == second.shape or min(many) < min(few) < max(many):
         return False
     totals = [_total(each, {day for day in each.days if day >= first_day}) for each in (first, second)]
     return totals[0] == totals[1]
+
+
+def _gives_periods(case: Case, summary: Source, detail: Source) -> bool:
+    """Return whether most of a source's newest values are the other's totals for their months, or for their weeks."""
+    days = sorted(summary.days)[-6:]
+    if case.counts or not case.adds_up or days[0] <= 0 or len(summary.days) >= len(detail.days):
+        return False
+    for period in (_month_around, _week_around, lambda day: range(day, day + 7), lambda day: range(day - 6, day + 1)):
+        parts = {day: detail.days.intersection(period(day)) for day in days}
+        agreeing = [day for day in days if parts[day] and _total(summary, {day}) == _total(detail, parts[day])]
+        is_telling = len(agreeing) > 1 or _is_named_as_summary(summary)
+        if is_telling and 2 * len(agreeing) > len(days) and any(len(parts[day]) > 1 for day in agreeing):
+            return True
+    return False
+
+
+def _is_named_as_summary(source: Source) -> bool:
+    return bool(_NAME_OF_SUMMARY.search(source.heading or source.name))
+
+
+def _month_around(day: int) -> range:
+    when = date.fromordinal(day)
+    first = day - when.day + 1
+    return range(first, first + monthrange(when.year, when.month)[1])
+
+
+def _week_around(day: int) -> range:
+    monday = day - date.fromordinal(day).weekday()
+    return range(monday, monday + 7)
 
 
 def _covering(case: Case, first: Source, second: Source, first_day: int) -> list[Source]:
@@ -236,12 +313,17 @@ def _choices(case: Case, sources: list[Source], rivals: list[Source], how: str, 
     chosen = {paths.resolve(folder, item) for item in case.criterion.sources}
     if chosen - {paths.resolve(folder, paths.CONTACT)}:  # The person chose these files, and is only warned.
         return [together]
-    if how == _UNRELATED or (how == _UNLIKE and _is_enough_alone(case, rivals, first_day)):
+    if how in _ONLY_WARNED or (how == _UNLIKE and _is_enough_alone(case, rivals, first_day)):
         return [together]
 
     alone = sorted(rivals, key=partial(_likeliest_first, case))
     if how == _SUMMARY and len(rivals) == 2:
         covering = _covering(case, rivals[0], rivals[1], first_day)
+        for summary, detail in permutations(rivals):
+            if items[detail] and _gives_periods(case, summary, detail):
+                covering = [detail]
+                if not _is_named_as_summary(summary):  # A long run may equal the week's two short ones.
+                    return [Choice.of(line(items[detail])), together]
         if case.adds_up or all(len(group) == 1 for source in rivals for group in source.by_day.values()):
             alone = [source for source in alone if source in covering and items[source]] or alone
     choices = [Choice.of(line(items[source])) for source in alone if items[source]]

@@ -12,7 +12,7 @@ from itertools import groupby
 from bot.core import paths
 from bot.records.names import date_rank, key
 from bot.records.table import Notes, Table
-from bot.verify.measure.extras.extra import heading_above, is_logged, part_columns
+from bot.verify.measure.extras.extra import heading_above, is_ledger, is_logged, part_columns
 from bot.verify.measure.series import Series
 
 _DIGITS = re.compile(r"\d+(?:[-_.]\d+)*")
@@ -29,6 +29,7 @@ class Source:
     is_logged: bool = False
     has_parts: bool = False
     """Whether its rows are sets, laps or the like."""
+    is_ledger: bool = False
     heading: str = ""
     """The heading above it, if it is a Markdown table, or the name of its sheet."""
     paths: set[str] = field(default_factory=set)
@@ -58,6 +59,7 @@ def split(series: Series) -> list[Source]:
         pattern = _DIGITS.sub("*", table.file.path)
         source = Source(pattern, shape_of(tuple(table.names)), heading=_heading_above(table), paths={table.file.path})
         source.has_parts = bool(part_columns(table))
+        source.is_ledger = is_ledger(table)
         return [sources.setdefault((pattern, source.shape, source.heading), source)] * len(table)
 
     by_table = {table: sources_of_rows(table) for table in timeline.tables}

@@ -9,11 +9,11 @@ from bot.verify.measure.doubts.sources import Source
 
 DISTANCE = re.compile("(?i)dist|strecke|afstand|km|kilomet|mile")
 _VEHICLE = re.compile(
-    r"(?i)(?<![a-z])(?:cars?|van|auto|kfz|voiture|coche|driving|drives)(?![a-z])"
+    r"(?i)(?<![a-z])(?:cars?|van|auto(?!.?(?:export|sync))|kfz|voiture|coche|driving|drives)(?![a-z])"
     r"|vehicle|odometer|fahrtenbuch|fahrzeug|kilometerstand"
 )
 _OF_A_DRIVE = re.compile("(?i)mileage|purpose|zweck|fuel|lit(?:re|er)s|gallons|mpg|toll|parking|reimburs|deduct")
-_OF_A_SPORT = re.compile("(?i)(?<![a-z])(?:run|jog|walk|bike)|pace|shoe|heart|sport|activity|workout")
+_OF_A_SPORT = re.compile("(?i)(?<![a-z])(?:run|jog|walk|bike|cycl|hik)|pace|shoe|heart|sport|activity|workout")
 _IN_ANY_FILE = re.compile("(?:note|comment|remark|tag|unit)s?|description|id|name|title|source|time|column[0-9]+")
 
 

@@ -9,7 +9,7 @@ from bot.core.units import convert, dimension
 from bot.goal.settling import NUMBER
 from bot.records.table import Choice, Doubt
 from bot.verify.measure.doubts.case import Case, as_written, plain_number
-from bot.verify.measure.extras.extra import part_columns
+from bot.verify.measure.extras.extra import is_ledger, part_columns
 from bot.verify.measure.scale import factor_between, size_of
 
 NEIGHBOURS = 4
@@ -125,7 +125,7 @@ def _slips(case: Case) -> Iterator[Doubt]:
     places: list[int] = []
     for index in _jumps(values, case.span):
         written = case.written(series.positions[index])
-        neighbours = values[max(index - NEIGHBOURS, 0) : index] + values[index + 1 : index + 1 + NEIGHBOURS]
+        neighbours = _neighbours(case, index)
         factor = _correction(case, values[index], neighbours)
         is_open = Decimal(written) not in confirmed and len(places) < MAX_SLIPS
         if factor and is_open and not _is_another_exercise(case, index) and not _is_a_race(case, values[index]):
@@ -142,6 +142,18 @@ def _slips(case: Case) -> Iterator[Doubt]:
     others = f"Others are near {show(typical, case.scaled.unit)}."
     cause = f"The value {case.rows.name(places[-1])} may be a slip. {others}"
     yield Doubt.between(choices, cause, *map(case.rows.cite, reversed(places)))
+
+
+def _neighbours(case: Case, index: int) -> list[Decimal]:
+    """Return the readings around one. A project's hours or an account's payments are like those of their own file."""
+    series = case.scaled.series
+    around = [
+        at for at in range(len(series.values))[max(index - NEIGHBOURS, 0) : index + NEIGHBOURS + 1] if at != index
+    ]
+    table, _ = case.rows.timeline.row(series.positions[index])
+    if case.adds_up and is_ledger(table):
+        around = [at for at in around if case.rows.timeline.row(series.positions[at])[0] is table]
+    return [series.values[at] for at in around]
 
 
 def _leaps(case: Case) -> Iterator[Doubt]:

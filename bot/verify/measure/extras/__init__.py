@@ -28,13 +28,14 @@ class Sifted(NamedTuple):
 def sift(rows: Rows, keep: list[bool], values: Sequence[Decimal], spec: Measure) -> Sifted:
     """Take the extra rows out of `keep`. `values` has one for each position, or is empty for a count."""
     finders: list[Callable[[Rows, list[bool]], Iterable[Extra]]] = [copies.find_copies, twice.logged, twice.uploaded]
-    finders += [partial(overlaps.of_devices, values=values), overlaps.at_handover]
+    finders += [partial(overlaps.of_devices, values=values), partial(overlaps.at_handover, values=values)]
     finders += [partial(not_events.balances, values=values, spec=spec), partial(not_events.planned, spec=spec)]
-    finders.append(not_events.in_plans)
+    finders += [not_events.in_plans, partial(stray.totals, values=values), partial(stray.subtotals, values=values)]
     if spec.field:
         finders += [not_events.under_goals, partial(not_events.under_others, values=values)]
-        finders += [partial(stray.totals, values=values), partial(summaries.in_notes, values=values)]
-        finders += [stray.undated_values, unused.zeros_ahead, partial(unused.zeros_of_formulas, values=values)]
+        finders.append(partial(summaries.in_notes, values=values))
+        finders += [partial(stray.undated_values, values=values), unused.zeros_ahead]
+        finders.append(partial(unused.zeros_of_formulas, values=values))
     else:
         finders.append(unused.blank_rows)
 

@@ -17,6 +17,18 @@ _PART = re.compile("(set|satz|serie|lap|split|interval|line|lineitem)(?:order|in
 _EXERCISE = re.compile("(?:nameder)?(exercise|lift|movement|ubung|exercice|ejercicio|esercizio)(?:name|title)?")
 _OF_A_WORKOUT = re.compile("reps|repetitions|repeticiones|wiederh(?:olungen)?|wdh|workout(?:name)?")
 _LOAD = re.compile("(?:weight|load|gewicht|poids|peso)(?:kgs?|lbs?)?|kgs?|lbs?")
+_LEDGERS = (
+    (
+        re.compile("(?:amount|debit|betrag|montant|importe|bedrag|belopp)(?:[a-z]{3})?"),
+        re.compile("payee|merchant|description|details|memo|verwendungszweck|handler|empfanger|libelle|omschrijving"),
+    ),
+    (
+        re.compile("hours|hrs|stunden|heures|duration(?:h|decimal)?"),
+        re.compile("task|project|client|ticket|billable|aufgabe|projekt|kunde"),
+    ),
+)
+"""The column of amounts and the column of items that a statement has, and those that a timesheet has."""
+_NO_LEDGER = re.compile("(?i)income|invoice|budget|salary|sales|summary|einnahme|rechnung")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +94,13 @@ def _names_a_lift(table: Table, column: int) -> bool:
     """Return whether a column of names has a load right after it. A day's tracker has its weight elsewhere."""
     has_names = all(cell[0].isalpha() and truth(cell) is None for cell in table.sample(column))
     return has_names and column + 1 in columns_named(table, _LOAD)
+
+
+def is_ledger(table: Table) -> bool:
+    """Return whether a table lists payments or pieces of work. Two accounts or two projects add up, unlike two apps."""
+    if isinstance(table, Notes) or _NO_LEDGER.search(f"{table.file.path} {table.file.sheet}"):
+        return False
+    return table.memo("ledger", lambda: any(all(columns_named(table, each) for each in pair) for pair in _LEDGERS))
 
 
 def heading_above(file: File, line: int) -> str:

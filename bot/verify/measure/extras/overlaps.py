@@ -11,7 +11,7 @@ from itertools import accumulate, groupby, permutations
 from bot.records.dates import DAY
 from bot.records.dating import date_column, holds_dates
 from bot.records.table import Doubt, Table
-from bot.verify.measure.extras.extra import Extra, columns_named, found, kept_rows, plain_tables
+from bot.verify.measure.extras.extra import Extra, columns_named, found, is_ledger, kept_rows, plain_tables
 from bot.verify.measure.rows import Rows
 
 HANDOVER_DAYS = 7
@@ -112,7 +112,7 @@ def _overlapping(by_device: list[list[int]], rows: Rows, table: Table, ends: Seq
         covered += spans
 
 
-def at_handover(rows: Rows, keep: list[bool]) -> Iterator[Extra]:
+def at_handover(rows: Rows, keep: list[bool], values: Sequence[Decimal]) -> Iterator[Extra]:
     """Yield an old export's rows from the few days on which a new one, of another shape, has begun."""
     tables = plain_tables(rows)
     if len(tables) > MAX_SOURCES or len({tuple(table.names) for table in tables}) < 2:
@@ -123,7 +123,11 @@ def at_handover(rows: Rows, keep: list[bool]) -> Iterator[Extra]:
     twice: set[int] = set()
     for old, new in permutations(positions, 2):
         if old.names != new.names and takes_over(days_of[old], days_of[new]):
-            twice.update(position for position in positions[old] if days[position] in days_of[new])
+            again = {position for position in positions[old] if days[position] in days_of[new]}
+            if values and is_ledger(old) and is_ledger(new):  # Another amount is another item.
+                items = {(days[position], abs(values[position])) for position in positions[new]}
+                again = {position for position in again if (days[position], abs(values[position])) in items}
+            twice |= again
     yield from found(rows, "overlaps", twice, "from a day that a newer export has too")
 
 

@@ -38,6 +38,11 @@ class Formula:
         return _has(self.expression, "-")
 
     @property
+    def adds_fields(self) -> bool:
+        """Whether it has a sum or a difference with a field on each side."""
+        return _adds_fields(self.expression)
+
+    @property
     def columns(self) -> Columns:
         """The fields' columns in each table that has them all. In a sum, a table that has one term counts too."""
         columns = Columns()
@@ -134,6 +139,13 @@ def _has(expression: Expression, operators: str) -> bool:
     if not isinstance(expression, Operation):
         return False
     return expression.operator in operators or _has(expression.left, operators) or _has(expression.right, operators)
+
+
+def _adds_fields(expression: Expression) -> bool:
+    if not isinstance(expression, Operation) or _is_time_between(expression):
+        return False
+    sides = (expression.left, expression.right)
+    return (expression.operator in "+-" and all(map(fields_of, sides))) or any(map(_adds_fields, sides))
 
 
 def _is_time_between(operation: Operation) -> bool:
