@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from bot.core.errors import IdyllError
 from bot.core.units import canonical_unit, dimension
@@ -23,7 +23,7 @@ _MAX_SHARED_CELLS = 20_000
 
 _SPLIT_NUMBER = re.compile(r"(?:^|\n)[-$€£]?\d+\n\d+(?:\.\d+| ?[^\W\d]+)?(?:\n|$)")
 """Among cells joined by newlines, two that were one number before a comma split it: `80` and `5 kg`."""
-_HEADER_STARTS = frozenset(
+HEADER_STARTS = frozenset(
     case(word) for word in ("date", "datum", "fecha", "start time") for case in (str.lower, str.title, str.upper)
 )
 """The first cells by which a further header is known, in a file that holds several tables."""
@@ -37,9 +37,30 @@ def read_grid(file: File, rows: Iterable[Row], separator: str = "") -> list[Tabl
     if not head:
         return []
     header, first_rows = _split_off_header(head, separator)
+    rows = chain(first_rows, rows)
+    parts = _side_by_side(header, first_rows)
+    if len(parts) == 1:
+        return _read_tables(file, header, rows, separator)
+    body = list(rows)
+    return [
+        table
+        for part in parts
+        for table in _read_tables(file, header[part], ((line, cells[part]) for line, cells in body), separator)
+    ]
+
+
+def _side_by_side(header: list[str], first_rows: list[Row]) -> list[slice]:
+    """Return the columns of each table. Another begins where an empty column is followed by a second `Date`."""
+    dates = [column for column, name in enumerate(header) if name.strip() in HEADER_STARTS]
+    rows = [header, *(cells for _, cells in first_rows)]
+    gaps = [date - 1 for date in dates[1:] if not any("".join(cells[date - 1 : date]).strip() for cells in rows)]
+    return [slice(gap + 1, stop) for gap, stop in pairwise([-1, *gaps, len(header)])]
+
+
+def _read_tables(file: File, header: list[str], rows: Iterable[Row], separator: str) -> list[Table]:
     builders = [_TableBuilder(file, header, separator)]
-    for line, cells in chain(first_rows, rows):
-        if cells and cells[0] in _HEADER_STARTS and not any(map(is_value, cells)):
+    for line, cells in rows:
+        if cells and cells[0] in HEADER_STARTS and not any(map(is_value, cells)):
             builders[-1].drop_title()
             if [cell.strip() for cell in cells] != builders[-1].header:
                 builders.append(_TableBuilder(file, cells, separator))
@@ -112,7 +133,7 @@ class _TableBuilder:
         warnings = []
         for row in self._suspect_rows():
             cells = [column[row] for column in self.columns]
-            is_comment = cells[0].startswith("# ") and not any(cells[1:])
+            is_comment = cells[0].startswith(("# ", "```")) and not any(cells[1:])
             if is_summary_row(self.header, self.columns, row):
                 label = code(next(filter(None, cells)))
                 place = self.file.cite(self.lines[row]).place
@@ -173,7 +194,7 @@ class _TableBuilder:
         """Return the rows whose first cell might begin a total, a comment, an empty row or the header again."""
         first_column = self.columns[0]
         words = {cell for cell in first_column if not cell[:1].isdigit()}
-        suspects = {word for word in words if is_summary_label(word) or word.startswith("#")}
+        suspects = {word for word in words if is_summary_label(word) or word.startswith(("#", "```"))}
         suspects |= words & {"", self.header[0]}
         if not suspects:
             return []

@@ -151,3 +151,65 @@ def test_a_spreadsheet_that_cannot_be_read_says_why(name, make, cause):
     result = measured(LATEST, {f"contact/{name}": make()})
     assert result.verdict == "not_verifiable"
     assert cause in result.explanation
+
+
+def merged(rows, *ranges):
+    cells = "".join(f'<mergeCell ref="{each}"/>' for each in ranges)
+    return {
+        "contact/a.xlsx": rewritten(xlsx(Log=rows), "</sheetData>", f"</sheetData><mergeCells>{cells}</mergeCells>")
+    }
+
+
+def spanning(text, rows=1, columns=1):
+    return cell(text, more=f'table:number-rows-spanned="{rows}" table:number-columns-spanned="{columns}"')
+
+
+COVERED = "<table:covered-table-cell/>"
+SPORTS = [["date", "Run", None, "Bike", None], [None, "km", "min", "km", "min"], [DAY, 5, 30, 20, 50]]
+PRESSURE = [["date", "Pressure", None, "kg"], [None, "high", "low"], [DAY, 130, 80, 81]]
+FOOD = [["kind", "date", "cost"], ["Food", DAY, 50], [None, DAY, 70], ["Fun", DAY, 9]]
+ODS_FOOD = [
+    row(cell("date"), cell("kind"), cell("cost")),
+    row(spanning("Week 1", columns=3), COVERED, COVERED),
+    row(ODS_DAY, spanning("Food", rows=2), cell("50")),
+    row(ODS_DAY, COVERED, cell("70")),
+]
+TWO_TABLES = [["Date", "km", None, "Date", "kg"], [date(2026, 5, 1), 4, None, DAY, 81]]
+MONTHS = [["month", "km"], [date(2026, 12, 1), 4], [date(2027, 1, 1), 9]]
+YEAR = [*RUNS, [date(2026, 12, 30), 4]]
+LAYOUTS = {
+    "names under groups": ("sum of bike km", merged(SPORTS, "A1:A2", "B1:C1", "D1:E1"), 20),
+    "a name that is enough": ("sum of low", merged(PRESSURE, "A1:A2", "B1:C1", "D1:D2"), 80),
+    "a second row of names is no record": ("count", merged(PRESSURE, "B1:C1"), 1),
+    "a title": ("sum of km", merged([["Running"], *RUNS], "A1:B1"), 9),
+    "a label for several rows": ("sum of cost; where: kind = Food", merged(FOOD, "A2:A3"), 120),
+    "an amount for several rows": ("sum of km", merged([*RUNS, [DAY]], "B3:B4"), 9),
+    "a banner": ("count", merged([RUNS[0], ["Week 1"], *RUNS[1:]], "A2:B2"), 2),
+    "wide titles in a list": ("count", merged([["task", None, "by"], ["a"], ["b", None, "Ann"]], "A2:B2", "A3:B3"), 2),
+    "ods label": ("sum of cost; where: kind = Food", {"contact/a.ods": ods(Log=ODS_FOOD)}, 120),
+    "ods banner": ("count", {"contact/a.ods": ods(Log=ODS_FOOD)}, 2),
+    "tables side by side": ("mean of kg this week", {"contact/a.xlsx": xlsx(Log=TWO_TABLES)}, 81),
+    "and exported": ("mean of kg this week", table("Date,km,,Date,kg", "2026-05-01,4,,2027-01-09,81"), 81),
+    "with spaces": ("mean of kg this week", table("Date, km, , Date, kg", "2026-05-01, 4, , 2027-01-09, 81"), 81),
+    "a pasted fence": ("count", table("```csv", "date,km", "2027-01-09,4", "```"), 1),
+    "a sheet of months": ("sum of km", {"contact/a.xlsx": xlsx(Log=YEAR, Months=MONTHS)}, 13),
+    "months by name": (
+        "sum of km this year",
+        {"contact/a.xlsx": xlsx(Log=YEAR, Sums=[["month", "km"], ["Dec", 4], ["Jan", 9]])},
+        9,
+    ),
+    "overtime": ("sum of over; unit: h", table("date,over", "2027-01-08,-1:30:00", "2027-01-09,2:30:00"), 1),
+}
+
+
+@pytest.mark.parametrize(("lines", "files", "value"), LAYOUTS.values(), ids=LAYOUTS)
+def test_a_sheet_is_read_as_a_person_reads_it(lines, files, value):
+    result = measured(f"measure: {lines}; target: >= 15", files)
+    assert result.value == value, result.explanation
+
+
+def test_a_hidden_sheet_of_like_records_is_named():
+    book = xlsx(Log=RUNS, Example=[RUNS[0], [date(2027, 1, 2), 6]])
+    hidden = rewritten(book, 'sheetId="2" state="visible"', 'sheetId="2" state="hidden"')
+    assert not measured(KM, {"contact/a.xlsx": book}).warnings
+    assert "hidden sheet `Example`" in measured(KM, {"contact/a.xlsx": hidden}).warnings[0]

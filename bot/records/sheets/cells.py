@@ -3,14 +3,29 @@
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from typing import NamedTuple
 
 from bot.core.units import canonical_unit, dimension
 from bot.records.exact import exact_number
 
 Cells = dict[int, str]
 """A row's cells that aren't blank, by column."""
-Sheet = tuple[str, Iterator[tuple[int, Cells]]]
-"""A sheet's name, and its rows with their numbers."""
+
+
+class Merge(NamedTuple):
+    row: int
+    column: int
+    height: int
+    width: int
+
+
+class Sheet(NamedTuple):
+    name: str
+    rows: Iterator[tuple[int, Cells]]
+    """Each row with its number."""
+    merges: Iterator[Merge]
+    is_hidden: bool
+
 
 UNCALCULATED = "#UNCALCULATED!"
 """What stands for a formula that has no stored value, as in a file that a script wrote."""

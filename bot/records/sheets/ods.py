@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from bot.records.grid import MAX_COLUMNS
-from bot.records.sheets.cells import UNCALCULATED, Cells, Sheet, cell_text, known_unit
+from bot.records.sheets.cells import UNCALCULATED, Cells, Merge, Sheet, cell_text, known_unit
 
 MAX_XML_BYTES = 50 * 2**20
 _NUMBER = re.compile(r"[-−+]?\d[\d\s.,'’]*|^[-−]")
@@ -19,8 +19,26 @@ def sheets(file: BytesIO) -> Iterator[Sheet]:
     """Yield each sheet. A formula gives the value that was stored when the spreadsheet was saved."""
     from odfdo import Document
 
-    for table in Document(file).body.get_elements("table:table[not(table:table-source)]"):
-        yield table.get_attribute_string("table:name") or "", _rows(table)
+    body = Document(file).body
+    styles = body.get_elements('../../office:automatic-styles/*[style:table-properties/@table:display="false"]')
+    hidden = {style.get_attribute_string("style:name") for style in styles}
+    for table in body.get_elements("table:table[not(table:table-source)]"):
+        is_hidden = table.get_attribute_string("table:style-name") in hidden
+        yield Sheet(table.get_attribute_string("table:name") or "", _rows(table), _merges(table), is_hidden)
+
+
+def _merges(table: Any) -> Iterator[Merge]:
+    if not table.get_elements("(.//table:covered-table-cell)[1]"):
+        return
+    number = 1
+    for row in table.get_elements(".//table:table-row"):
+        column = 0
+        for cell in row.get_elements("self::*[*/@table:number-rows-spanned or */@table:number-columns-spanned]/*"):
+            spans = [int(cell.get_attribute_string(f"table:number-{way}-spanned") or 1) for way in ("rows", "columns")]
+            if max(spans) > 1:
+                yield Merge(number, column, *spans)
+            column += max(cell.repeated or 1, 1)
+        number += max(row.repeated or 1, 1)
 
 
 def _rows(table: Any) -> Iterator[tuple[int, Cells]]:

@@ -7,9 +7,10 @@ from functools import cache, lru_cache
 from io import BytesIO
 from typing import Any
 
-from bot.records.sheets.cells import UNCALCULATED, Cells, Sheet, cell_text, known_unit
+from bot.records.sheets.cells import UNCALCULATED, Cells, Merge, Sheet, cell_text, known_unit
 
 MAX_XML_BYTES = 100 * 2**20
+_MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})["']""")
 _FORMAT_PIECE = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^\]-]*)[^\]]*\]|(?P<sign>[$€£¥₹])'
     r"|[_*].|\[[^\]]*\]"  # padding, a colour or a condition
@@ -41,7 +42,18 @@ def sheets(data: bytes) -> Iterator[Sheet]:
             yield number, {column: text for column, text in cells.items() if text}
 
     for index, sheet in enumerate(load(stored_values=False)):
-        yield sheet.title, rows(index, sheet)
+        yield Sheet(sheet.title, rows(index, sheet), _merges(sheet), sheet.sheet_state != "visible")
+
+
+def _merges(sheet: Any) -> Iterator[Merge]:
+    """Yield the merged ranges, which openpyxl leaves out when it streams a sheet."""
+    from openpyxl.utils import range_boundaries
+
+    with sheet._get_source() as source:
+        xml = source.read()
+    for found in _MERGED.finditer(xml):
+        left, top, right, bottom = range_boundaries(found[1].decode())
+        yield Merge(top, left - 1, bottom - top + 1, right - left + 1)
 
 
 def _formula_text(cell: Any) -> str:
