@@ -5,7 +5,8 @@ import re
 _LAST_LINES = 6
 _COMPLAINTS = [
     r"\S*sh: (?:line )?(?:\d+: )?(\S+): (?:command )?not found$",
-    r"\S*sh: (?:line )?(?:\d+: )?(\.*/\S+|\S+\.sh): (?:No such file|Permission denied|cannot execute)",
+    r"\S*sh: (?:line )?(?:\d+: )?(\.*/\S+|\S*bin/\S+|\S+\.sh|(?:scripts?|tools)/[\w-]+): "
+    r"(?:No such file|Permission denied|cannot execute)",
     r"\S*sh: \d+: cannot open (\S+\.sh)",
     r"(?:xargs|env|/usr/bin/env|timeout|nice|nohup|make(?:\[\d+\])?): (?:failed to run command )?(\S+): No such file",
     r"\S*python[\d.]*: (?:No module named|can't open file|Error while finding module specification for) ([^\s:;]+)",
@@ -16,6 +17,8 @@ _COMPLAINTS = [
     r"make: \*\*\* No rule to make target (\S+)\. ",
 ]
 _COMPLAINT = re.compile("|".join(_COMPLAINTS))
+_RUN_BY_FIND = re.compile(r"-exec(?:dir)? +([\w./-]+)")
+"""`find` says the same of a missing program as of a missing folder, which may only mean that nothing is there."""
 
 
 def complaints(errors: str, command: str, unnamed: bool = True) -> list[str]:
@@ -25,7 +28,8 @@ def complaints(errors: str, command: str, unnamed: bool = True) -> list[str]:
     if it is among the last.
     """
     lines = errors.splitlines()
-    found = []
+    of_find = [rf"find: \W?{re.escape(name)}\W?: No such file" for name in _RUN_BY_FIND.findall(command)]
+    found = [line for line in lines if any(re.match(pattern, line) for pattern in of_find)]
     for number, line in enumerate(lines):
         if match := _COMPLAINT.match(line[:1_000]):
             name = "".join(match.groups("")).strip("'\"`‘’").rpartition("/")[2]

@@ -17,7 +17,8 @@ MOST_COMPARED = 2_000
 
 # "Key Result 1.1: ...", "KR2 ...", "O1-KR2 ..." or "🎯 Key result: ...".
 _LABEL = re.compile(
-    r"\W*(?:O\d{1,2}\W{0,3})?(?:(?i:key[ -]result)|KR)(?:[ #-]{0,2}(?P<number>\d{1,2}(?:\.\d{1,2})*[a-z]?)\b| [A-Z]\b)?"
+    r"\W*(?:O\d{1,2}\W{0,3})?(?:(?i:key[ -]result(?: no\.?)?)|KR|K\.R\.?)"
+    r"(?:[ #-]{0,2}(?P<number>\d{1,2}(?:\.\d{1,2})*[a-z]?)\b| [A-Z]\b)?"
     r"(?P<mark> ?(?:\([^()]*\))?[:：.)\]]| [-–—])?(?= |$) *(?P<words>.*)"
 )
 _INHERITED = ("from", "by", "hidden")

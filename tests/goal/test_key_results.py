@@ -10,6 +10,7 @@ LAYOUTS = {
     "headings with tasks": TOP + "### Fit\n#### KR1: A\n- No\n- No\n#### KR2: B\n- run: true\n",
     "items below prose": TOP + "### Fit\nWhy: stairs.\n- **KR1:** A\n  - run: true\n- [ ] KR2 - B\n",
     "items in an item": TOP + "1. Objective: Fit\n   - Key result: A\n2. Objective: Read\n   - Key result: B\n",
+    "other spellings": TOP + "### Fit\nWhy.\n- Key result no. 1: A\n- K.R. 2: B\n",
     "a flat list": TOP + "- O1: Fit\n- O1-KR1: A\n- O2: Read\n- O2-KR1: B\n",
     "flat headings": TOP + "### Objective 1\nWhy.\n### KR1: A\n### KR2: B\n",
     "lines of a paragraph": TOP + "### Fit\nWhy.\n\n**KR1:** A\nKR2: B\n- run: true\n\nKR2 is harder.\n",
