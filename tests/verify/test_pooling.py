@@ -16,17 +16,9 @@ def card(*lines, name="visa.csv"):
 
 
 POOLED = {
-    "two banks": (SPENT, BANK | card("3,Books,95", "9,Film,25"), 260),
     "a card that begins on the bank's last day": (SPENT, BANK | card("6,Books,95", "9,Film,25"), 260),
     "two like projects": (HOURS, ACME | rows("date,hours,task", "4,6,call", "5,6.5,docs"), 31.5),
     "a side project": (HOURS, ACME | rows("date,hours,task", "4,1,call", "5,0.5,docs", "7,1,docs"), 21.5),
-    "two clients' forms": (HOURS, ACME | rows("date,ticket,hours", "5,A1,2", "8,A2,3"), 24),
-    "a treadmill and the park": (KM, rows("date,km,incline", "4,3,1", "8,3,2", name="a.csv") | rows("date,km,route", "6,6,Park"), 12),
-    "days of two sports": (
-        "measure: days of minutes over 7 days; target: >= 3",
-        rows("date,pose,minutes", "4,Flow,40", "8,Yin,45", name="yoga.csv") | rows("date,laps,minutes", "5,20,40"),
-        3,
-    ),
     "more steps with a new watch": (
         "measure: mean of steps over 7 days; target: >= 8000",
         daily("steps", 7000, 7200, last=6, name="old.csv") | rows("day,steps,floors", "7,9400,3", "8,9600,4"),
@@ -45,6 +37,8 @@ POOLED = {
     "savings that moved": (BALANCE, rows("date,account,balance", "1,A,2500", "2,A,2700", "5,B,2900", "9,B,3100"), 3100),
 }  # fmt: skip
 ASKED = {
+    "two banks": (SPENT, BANK | card("3,Books,95", "9,Film,25"), "checking.csv` (giving $260)"),
+    "two clients' forms": (HOURS, ACME | rows("date,ticket,hours", "5,A1,2", "8,A2,3"), "(giving 24 h)"),
     "an app that repeats the bank": (SPENT, BANK | card("4,Shop,80", "6,Tea,3"), "from:"),
     "income beside spending": (SPENT, BANK | card("3,Acme,95", name="income.csv"), "from:"),
     "a card with the other sign": (SPENT, BANK | card("3,Books,-95", "4,Film,-25"), "from:"),
@@ -64,10 +58,10 @@ def test_files_are_pooled_unless_they_may_repeat_each_other(lines, files, expect
     check(lines, files, expected)
 
 
-def test_files_of_two_forms_are_pooled_with_a_warning_that_from_ends():
-    lines, files, _ = POOLED["two banks"]
-    assert "in different forms" in measured(lines, files).warnings[0]
-    assert not measured(f"{lines}; from: contact/checking.csv, contact/visa.csv", files).warnings
+def test_files_of_two_forms_are_pooled_once_from_names_them():
+    lines, files, _ = ASKED["two banks"]
+    result = measured(f"{lines}; from: contact/checking.csv, contact/visa.csv", files)
+    assert (result.value, result.warnings) == (260, ())
 
 
 def test_a_file_that_only_may_hold_weekly_totals_is_asked_about():

@@ -1,7 +1,7 @@
 """Doubts whether several files that have the field mean the same by it, and record different things.
 
 A scale's export and a gym log both have a weight, and a summary has the same calories as its meals. What `log` wrote
-joins any source, a new device joins the one that it takes over from, and two accounts or two projects add up.
+joins any source, a new device joins the one that it takes over from, and two statements of one shape add up.
 """
 
 import re
@@ -26,8 +26,6 @@ from bot.verify.measure.scale import factor_between, size_of
 
 RECENT_DAYS = 30
 """How far before the latest value two sources' days are compared."""
-CLEARING_DAYS = 4
-"""How many days apart two statements may date one payment."""
 _OF_A_DAY = re.compile("(?i)steps|schritte|sleep|schlaf")
 """The fields of the body that vary so much that a few days show no level."""
 _PART_OF_DAY = re.compile(r"(?i)morning|evening|morgen|abend|\b[ap]m\b")
@@ -41,9 +39,7 @@ _STEP = "at different levels"
 _UNLIKE = "of different kinds"
 _BESIDE = "side by side, in different forms"
 _UNRELATED = "and have no other field in common"
-_ADDED = "in different forms, and nothing shows that they repeat each other"
-_ONLY_WARNED = (_UNRELATED, _ADDED)
-"""Such files are most likely an old app's and a new one's, or two accounts, which are to be pooled."""
+"""Such files may be an old app's and a new one's, which are to be pooled. So this is only warned of."""
 
 
 def rival_sources(case: Case) -> Iterator[Doubt]:
@@ -63,7 +59,7 @@ def rival_sources(case: Case) -> Iterator[Doubt]:
     if not conflicts:
         return
 
-    conflicts = {pair: how for pair, how in conflicts.items() if how not in _ONLY_WARNED} or conflicts
+    conflicts = {pair: how for pair, how in conflicts.items() if how != _UNRELATED} or conflicts
     rivals = list(dict.fromkeys(source for pair in conflicts for source in pair))
     how = next(iter(conflicts.values()))
     what = "records"
@@ -119,10 +115,8 @@ def _conflict(case: Case, new: Source, old: Source, first_day: int) -> str:
         return _SUMMARY
     if old_days and not is_alike and _covering(case, new, old, first_day):
         return _SUMMARY
-    if _are_two_ledgers(case, new, old, first_day):
-        if is_alike or not old_days:
-            return ""
-        return _ADDED
+    if _are_two_ledgers(case, new, old) and (is_alike or not old_days):
+        return ""
     if _are_apart(case, new, old, is_alike):
         return _SCALES
     if not is_alike and _is_another_body(case, new, old):
@@ -148,35 +142,14 @@ def _conflict(case: Case, new: Source, old: Source, first_day: int) -> str:
             return _SAME_DAYS
         fill_gaps = has_notes or new.pattern == old.pattern
         if not fill_gaps and min(new.days) <= max(old_days):
-            return _side_by_side(case, new, old)
+            return _BESIDE
     return _by_other_fields(case, new, old, new_days, old_days)
 
 
-def _side_by_side(case: Case, new: Source, old: Source) -> str:
-    """Say how two sources of one period conflict. Amounts that never share a day, as a treadmill's, add up."""
-    if (case.adds_up or case.counts) and new.days.isdisjoint(old.days):
-        return _ADDED
-    return _BESIDE
-
-
-def _are_two_ledgers(case: Case, new: Source, old: Source, first_day: int) -> bool:
-    """Return whether two statements or timesheets list different items. An app's export may repeat a bank's."""
+def _are_two_ledgers(case: Case, new: Source, old: Source) -> bool:
+    """Return whether two sources are statements or timesheets, whose amounts vary too much to have a scale."""
     is_itemised = case.is_money or case.scaled.unit in ("", "h", "min")
-    if not (new.is_ledger and old.is_ledger and case.adds_up and is_itemised) or case.counts:
-        return False
-    if new.shape == old.shape:
-        return True
-    days = {day for day in new.days if day >= first_day}
-    if not case.is_money:  # Two pieces of work may well take as long.
-        totals = [(_total(new, {day}), _total(old, {day})) for day in days & old.days]
-        are_twins = bool(totals) and all(factor_between(*pair) <= STEADY for pair in totals)
-        return not are_twins and not _sums_up(new, old, first_day)
-    for day in days:
-        near = old.days.intersection(range(day - CLEARING_DAYS, day + CLEARING_DAYS + 1))
-        if {abs(value) for value in new.by_day[day]} & {abs(value) for each in near for value in old.by_day[each]}:
-            return False
-    are_signed_alike = (median(_recent(case, new)) < 0) == (median(_recent(case, old)) < 0)
-    return are_signed_alike and not _sums_up(new, old, first_day)
+    return new.is_ledger and old.is_ledger and case.adds_up and is_itemised and not case.counts
 
 
 def _by_other_fields(case: Case, new: Source, old: Source, new_days: set[int], old_days: set[int]) -> str:
@@ -187,7 +160,7 @@ def _by_other_fields(case: Case, new: Source, old: Source, new_days: set[int], o
     if new.is_notes or old.is_notes:
         run_together = bool(new_days & old_days)
     if run_together and not case.is_money:
-        return _side_by_side(case, new, old)
+        return _BESIDE
     return _UNRELATED
 
 
@@ -313,7 +286,7 @@ def _choices(case: Case, sources: list[Source], rivals: list[Source], how: str, 
     chosen = {paths.resolve(folder, item) for item in case.criterion.sources}
     if chosen - {paths.resolve(folder, paths.CONTACT)}:  # The person chose these files, and is only warned.
         return [together]
-    if how in _ONLY_WARNED or (how == _UNLIKE and _is_enough_alone(case, rivals, first_day)):
+    if how == _UNRELATED or (how == _UNLIKE and _is_enough_alone(case, rivals, first_day)):
         return [together]
 
     alone = sorted(rivals, key=partial(_likeliest_first, case))
