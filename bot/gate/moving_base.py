@@ -34,6 +34,6 @@ def _began_on_an_older_base(context: Context, subject: GateSubject, row: GateRow
     """Return whether commands were ordered on an ancestor of the base. A fork's outcomes hold for any base."""
     if subject.fork or not row.waiting or row.asked != subject.asked:
         return False
-    if row.base == subject.base or row.rounds_behind >= MAX_ROUNDS_BEHIND:
+    if row.base == subject.base or row.lost or row.rounds_behind >= MAX_ROUNDS_BEHIND:
         return False
     return reaches(context.repository, subject.base, row.base)

@@ -13,6 +13,7 @@ from bot.core.text import Plain, digest
 from bot.gate.feedback import worker_feedback, worse_criteria
 from bot.gate.findings import FindingKind, Gate, GateState
 from bot.gate.grading import NEVER_CHECKED, grade_candidate
+from bot.gate.lost_jobs import as_lost, with_wait
 from bot.gate.messages import gate_doc, status_line
 from bot.gate.schedule import GATES_TABLE, GateRow, GateSubject
 from bot.progress.aim import Aim
@@ -40,7 +41,9 @@ def plan_effects(context: Context, subject: GateSubject, gate: Gate, old_row: Ga
     previous = None
     if old_row and old_row.asked == subject.asked:
         previous = old_row
-    row = _updated_row(context, subject, gate, previous)
+    row = with_wait(context, subject, gate, _updated_row(context, subject, gate, previous))
+    if row.lost:
+        gate = as_lost(gate)
 
     effects: list[Effect] = []
     # When only the base has moved, the last answer stands until the new one is in.
@@ -106,7 +109,7 @@ def _plan_comment_and_checks(
 ) -> tuple[list[Effect], GateRow]:
     aimed = list(_aimed_comparisons(context, subject, gate))
     has_news = bool(aimed or gate.rewordings or any(gate.moves()) or gate.held_unchecked)
-    wants_comment = bool(gate.blocking) or (has_news and not gate.waiting)
+    wants_comment = bool(gate.blocking) or row.lost or (has_news and not gate.waiting)
     checks: list[Check] = []
     if not gate.waiting and not gate.has(FindingKind.CONFLICT):
         checks = list(_check_runs(context, subject, gate, row.checked))

@@ -1,6 +1,7 @@
 """What the bot says on a candidate's pull request, and of it in ATTEMPTS.md."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.core.doc import Command, Doc, Ref
 from bot.core.github import Pull, User
@@ -11,10 +12,12 @@ from bot.progress.attempts import OUTSIDER_TITLE
 CONFLICTS = "given-up:conflict"
 STILL_FAILS = "given-up:fails"
 NO_GAIN = "given-up:no-gain"
+UNMEASURED = "given-up:unmeasured"
 GIVEN_UP = {
     CONFLICTS: "The steward closed it, to do it again: it conflicts with the default branch.",
     STILL_FAILS: "The steward closed it: its worker couldn't make it pass the gate.",
     NO_GAIN: "The steward closed it: it brought its criterion no nearer.",
+    UNMEASURED: "The steward closed it: its `measure` job kept failing, so it couldn't be checked.",
 }
 """Why the steward closed a candidate, by the key of the note that says so. The keys are a stored format."""
 
@@ -60,6 +63,13 @@ def passed_over(winner: int) -> Doc:
 
 def judged_by(trunk: str) -> Finding:
     return Finding(FindingKind.GOAL, f"This was checked by the criteria and locks on `{trunk}`.")
+
+
+def lost_job(pending: Finding) -> Finding:
+    name = f"`{pending.criterion}`"
+    message = f"The `measure` job for {name} failed or was cancelled. It is tried again daily, and after a push."
+    advice = "The workflow's log says why. To try now, re-run that job."
+    return replace(pending, message=message, advice=advice, unchecked=name)
 
 
 def held_by_twin(twin: Pull, gate: Gate) -> Finding:

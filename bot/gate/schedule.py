@@ -13,6 +13,8 @@ GATES_TABLE = "gates"
 MAX_NEW_PER_ROUND = 15
 MAX_REFRESHED_PER_ROUND = 3
 MAX_RETRIES = 3
+LOST_AFTER = 6
+"""After so many rounds in a row have wanted the same jobs, those are lost. That is three runs of two rounds each."""
 DAY = timedelta(days=1)
 
 
@@ -51,6 +53,21 @@ class GateRow:
     """If a worker made it and it fails: the criteria that it makes worse."""
     closes: tuple[str, ...] = ()
     """If a worker made it: the task keys of the gaps that it closes."""
+    ordered: str = ""
+    """A digest of the `measure` jobs that it waits for."""
+    times_ordered: int = 0
+    """How many rounds in a row have wanted just those."""
+    lost_since: datetime | None = None
+    """When its jobs were first found lost. A new base doesn't clear this, and only an answer does."""
+
+    @property
+    def lost(self) -> bool:
+        """Whether the jobs that it waits for keep bringing nothing back."""
+        return self.times_ordered >= LOST_AFTER
+
+    def is_final_for(self, head: str) -> bool:
+        """Return whether this is what the gate says of a commit, with nothing more on its way."""
+        return self.head == head and (self.lost or not self.waiting)
 
 
 @dataclass(frozen=True)
@@ -91,14 +108,20 @@ def unseen(subjects: Iterable[GateSubject], rows: Mapping[str, GateRow]) -> list
 
 
 def awaited(
-    subjects: Iterable[GateSubject], rows: Mapping[str, GateRow], artifact_names: Callable[[], Collection[str]]
+    subjects: Iterable[GateSubject],
+    rows: Mapping[str, GateRow],
+    artifact_names: Callable[[], Collection[str]],
+    has_outcomes: bool,
 ) -> list[GateSubject]:
-    """Return the subjects whose measurements or approval may have come, the most recently gated first."""
+    """Return the subjects whose measurements or approval may have come, the most recently gated first.
+
+    Lost jobs are left to `stale` unless this round `has_outcomes`, or every event would start them again.
+    """
     due = []
     for subject, row in _already_gated(subjects, rows):
         if row.seen and subject.pull and subject.pull.updated != row.seen:
             due.append(subject)
-        elif not row.waiting:
+        elif not row.waiting or (row.lost and not has_outcomes):
             continue
         elif not subject.fork or (not row.outages and artifact_name(subject.head) in artifact_names()):
             due.append(subject)
@@ -126,7 +149,7 @@ def _worth_retrying(row: GateRow, now: datetime, has_key: bool) -> bool:
     """Return whether the gate may now check what it couldn't before. Each day brings a new budget."""
     if row.outages and (row.outages <= MAX_RETRIES or row.when.date() < now.date()):
         return True
-    if row.needs_key and has_key:
+    if (row.needs_key and has_key) or (row.lost and row.when.date() < now.date()):
         return True
     return row.waiting and row.when < now - DAY
 

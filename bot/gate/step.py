@@ -22,7 +22,7 @@ def gate_peoples_pulls(context: Context) -> None:
         _forget_closed(context, rows, subjects)
         subjects = [subject for subject in subjects if subject.branch != STATE_BRANCH]
         new = unseen(subjects, rows)
-        measured = awaited(subjects, rows, cache(context.github.artifact_names))
+        measured = awaited(subjects, rows, cache(context.github.artifact_names), context.measurements.only_publishing)
         due = [*measured[:MAX_NEW_PER_ROUND], *new[:MAX_NEW_PER_ROUND]]
         if len(new) > MAX_NEW_PER_ROUND:
             context.left_work = True
@@ -37,7 +37,8 @@ def gate_own_pulls(context: Context) -> None:
         rows = _rows(context)
         ours = [subject for subject in open_pulls(context) if subject.branch.startswith("idyll/")]
         standing = [subject for subject in ours if subject.branch == STATE_BRANCH]
-        again = [*awaited(standing, rows, artifact_names=set), *_stale(context, standing, rows)]
+        measured = awaited(standing, rows, artifact_names=set, has_outcomes=context.measurements.only_publishing)
+        again = [*measured, *_stale(context, standing, rows)]
         _gate_all(context, [*unseen(ours, rows)[:MAX_NEW_PER_ROUND], *again])
 
 

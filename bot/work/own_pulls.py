@@ -1,6 +1,7 @@
 """The candidates that the steward has open, and what each needs before anything is added to it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from bot.core.effects import ClosePull, EnsureComment
 from bot.core.repository import CrossesWorkflows
@@ -12,7 +13,7 @@ from bot.progress.attempts import Grade
 from bot.sync.context import Context
 from bot.sync.descriptions import note_keys
 from bot.work.candidates import WorkersPull, read_candidate
-from bot.work.queue import JobQueue
+from bot.work.queue import LONGEST_WAIT, JobQueue
 from bot.work.revisions import may_repair
 from bot.work.tasks import STEP_PREFIX
 from bot.work.unasked import keys_in
@@ -24,7 +25,7 @@ class OwnPull:
     keys: frozenset[str]
     """The keys of the tasks that it works on."""
     gate: GateRow | None
-    """What the gate found, once that is known for its last commit."""
+    """What the gate found for its last commit, once no more is to be expected."""
     busy: bool
     """Whether a job is adding to it."""
 
@@ -35,6 +36,13 @@ class OwnPull:
     @property
     def fails(self) -> bool:
         return self.gate is not None and self.gate.state == GateState.FAIL
+
+    @property
+    def unmeasured_since(self) -> datetime | None:
+        """Since when it has had no answer because its `measure` jobs are lost."""
+        if self.gate and self.gate.state == GateState.PENDING:
+            return self.gate.lost_since
+        return None
 
     @property
     def closes(self) -> tuple[str, ...]:
@@ -66,7 +74,7 @@ def own_pulls(context: Context, folder: str) -> list[OwnPull]:
         if candidate.taken_over or pull_messages.why_given_up(note_keys(pull.body)):
             continue
         gate = gates.get(str(pull.number))
-        if gate and (gate.head != pull.head or gate.waiting):
+        if gate and not gate.is_final_for(pull.head):
             gate = None
         found.append(OwnPull(candidate, frozenset(keys_in(context, pull)), gate, pull.branch in busy_branches))
     return found
@@ -108,6 +116,8 @@ def _why_hopeless(context: Context, own: OwnPull) -> str:
         return pull_messages.CONFLICTS
     if own.fails and not may_repair(context, candidate):
         return pull_messages.STILL_FAILS
+    if own.unmeasured_since and own.unmeasured_since < context.now - LONGEST_WAIT:
+        return pull_messages.UNMEASURED
     if not own.gate or not own.passes:
         return ""
     grades = [own.gate.grades.get(Aim(candidate.folder, task_id).task_key) for task_id in candidate.task_ids]

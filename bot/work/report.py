@@ -106,7 +106,7 @@ def _job_report(context: Context, row: JobRow) -> JobReport:
     if not (row.pushed and pull):
         return replace(report, waiting=row.pushed and not row.pull)
     gate = context.ledger.table(gate_schedule.GATES_TABLE, gate_schedule.GateRow).get(str(pull.number))
-    if not gate or gate.head != pull.head or gate.waiting:
+    if not gate or not gate.is_final_for(pull.head):
         return replace(report, waiting=True)
     return replace(report, state=gate.state, unchecked=gate.unchecked, grade=gate.grades.get(job.aim.task_key))
 

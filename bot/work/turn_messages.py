@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.core.doc import Block, Doc, Pre, Ref
 from bot.core.errors import IdyllError
+from bot.core.github import Pull
 from bot.core.snapshot import Snapshot
 from bot.core.text import listing, one_line
 from bot.goal.worker import Worker
@@ -17,6 +18,9 @@ from bot.work.work_state import WorkState
 
 MOST_REASONS = 4
 WORKING = "The steward is at work."
+BASE_UNMEASURED = (
+    "The steward is waiting. The default branch hasn't been measured yet. If that lasts, see the `measure` job's log."
+)
 NO_WORKER = "No worker can take the next task. Add one to registers/workers/, or set ANTHROPIC_API_KEY."
 STALLED = "The last attempts got nowhere. Keep clear of what was tried and did not work."
 SO_FAR = "Your earlier work is in this copy, and waits to be merged. Go on from it"
@@ -60,6 +64,11 @@ def no_verdict(task: Task) -> Obstacle:
 def paused(task: Task) -> Obstacle:
     advice = f"Say on its task what is missing, then ask for `idyll diverge 3 --for {task.id}`."
     return Obstacle(f"Work on {_name(task)} is paused: other approaches got nowhere too. {advice}", is_trouble=True)
+
+
+def unmeasured(pull: Pull) -> Obstacle:
+    next_ = "Unless it succeeds within two days, the work is done again."
+    return Obstacle(f"The `measure` job of PR {pull.number} fails, and its log says why. {next_}", is_trouble=True)
 
 
 def cannot_start(error: IdyllError) -> Obstacle:

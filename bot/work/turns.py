@@ -47,6 +47,8 @@ def take_turns(context: Context) -> None:
             with context.writer.recording_failures():
                 redo_conflicting(context, progress)
                 context.ledger.stage(SetRow(WORK_TABLE, folder, Turn(context, progress).take()))
+        elif context.options.last:
+            context.ledger.stage(SetRow(WORK_TABLE, folder, WorkState(turn_messages.BASE_UNMEASURED)))
 
 
 class Turn:
@@ -72,6 +74,7 @@ class Turn:
             return WorkState(turn_messages.WORKING)
         failing = [own for own in self._own if own.fails and not own.busy]
         obstacles = [self._repair(own) for own in failing[:1]]
+        obstacles += [turn_messages.unmeasured(own.candidate.pull) for own in self._own if own.unmeasured_since]
         files = planned_files(context)
         for task in due_tasks(self._progress, files):
             if turn_messages.STARTED in obstacles:
@@ -170,7 +173,7 @@ class Turn:
 
     def _why_not_continue(self, task: Task, own: OwnPull) -> Obstacle | None:
         task_ids = own.candidate.task_ids
-        if own.busy or own.fails or not own.gate:
+        if own.busy or own.fails or not own.gate or own.unmeasured_since:
             return turn_messages.UNDER_WAY
         if task.id in self._broken and own.is_held_for(task.id):
             return None

@@ -4,6 +4,7 @@ import pytest
 
 from bot.work import daily_jobs, turns
 from tests.folder import ideal
+from tests.gate.test_lost_jobs import MeasureJobs
 from tests.rounds.test_renames import move
 from tests.work.workers import ADD, COUNT, counting, task, worker
 
@@ -156,6 +157,26 @@ def test_a_failing_candidate_goes_back_with_the_output_and_is_given_up_if_that_d
     assert "Stray list" in (tmp_path / "brief-1").read_text()
     [comment] = comments(github)
     assert "Work on “Write it” is paused" in comment
+
+
+def test_a_candidate_that_cant_be_measured_is_told_of_once_and_then_done_again(bot, github, tmp_path):
+    jobs = MeasureJobs(bot)
+    bot.push(at_work(f"cat > {tmp_path}/brief; {ADD}"))
+    days(bot, github, 1)
+    [old] = candidates(bot)
+    [comment] = comments(github)
+    assert f"job of PR {old.number} fails" in comment and "The steward is waiting." in bot.status.body
+    jobs.fails = lambda commits: old.sha in commits
+    days(bot, github, 3)
+    [new] = candidates(bot)
+    assert new != old and passes(github, new) and comments(github) == [comment]
+    assert "its `measure` job kept failing" in (tmp_path / "brief").read_text()
+
+
+def test_it_doesnt_claim_to_be_at_work_while_the_default_branch_cant_be_measured(bot, github):
+    MeasureJobs(bot, lambda commits: True)
+    bot.push(at_work())
+    assert "The steward is waiting. The default branch hasn't been measured" in bot.status.body
 
 
 def test_an_open_ended_target_is_worked_on_only_within_the_days_jobs(bot, github, tmp_path, monkeypatch):
