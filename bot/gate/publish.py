@@ -68,7 +68,7 @@ def _updated_row(context: Context, subject: GateSubject, gate: Gate, previous: G
     if subject.pull and gate.has(FindingKind.PROTECTED):
         row = replace(row, seen=subject.pull.updated)
     if subject.branch.startswith(WORK_BRANCHES) and not gate.waiting:
-        row = replace(_with_feedback(row, subject, gate), closes=tuple(_closed_gaps(gate)))
+        row = replace(_with_feedback(row, subject, gate), closes=tuple(_closed_gaps(gate)), held_for=_held_for(gate))
     return replace(
         row,
         base=subject.base,
@@ -92,6 +92,13 @@ def _closed_gaps(gate: Gate) -> Iterator[str]:
         for each in comparisons:
             if is_finished(each.criterion, each.after) and not each.before.satisfied:
                 yield Aim(folder, each.criterion.id).task_key
+
+
+def _held_for(gate: Gate) -> tuple[str, ...]:
+    if gate.state is not GateState.PENDING:
+        return ()
+    unchecked = [finding for finding in gate.findings if finding.unchecked and finding.criterion]
+    return tuple(Aim(finding.idyll, finding.criterion).task_key for finding in unchecked)
 
 
 def _plan_posts(context: Context, subject: GateSubject, gate: Gate, row: GateRow) -> tuple[list[Effect], GateRow]:

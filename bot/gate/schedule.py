@@ -53,6 +53,8 @@ class GateRow:
     """If a worker made it and it fails: the criteria that it makes worse."""
     closes: tuple[str, ...] = ()
     """If a worker made it: the task keys of the gaps that it closes."""
+    held_for: tuple[str, ...] = ()
+    """If a worker made it and the gate can't tell: the task keys of the criteria that are unchecked."""
     ordered: str = ""
     """A digest of the `measure` jobs that it waits for."""
     times_ordered: int = 0

@@ -55,11 +55,9 @@ class OwnPull:
     def has_steps(self) -> bool:
         return any(task_id.startswith(STEP_PREFIX) for task_id in self.candidate.task_ids)
 
-    def is_held_for(self, criterion_id: str) -> bool:
-        """Return whether the gate waits because it can't check a criterion, as it does under `checks: strict`."""
-        if self.gate and self.gate.state == GateState.PENDING:
-            return f"`{criterion_id}`" in self.gate.unchecked
-        return False
+    def is_held_for(self, task_key: str) -> bool:
+        """Return whether the gate waits because it can't check a task's criterion, as under `checks: strict`."""
+        return self.gate is not None and task_key in self.gate.held_for
 
 
 def own_pulls(context: Context, folder: str) -> list[OwnPull]:

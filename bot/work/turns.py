@@ -168,14 +168,14 @@ class Turn:
         """Return the candidate that mends the broken commands. With no room for one, any that is held will do."""
         found = [own for own in self._own if self._broken.intersection(own.candidate.task_ids)]
         if not found and not self._has_room():
-            found = [own for own in self._own if own.is_held_for(task.id)]
+            found = [own for own in self._own if own.is_held_for(task.key)]
         return next(iter(found), None)
 
     def _why_not_continue(self, task: Task, own: OwnPull) -> Obstacle | None:
         task_ids = own.candidate.task_ids
         if own.busy or own.fails or not own.gate or own.unmeasured_since:
             return turn_messages.UNDER_WAY
-        if task.id in self._broken and own.is_held_for(task.id):
+        if task.id in self._broken and own.is_held_for(task.key):
             return None
         is_done = task.brief.topic and task.key in own.keys
         is_full = task.id not in task_ids and len(task_ids) >= MOST_TASKS_IN_ONE

@@ -1,5 +1,7 @@
 """Under `steward: work` the queue is worked through with nobody there, within its limits."""
 
+import json
+
 import pytest
 
 from bot.work import daily_jobs, turns
@@ -219,6 +221,14 @@ def test_a_broken_command_is_mended_though_the_candidates_that_it_holds_leave_no
 
 def within(folder, files):
     return {f"{folder}/{path}": text for path, text in files.items()}
+
+
+def test_a_candidate_is_held_for_one_idylls_criterion_and_not_for_its_namesake(bot, github):
+    strict = {"a/IDEAL.md": ideal("run: cat ../notes/c1 missing", head="checks: strict")}
+    bot.push({"IDEAL.md": ideal("run: test -f notes/c1", head=WORK)} | worker("mkdir notes; touch notes/c1") | strict)
+    [pull] = candidates(bot)
+    gates = json.loads(github.read("tables/gates.json", "idyll/ledger"))
+    assert gates[str(pull.number)]["held_for"] == ["task:a:c1"]
 
 
 def test_a_finished_candidate_is_still_the_stewards_after_its_goal_moves(bot, github):
