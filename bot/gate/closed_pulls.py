@@ -7,6 +7,7 @@ from bot.core.effects import SetRow
 from bot.core.github import Comment, Pull, Review, User
 from bot.core.paths import WORK_BRANCHES
 from bot.gate import pull_messages, rivals
+from bot.gate.feedback import in_short
 from bot.gate.grading import NEVER_CHECKED
 from bot.gate.merge_grades import GradedMerge, grade_again, grade_merge, idyll_in
 from bot.gate.recorded import PullRecord
@@ -115,7 +116,7 @@ def why_closed(context: Context, pull: Pull, winner: int = 0) -> str:
     if winner:
         return pull_messages.not_selected(winner)
     if given_up := pull_messages.why_given_up(rivals.notes_on(pull)):
-        return given_up
+        return f"{given_up} {_what_failed(context, pull)}".strip()
     comments = context.github.comments(None, pull.number)
     if winner := rivals.passed_over_for(context, pull, comments):
         return pull_messages.not_selected(winner)
@@ -128,6 +129,14 @@ def why_closed(context: Context, pull: Pull, winner: int = 0) -> str:
         if context.github.can_write(remark.author):
             return pull_messages.closed(remark.author.login, remark.body)
     return pull_messages.closed()
+
+
+def _what_failed(context: Context, pull: Pull) -> str:
+    """Return what the gate told an agent, in short. It gets no repair, so only the next brief can tell it."""
+    row = context.ledger.table(GATES_TABLE, GateRow).get(str(pull.number))
+    if not row or pull.branch.startswith(WORK_BRANCHES):
+        return ""
+    return in_short(row.feedback)
 
 
 def _is_remark(post: Comment | Review) -> bool:

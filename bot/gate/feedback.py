@@ -8,6 +8,7 @@ from bot.gate.findings import Gate
 from bot.progress.comparison import Comparison, Move
 
 LONGEST_FEEDBACK = 6000
+KEPT_AT_EACH_END = 350
 
 
 def worker_feedback(gate: Gate) -> str:
@@ -23,6 +24,14 @@ def worker_feedback(gate: Gate) -> str:
         if not finding.criterion:  # one about a criterion is among the setbacks
             paragraphs.append(finding.message)
     return "\n\n".join(paragraphs)[:LONGEST_FEEDBACK]
+
+
+def in_short(feedback: str) -> str:
+    """Return it on one line that fits an attempt. Its start names what failed, and the end of an output says why."""
+    line = " ".join(feedback.split())
+    if len(line) <= 2 * KEPT_AT_EACH_END:
+        return line
+    return f"{line[:KEPT_AT_EACH_END]} … {line[-KEPT_AT_EACH_END:]}"
 
 
 def worse_criteria(gate: Gate, folder: str) -> tuple[str, ...]:

@@ -67,8 +67,12 @@ def _updated_row(context: Context, subject: GateSubject, gate: Gate, previous: G
         outages = row.outages + 1
     if subject.pull and gate.has(FindingKind.PROTECTED):
         row = replace(row, seen=subject.pull.updated)
-    if subject.branch.startswith(WORK_BRANCHES) and not gate.waiting:
-        row = replace(_with_feedback(row, subject, gate), closes=tuple(_closed_gaps(gate)), held_for=_held_for(gate))
+    by_a_worker = subject.branch.startswith(WORK_BRANCHES)
+    by_an_agent = subject.branch and subject.pull and subject.pull.author.bot
+    if (by_a_worker or by_an_agent) and not gate.waiting:
+        row = _with_feedback(row, subject, gate)
+    if by_a_worker and not gate.waiting:
+        row = replace(row, closes=tuple(_closed_gaps(gate)), held_for=_held_for(gate))
     return replace(
         row,
         base=subject.base,

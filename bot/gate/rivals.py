@@ -93,7 +93,7 @@ def _is_workers(pull: Pull) -> bool:
 
 
 def notes_on(pull: Pull) -> list[str]:
-    """Return the keys of the bot's notes. Anyone else's description can hold a forged one."""
-    if not _is_workers(pull):
+    """Return the keys of the bot's notes on a worker's or an agent's pull request. A person could forge one."""
+    if pull.fork or not (pull.author.bot or _is_workers(pull)):
         return []
     return note_keys(pull.body)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from bot.core.github import Pull
+from bot.gate.findings import GateState
 from bot.gate.forks import artifact_name
 from bot.progress.aim import Aim
 from bot.progress.attempts import Grade
@@ -48,7 +49,7 @@ class GateRow:
     seen: datetime | None = None
     """If it changes protected files: when the pull request had last changed. A later change may be an approval."""
     feedback: str = ""
-    """If a worker made it and it fails: what that worker is told."""
+    """If a worker or another bot made it and it fails: what that worker is told."""
     broke: tuple[str, ...] = ()
     """If a worker made it and it fails: the criteria that it makes worse."""
     closes: tuple[str, ...] = ()
@@ -67,9 +68,12 @@ class GateRow:
         """Whether the jobs that it waits for keep bringing nothing back."""
         return self.times_ordered >= LOST_AFTER
 
-    def is_final_for(self, head: str) -> bool:
-        """Return whether this is what the gate says of a commit, with nothing more on its way."""
-        return self.head == head and (self.lost or not self.waiting)
+    @property
+    def unmeasured_since(self) -> datetime | None:
+        """Since when it has had no answer because its jobs are lost. An answer on an older base counts as one."""
+        if self.state == GateState.PENDING:
+            return self.lost_since
+        return None
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """A job that ends in no candidate is an attempt too, so that the next brief has its tries and a stall is seen."""
 
 from bot.core import paths
-from bot.core.effects import Proposal
+from bot.core.effects import Proposal, SetRow
 from bot.core.saving import saved_as_before
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
 from bot.progress.attempts import Attempt, Grade, read_attempts
 from bot.progress.state_file import attempt_lines
+from bot.sync.context import Context
+from bot.sync.verified import ATTEMPTS_TABLE, PendingAttempt
 from bot.work.job import Job, JobResult
 from bot.work.job_messages import NO_CHANGE
 from bot.work.loop_messages import count_tries
@@ -38,6 +40,13 @@ def fruitless_attempt(job: Job, result: JobResult) -> Attempt | None:
     if len(result.tries) == 1:
         what = "A loop that dropped its one try"
     return Attempt(job.brief.day, _with_approach(job, what), Grade.FAILED, " ".join(notes), job.task_id, key)
+
+
+def record_fruitless(context: Context, job: Job, result: JobResult) -> None:
+    """On GitHub, note the attempt for the standing pull request."""
+    if attempt := fruitless_attempt(job, result):
+        folder = job.brief.folder
+        context.ledger.stage(SetRow(ATTEMPTS_TABLE, f"{folder}:{attempt.key}", PendingAttempt(folder, attempt)))
 
 
 def _with_approach(job: Job, what: str) -> str:

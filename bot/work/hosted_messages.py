@@ -3,7 +3,8 @@
 from bot.core.doc import Doc, Link, Ref, Span, Strong
 from bot.goal.worker import Worker
 
-NO_TASK = "An agent is assigned to a task's issue, and this criterion has none open. Reopen it, or use another worker."
+NO_TASK = "An agent is assigned to a task's issue, and this task has none open. Only the first three have one."
+SILENT = "It opened no pull request in two days."
 NEEDS_INPUT = "The workflow needs a `workflow_dispatch` trigger with an input called `brief`."
 
 
@@ -39,6 +40,10 @@ def run_status(worker: Worker, run_id: int, state: str) -> Doc:
     if state == "success":
         return [(Strong("Finished."), " ", run, " has ended. No pull request of its names this task yet.")]
     return [(Strong("Failed."), " ", run, f" ended as `{state}`. It isn't retried.")]
+
+
+def run_failed(worker: Worker, state: str) -> str:
+    return f"Its run of {worker.dispatch} ended as `{state}`, with no pull request."
 
 
 def opened(worker: Worker, number: int) -> Doc:

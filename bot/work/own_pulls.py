@@ -1,9 +1,10 @@
 """The candidates that the steward has open, and what each needs before anything is added to it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from bot.core.effects import ClosePull, EnsureComment
+from bot.core.github import Pull
 from bot.core.repository import CrossesWorkflows
 from bot.gate import pull_messages
 from bot.gate.findings import GateState
@@ -38,11 +39,8 @@ class OwnPull:
         return self.gate is not None and self.gate.state == GateState.FAIL
 
     @property
-    def unmeasured_since(self) -> datetime | None:
-        """Since when it has had no answer because its `measure` jobs are lost."""
-        if self.gate and self.gate.state == GateState.PENDING:
-            return self.gate.lost_since
-        return None
+    def is_unmeasured(self) -> bool:
+        return bool(self.gate and self.gate.unmeasured_since)
 
     @property
     def closes(self) -> tuple[str, ...]:
@@ -62,7 +60,6 @@ class OwnPull:
 
 def own_pulls(context: Context, folder: str) -> list[OwnPull]:
     """Return an idyll's, the oldest first. One that a person has committed to, or has reopened, is theirs."""
-    gates = context.ledger.table(GATES_TABLE, GateRow)
     busy_branches = {row.job.branch for row in JobQueue(context).rows()}
     found = []
     for pull in sorted(context.branches.pulls, key=lambda pull: pull.number):
@@ -71,11 +68,17 @@ def own_pulls(context: Context, folder: str) -> list[OwnPull]:
             continue
         if candidate.taken_over or pull_messages.why_given_up(note_keys(pull.body)):
             continue
-        gate = gates.get(str(pull.number))
-        if gate and not gate.is_final_for(pull.head):
-            gate = None
+        gate = final_gate(context, pull)
         found.append(OwnPull(candidate, frozenset(keys_in(context, pull)), gate, pull.branch in busy_branches))
     return found
+
+
+def final_gate(context: Context, pull: Pull) -> GateRow | None:
+    """Return what the gate found for a pull request's last commit, unless more is on its way."""
+    gate = context.ledger.table(GATES_TABLE, GateRow).get(str(pull.number))
+    if gate and gate.head == pull.head and (gate.lost or not gate.waiting):
+        return gate
+    return None
 
 
 def bring_along(context: Context, own: OwnPull) -> bool:
@@ -114,11 +117,16 @@ def _why_hopeless(context: Context, own: OwnPull) -> str:
         return pull_messages.CONFLICTS
     if own.fails and not may_repair(context, candidate):
         return pull_messages.STILL_FAILS
-    if own.unmeasured_since and own.unmeasured_since < context.now - LONGEST_WAIT:
+    return why_useless(context, own.gate, [Aim(candidate.folder, task_id) for task_id in candidate.task_ids])
+
+
+def why_useless(context: Context, gate: GateRow | None, tasks: Sequence[Aim]) -> str:
+    """Return the key of the reason to close a candidate that doesn't fail, or an empty string."""
+    if gate and gate.unmeasured_since and gate.unmeasured_since < context.now - LONGEST_WAIT:
         return pull_messages.UNMEASURED
-    if not own.gate or not own.passes:
+    if not gate or gate.state != GateState.PASS:
         return ""
-    grades = [own.gate.grades.get(Aim(candidate.folder, task_id).task_key) for task_id in candidate.task_ids]
+    grades = [gate.grades.get(task.task_key) for task in tasks]
     if all(grade and grade[0] == Grade.FAILED for grade in grades):
         return pull_messages.NO_GAIN
     return ""

@@ -4,16 +4,15 @@ from collections import defaultdict
 from dataclasses import replace
 
 from bot.core.doc import Doc
-from bot.core.effects import EnsureComment, SetRow
-from bot.gate import schedule as gate_schedule
+from bot.core.effects import EnsureComment
 from bot.sync.context import Context
-from bot.sync.verified import PendingAttempt
 from bot.work import messages
 from bot.work.findings import file_findings
-from bot.work.fruitless import fruitless_attempt
+from bot.work.fruitless import record_fruitless
 from bot.work.job import Job, JobResult
 from bot.work.job_messages import OVERTAKEN
 from bot.work.messages import JobReport
+from bot.work.own_pulls import final_gate
 from bot.work.queue import LONGEST_WAIT, REPORT_KEY_PREFIX, JobQueue, issue_to_report_on
 from bot.work.repair import REPAIR_PREFIX
 from bot.work.rival_drafts import read_draft
@@ -93,9 +92,7 @@ def _record_if_fruitless(context: Context, row: JobRow) -> None:
         return
     if row.job.revises and (row.job.turn is None or row.result.failure == OVERTAKEN):
         return
-    if attempt := fruitless_attempt(row.job, row.result):
-        folder = row.job.brief.folder
-        context.ledger.stage(SetRow("attempts", f"{folder}:{attempt.key}", PendingAttempt(folder, attempt)))
+    record_fruitless(context, row.job, row.result)
 
 
 def _job_report(context: Context, row: JobRow) -> JobReport:
@@ -105,8 +102,8 @@ def _job_report(context: Context, row: JobRow) -> JobReport:
     pull = context.branches.pull_of(job.branch)
     if not (row.pushed and pull):
         return replace(report, waiting=row.pushed and not row.pull)
-    gate = context.ledger.table(gate_schedule.GATES_TABLE, gate_schedule.GateRow).get(str(pull.number))
-    if not gate or not gate.is_final_for(pull.head):
+    gate = final_gate(context, pull)
+    if not gate:
         return replace(report, waiting=True)
     return replace(report, state=gate.state, unchecked=gate.unchecked, grade=gate.grades.get(job.aim.task_key))
 

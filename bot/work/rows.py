@@ -37,6 +37,15 @@ class JobRow(msgspec.Struct, frozen=True):
     """The id of a hosted agent's workflow run."""
     run_commit: str = ""
     """The commit of the workflow run that ordered the job. Only that commit's runs are trusted for its result."""
+    head: str = ""
+    """The head of a hosted agent's pull request, when the steward first saw it."""
+
+    @property
+    def refusal(self) -> str:
+        """Why it couldn't be handed to its hosted agent, if it couldn't."""
+        if self.result and self.job.worker.hosted:
+            return self.result.failure
+        return ""
 
 
 @dataclass(frozen=True)

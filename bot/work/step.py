@@ -8,6 +8,7 @@ from bot.sync.context import Context
 from bot.sync.verified import pending_attempts
 from bot.work.collect import collect_results
 from bot.work.hosted_agents import update_hosted_jobs
+from bot.work.hosted_turns import follow_hosted_turns
 from bot.work.report import report_batches
 from bot.work.revisions import queue_repairs, queue_revisions
 from bot.work.schedules import queue_scheduled_jobs
@@ -31,7 +32,8 @@ def work_unattended(context: Context) -> None:
     """End the steward's jobs that are back, and start its next."""
     if not context.github.connected:
         return
-    if report_batches(context, quiet=True):
+    followed = follow_hosted_turns(context)
+    if report_batches(context, quiet=True) or followed:
         verified = context.verified
         context.verified = replace(verified, progress=[_with_new_attempts(context, each) for each in verified.progress])
     take_turns(context)

@@ -1,6 +1,7 @@
 """Make the job of one of the steward's turns: choose its worker, and tell it what came before."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
@@ -47,18 +48,45 @@ def failures_in_a_row(context: Context, progress: Progress, task: Task, candidat
 
 def worker_for(context: Context, progress: Progress, task: Task, failures: int) -> Worker:
     """Return the worker that a task names, or else one that fits it. Those that fit take turns when one fails."""
-    base = context.verified.base
     idyll = progress.idyll
     if task.worker:
-        fitting = [find_worker(base, idyll.folder, task.worker)]
+        fitting = [find_worker(context.verified.base, idyll.folder, task.worker)]
     else:
-        workers = [read_worker(base, idyll.folder, name) for name in worker_names(base, idyll.folder)]
-        fitting = _fitting(workers, progress, task) or [Worker(idyll.folder, BUILT_IN)]
+        fitting = _fitting(_workers(context, idyll.folder), progress, task) or [Worker(idyll.folder, BUILT_IN)]
     has_key = context.verifier.judge.model_client.available
     usable = [worker for worker in fitting if worker.can_work(has_key)]
     if not usable:
         raise IdyllError(turn_messages.NO_WORKER)
-    return usable[failures % len(usable)]
+    free = [worker for worker in usable if not _logins(worker) & _assignees(context, task)]
+    if not free:  # To assign an agent again doesn't wake it.
+        raise IdyllError(turn_messages.still_assigned(task, usable[0]))
+    return free[failures % len(free)]
+
+
+def is_taken(context: Context, progress: Progress, task: Task) -> bool:
+    """Return whether a task is assigned to anyone but a hosted agent that has had its try."""
+    assignees = _assignees(context, task)
+    if assignees and attempts_at(task, progress):
+        with suppress(IdyllError):  # The status issue names a worker that can't be read.
+            assignees = assignees.difference(*map(_logins, _workers(context, progress.idyll.folder)))
+    return bool(assignees)
+
+
+def _assignees(context: Context, task: Task) -> set[str]:
+    if issue := context.issues.open.get(task.key):
+        return {login.lower() for login in issue.assignees}
+    return set()
+
+
+def _logins(worker: Worker) -> set[str]:
+    """Return the names under which GitHub may list an agent. It has `Copilot` for `copilot-swe-agent[bot]`."""
+    login = worker.assign.lower()
+    return {login, login.removesuffix("-swe-agent[bot]")}
+
+
+def _workers(context: Context, folder: str) -> list[Worker]:
+    base = context.verified.base
+    return [read_worker(base, folder, name) for name in worker_names(base, folder)]
 
 
 def _fitting(workers: Sequence[Worker], progress: Progress, task: Task) -> list[Worker]:

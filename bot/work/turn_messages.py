@@ -67,8 +67,22 @@ def paused(task: Task) -> Obstacle:
 
 
 def unmeasured(pull: Pull) -> Obstacle:
-    next_ = "Unless it succeeds within two days, the work is done again."
-    return Obstacle(f"The `measure` job of PR {pull.number} fails, and its log says why. {next_}", is_trouble=True)
+    sentence = f"PR {pull.number} can't be checked: its `measure` job keeps failing, and the log says why."
+    return Obstacle(sentence, is_trouble=True)
+
+
+def not_handed_over(worker: Worker, why: str) -> Obstacle:
+    return Obstacle(f"A task couldn't be handed to `{worker.name}`. {why} It is tried again daily.", is_trouble=True)
+
+
+def agents_pull_fails(worker: Worker, pull: Pull) -> Obstacle:
+    advice = "Only a person can send it back: request changes there."
+    return Obstacle(f"PR {pull.number} by `{worker.name}` fails the gate. {advice}", is_trouble=True)
+
+
+def still_assigned(task: Task, worker: Worker) -> str:
+    advice = "Unassign it, and it is asked again."
+    return f"`{worker.name}` is still assigned to the task for {_name(task)}, and has no pull request open. {advice}"
 
 
 def cannot_start(error: IdyllError) -> Obstacle:
@@ -76,7 +90,7 @@ def cannot_start(error: IdyllError) -> Obstacle:
 
 
 def no_candidate_came(task: Task, worker: Worker) -> Obstacle:
-    return Obstacle(f"`{worker.name}` has had {_name(task)}, and opened no pull request. Its task says more.")
+    return Obstacle(f"`{worker.name}` has had {_name(task)}, and no pull request came of it.")
 
 
 def _name(task: Task) -> str:

@@ -17,6 +17,7 @@ from bot.sync.context import Context
 from bot.work import turn_messages
 from bot.work.candidates import WorkersPull
 from bot.work.daily_jobs import why_no_job_today
+from bot.work.hosted_turns import obstacle_of
 from bot.work.job import Job
 from bot.work.order import due_tasks
 from bot.work.own_pulls import OwnPull, bring_along, give_up_if_hopeless, own_pulls
@@ -27,7 +28,7 @@ from bot.work.revisions import repair_job
 from bot.work.rows import known_job_keys, queue_jobs
 from bot.work.task_issues import is_dismissed
 from bot.work.tasks import STEP_PREFIX, Task
-from bot.work.turn_jobs import MOST_FAILURES, attempts_at, failures_in_a_row, turn_job, worker_for
+from bot.work.turn_jobs import MOST_FAILURES, attempts_at, failures_in_a_row, is_taken, turn_job, worker_for
 from bot.work.turn_messages import Obstacle
 from bot.work.unasked import awaits_verdict, can_loop, keys_in, keys_of, queued_keys
 from bot.work.work_state import WORK_TABLE, WorkState
@@ -63,7 +64,9 @@ class Turn:
         others = [pull for pull in context.branches.pulls if pull.number not in own_numbers]
         self._in_other_pulls = {key for pull in others for key in keys_in(context, pull)}
         self._queued = queued_keys(context)
-        self._jobs = [row.job for row in JobQueue(context).rows() if row.job.brief.folder == self._folder]
+        self._rows = [row for row in JobQueue(context).rows() if row.job.brief.folder == self._folder]
+        self._waits = {row.job.key: wait for row in self._rows if (wait := obstacle_of(context, row))}
+        self._jobs = [row.job for row in self._rows if row.job.key not in self._waits]
         self._no_job_today = why_no_job_today(context.ledger, progress.idyll, context.now.date())
         self._broken = _broken_commands(progress)
 
@@ -74,7 +77,8 @@ class Turn:
             return WorkState(turn_messages.WORKING)
         failing = [own for own in self._own if own.fails and not own.busy]
         obstacles = [self._repair(own) for own in failing[:1]]
-        obstacles += [turn_messages.unmeasured(own.candidate.pull) for own in self._own if own.unmeasured_since]
+        obstacles += [turn_messages.unmeasured(own.candidate.pull) for own in self._own if own.is_unmeasured]
+        obstacles += self._waits.values()
         files = planned_files(context)
         for task in due_tasks(self._progress, files):
             if turn_messages.STARTED in obstacles:
@@ -112,6 +116,8 @@ class Turn:
             worker = worker_for(self._context, self._progress, task, failures)
         except IdyllError as error:
             return turn_messages.cannot_start(error)
+        if any(row.refusal and row.job.worker == worker for row in self._rows):
+            return turn_messages.UNDER_WAY
 
         if not worker.may_edit:  # Only its message comes back, so it needs no candidate.
             onto = None
@@ -134,19 +140,19 @@ class Turn:
         return self._start(turn_job(self._context, self._progress, task, worker, key, failures, onto), onto)
 
     def _why_not_free(self, task: Task) -> Obstacle | None:
-        issues = self._context.issues
         keys = keys_of(task)
         if task.personal:
             return turn_messages.for_a_person(task)
-        if is_dismissed(task, issues):
+        if is_dismissed(task, self._context.issues):
             return turn_messages.dismissed(task)
-        if keys & self._queued or (task.is_step and any(job.task_id.startswith(STEP_PREFIX) for job in self._jobs)):
+        step_is_out = any(row.job.task_id.startswith(STEP_PREFIX) for row in self._rows)
+        if keys & self._queued or (task.is_step and step_is_out):
             return turn_messages.UNDER_WAY
         if task.id in self._broken and any(job.task_id in self._broken for job in self._jobs):
             return turn_messages.UNDER_WAY
         if keys & self._in_other_pulls or any(keys.intersection(own.closes) for own in self._own):
             return turn_messages.FOR_REVIEW
-        if task.key in issues.open and issues.open[task.key].assignees:
+        if is_taken(self._context, self._progress, task):
             return turn_messages.assigned(task)
         if awaits_verdict(task, self._progress):
             return turn_messages.no_verdict(task)
@@ -173,7 +179,7 @@ class Turn:
 
     def _why_not_continue(self, task: Task, own: OwnPull) -> Obstacle | None:
         task_ids = own.candidate.task_ids
-        if own.busy or own.fails or not own.gate or own.unmeasured_since:
+        if own.busy or own.fails or not own.gate or own.is_unmeasured:
             return turn_messages.UNDER_WAY
         if task.id in self._broken and own.is_held_for(task.key):
             return None
@@ -186,10 +192,11 @@ class Turn:
     def _has_room(self) -> bool:
         """Return whether another candidate may be opened. A hosted agent's counts, and so does one on its way."""
         context = self._context
-        branches = {job.branch for job in self._jobs}
+        opened = {row.pull for row in self._rows}
+        branches = {row.job.branch for row in self._rows if not row.pull and not row.refusal}
         for pull in context.branches.pulls:
-            by_a_worker = pull.branch.startswith(WORK_BRANCHES) or (pull.author.bot and context.aims(pull))
-            if by_a_worker and not pull.fork:
+            by_an_agent = pull.number in opened or (pull.author.bot and context.aims(pull))
+            if (by_an_agent or pull.branch.startswith(WORK_BRANCHES)) and not pull.fork:
                 branches.add(pull.branch)
         return len(branches) < MOST_CANDIDATES
 

@@ -167,7 +167,7 @@ def test_a_candidate_that_cant_be_measured_is_told_of_once_and_then_done_again(b
     days(bot, github, 1)
     [old] = candidates(bot)
     [comment] = comments(github)
-    assert f"job of PR {old.number} fails" in comment and "The steward is waiting." in bot.status.body
+    assert f"PR {old.number} can't be checked" in comment and "The steward is waiting." in bot.status.body
     jobs.fails = lambda commits: old.sha in commits
     days(bot, github, 3)
     [new] = candidates(bot)
