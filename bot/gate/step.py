@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 
-from bot.core.effects import SetRow
+from bot.core.effects import Check, SetRow
 from bot.core.paths import STATE_BRANCH
-from bot.core.repository import Interrupted
+from bot.core.repository import Interrupted, Refused
+from bot.gate.findings import Gate
 from bot.gate.moving_base import gates_to_show
 from bot.gate.publish import plan_effects
 from bot.gate.schedule import GATES_TABLE, MAX_NEW_PER_ROUND, GateRow, GateSubject, awaited, stale, unseen
@@ -67,5 +69,19 @@ def _gate_all(context: Context, due: Sequence[GateSubject]) -> None:
             context.writer.check_allowance()
             context.repository.fetch(commits=[subject.head])
             for compared, gate in gates_to_show(context, subject, _rows(context).get(subject.key)):
-                for effect in plan_effects(context, compared, gate, _rows(context).get(subject.key)):
-                    context.reconciler.apply(effect)
+                _show(context, compared, gate)
+
+
+def _show(context: Context, subject: GateSubject, gate: Gate) -> None:
+    """Post a gate's answer and remember it. Check runs that the token may not post are tried again at its next look."""
+    refused = False
+    for effect in plan_effects(context, subject, gate, _rows(context).get(subject.key)):
+        try:
+            context.reconciler.apply(effect)
+        except Refused as error:
+            if not isinstance(effect, Check):
+                raise
+            context.writer.refuse(str(error))
+            refused = True
+    if refused:
+        context.ledger.stage(SetRow(GATES_TABLE, subject.key, replace(_rows(context)[subject.key], said="")))

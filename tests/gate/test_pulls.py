@@ -1,5 +1,7 @@
 """Open pull requests: what each is told, and what that costs."""
 
+import json
+
 from tests.fakes.model import BAD, verdict
 from tests.folder import ideal
 from tests.gate.goals import BASE, BUGS, ESSAY, LATEST, LOCK, TESTED, entries, state, statuses, verdict_comment
@@ -136,3 +138,12 @@ def test_a_hundred_open_pull_requests_stay_within_the_hourly_limits(bot, github)
         bot.push(files) if files else bot.run()
         assert len(github.requests) < 20
         assert not any("/statuses/" in request.path for request in github.writes)
+
+
+def test_a_token_that_cant_post_check_runs_doesnt_keep_the_gate_from_remembering_its_answer(bot, github):
+    bot.token = github.personal_token("owner")
+    bot.push(BASE)
+    pull = github.open_pull({"app.txt": "broken\n"})
+    bot.run()
+    assert state(github, pull) == "failure"
+    assert json.loads(github.read("tables/gates.json", "idyll/ledger"))[str(pull.number)]["state"] == "fail"
