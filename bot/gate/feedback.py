@@ -1,5 +1,6 @@
 """What a worker is told of a change that the gate didn't accept."""
 
+import re
 from collections.abc import Iterator
 
 from bot.core.idyll import Run
@@ -9,6 +10,7 @@ from bot.progress.comparison import Comparison, Move
 
 LONGEST_FEEDBACK = 6000
 KEPT_AT_EACH_END = 350
+_RULER = re.compile(r"[-=_]{5,}")
 
 
 def worker_feedback(gate: Gate) -> str:
@@ -28,7 +30,7 @@ def worker_feedback(gate: Gate) -> str:
 
 def in_short(feedback: str) -> str:
     """Return it on one line that fits an attempt. Its start names what failed, and the end of an output says why."""
-    line = " ".join(feedback.split())
+    line = " ".join(_RULER.sub(" ", feedback).split())
     if len(line) <= 2 * KEPT_AT_EACH_END:
         return line
     return f"{line[:KEPT_AT_EACH_END]} … {line[-KEPT_AT_EACH_END:]}"

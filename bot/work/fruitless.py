@@ -36,9 +36,9 @@ def fruitless_attempt(job: Job, result: JobResult) -> Attempt | None:
         return Attempt(job.brief.day, _with_approach(job, what), Grade.FAILED, why, job.task_id, key)
     room = max(LONGEST_NOTE // len(tries), 60)
     notes = dict.fromkeys(one_line(f"{try_.what.rstrip('.')}: {try_.why}", room - 1) for try_ in tries)
-    what = f"A loop that kept none of its {count_tries(len(result.tries))}"
+    what = f"A loop of {job.worker.name} that kept none of its {count_tries(len(result.tries))}"
     if len(result.tries) == 1:
-        what = "A loop that dropped its one try"
+        what = f"A loop of {job.worker.name} that dropped its one try"
     return Attempt(job.brief.day, _with_approach(job, what), Grade.FAILED, " ".join(notes), job.task_id, key)
 
 

@@ -69,7 +69,9 @@ def candidate_title(job: Job, result: JobResult) -> str:
         subject = job.brief.gap.title
     subject = job.brief.subject or subject
     if job.turn is not None and not job.revises:  # Later turns add to it, so its title names only the task.
-        return ": ".join(filter(None, (job.title, f"Work on: {subject}")))
+        if job.title:
+            return f"Work on: {subject} ({job.title})"
+        return f"Work on: {subject}"
     if job.loop:
         kept = sum(try_.kept for try_ in result.tries)
         return f"Keep {kept} of {count_tries(len(result.tries))} at: {subject}"

@@ -7,8 +7,9 @@ from bot.core.doc import Block, Doc, Pre, Ref
 from bot.core.errors import IdyllError
 from bot.core.github import Pull
 from bot.core.snapshot import Snapshot
-from bot.core.text import listing, one_line
+from bot.core.text import closing_quote, listing, one_line
 from bot.goal.worker import Worker
+from bot.progress.attempts import Attempt
 from bot.progress.progress import Progress
 from bot.threads.overview import read_overview
 from bot.work.job import Job, JobResult
@@ -34,6 +35,8 @@ class Obstacle:
     is_trouble: bool = False
     for_a_person: str = ""
     """The task's name, if only a person can move it. All of these share one sentence."""
+    paused: str = ""
+    """The task's name, if it is paused. In the status, all of these share one sentence too."""
 
 
 STARTED = Obstacle("A job has started.")
@@ -61,9 +64,14 @@ def no_verdict(task: Task) -> Obstacle:
     return Obstacle(f"`{task.criterion}` has no verdict just now.")
 
 
-def paused(task: Task) -> Obstacle:
-    advice = f"Say on its task what is missing, then ask for `idyll diverge 3 --for {task.id}`."
-    return Obstacle(f"Work on {_name(task)} is paused: other approaches got nowhere too. {advice}", is_trouble=True)
+def paused(task: Task, last: Attempt) -> Obstacle:
+    ending = f"The last ended with {closing_quote(one_line(last.note, 200))}"
+    advice = f"Change its worker's file to have it tried again, or ask for `idyll diverge 3 --for {task.id}`."
+    return Obstacle(f"{_paused_sentence([_name(task)])} {ending} {advice}", is_trouble=True, paused=_name(task))
+
+
+def _paused_sentence(names: Sequence[str]) -> str:
+    return f"Work on {listing(names)} is paused: other approaches got nowhere too."
 
 
 def unmeasured(pull: Pull) -> Obstacle:
@@ -104,7 +112,10 @@ def work_state(working: bool, obstacles: Sequence[Obstacle], progress: Progress,
     trouble = tuple(dict.fromkeys(obstacle.sentence for obstacle in obstacles if obstacle.is_trouble))
     if working:
         return WorkState(WORKING, trouble)
-    reasons = [*trouble, *(obstacle.sentence for obstacle in obstacles)]
+    others = [obstacle for obstacle in obstacles if not obstacle.paused]
+    reasons = [obstacle.sentence for obstacle in sorted(others, key=lambda obstacle: not obstacle.is_trouble)]
+    if names := [obstacle.paused for obstacle in obstacles if obstacle.paused]:
+        reasons.insert(0, _paused_sentence(names))
     if personal := [obstacle.for_a_person for obstacle in obstacles if obstacle.for_a_person]:
         reasons.append(f"Only a person can move {listing(personal)}.")
     reasons += _beyond_tasks(progress, files)

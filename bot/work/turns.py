@@ -21,6 +21,7 @@ from bot.work.hosted_turns import obstacle_of
 from bot.work.job import Job
 from bot.work.order import due_tasks
 from bot.work.own_pulls import OwnPull, bring_along, give_up_if_hopeless, own_pulls
+from bot.work.pauses import Pauses
 from bot.work.planned_files import planned_files
 from bot.work.queue import JobQueue
 from bot.work.redo import redo_conflicting
@@ -31,7 +32,7 @@ from bot.work.tasks import STEP_PREFIX, Task
 from bot.work.turn_jobs import MOST_FAILURES, attempts_at, failures_in_a_row, is_taken, turn_job, worker_for
 from bot.work.turn_messages import Obstacle
 from bot.work.unasked import awaits_verdict, can_loop, keys_in, keys_of, queued_keys
-from bot.work.work_state import WORK_TABLE, WorkState
+from bot.work.work_state import WORK_TABLE, WorkState, work_state_of
 
 MOST_CANDIDATES = 3
 MOST_TASKS_IN_ONE = 5
@@ -49,7 +50,8 @@ def take_turns(context: Context) -> None:
                 redo_conflicting(context, progress)
                 context.ledger.stage(SetRow(WORK_TABLE, folder, Turn(context, progress).take()))
         elif context.options.last:
-            context.ledger.stage(SetRow(WORK_TABLE, folder, WorkState(turn_messages.BASE_UNMEASURED)))
+            state = replace(work_state_of(context.ledger, progress.idyll), sentence=turn_messages.BASE_UNMEASURED)
+            context.ledger.stage(SetRow(WORK_TABLE, folder, state))
 
 
 class Turn:
@@ -69,8 +71,12 @@ class Turn:
         self._jobs = [row.job for row in self._rows if row.job.key not in self._waits]
         self._no_job_today = why_no_job_today(context.ledger, progress.idyll, context.now.date())
         self._broken = _broken_commands(progress)
+        self._pauses = Pauses(context.verified.base, self._folder, work_state_of(context.ledger, progress.idyll).paused)
 
     def take(self) -> WorkState:
+        return replace(self._take(), paused=self._pauses.tried_under)
+
+    def _take(self) -> WorkState:
         context = self._context
         if [own for own in self._own if bring_along(context, own) or give_up_if_hopeless(context, own)]:
             context.left_work = True  # The next round gates them, or puts them on record and so into the brief.
@@ -110,8 +116,8 @@ class Turn:
                 return obstacle
             onto = own.candidate
         failures = failures_in_a_row(self._context, self._progress, task, onto)
-        if failures >= MOST_FAILURES:
-            return turn_messages.paused(task)
+        if failures >= MOST_FAILURES and self._pauses.holds(task.id):
+            return turn_messages.paused(task, attempts_at(task, self._progress)[-1])
         try:
             worker = worker_for(self._context, self._progress, task, failures)
         except IdyllError as error:
@@ -137,6 +143,7 @@ class Turn:
             return turn_messages.no_candidate_came(task, worker)
         if self._no_job_today:
             return turn_messages.until_tomorrow(self._no_job_today)
+        self._pauses.note_try(task.id)
         return self._start(turn_job(self._context, self._progress, task, worker, key, failures, onto), onto)
 
     def _why_not_free(self, task: Task) -> Obstacle | None:

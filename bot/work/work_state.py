@@ -1,6 +1,6 @@
 """Where the steward's work on an idyll stands, as its last turn left it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.core.idyll import Idyll
 from bot.sync.ledger import Ledger
@@ -16,6 +16,8 @@ class WorkState:
     """That the steward is at work, or why it has stopped."""
     trouble: tuple[str, ...] = ()
     """What holds up a task until the owner acts, and is shown nowhere else. Each is worth one comment."""
+    paused: dict[str, str] = field(default_factory=dict)
+    """What `Pauses` remembers."""
 
 
 def work_state_of(ledger: Ledger, idyll: Idyll) -> WorkState:

@@ -140,6 +140,22 @@ def test_a_stall_brings_other_approaches_then_a_pause_and_one_comment(bot, githu
     assert len((tmp_path / "briefs").read_text()) > len(briefs)
 
 
+def test_a_pause_says_what_went_wrong_and_a_mended_worker_is_tried_at_once(bot, github, monkeypatch):
+    monkeypatch.setattr(turns, "MOST_FAILURES", 2)
+    goal = {"IDEAL.md": ideal("run: test -f notes/c1", "run: test -f notes/c2", head=WORK)}
+    broken = worker("echo No credit left; exit 1", budget=1)
+    bot.push(goal | broken)
+    days(bot, github, 1)
+    assert "Work on `c1` and `c2` is paused" in bot.status.body and bot.status.body.count("got nowhere") == 1
+    assert "No credit left" in comments(github)[0]
+
+    bot.push(worker("echo No credit left; exit 1", budget=1, timeout="5m"))
+    days(bot, github, 1)
+    assert github.read("ATTEMPTS.md", bot.standing.branch).count("A loop of w that") == 6
+    bot.push(worker("mkdir -p notes; touch notes/$IDYLL_CRITERION"))
+    assert [passes(github, pull) for pull in candidates(bot)] == [True, True]
+
+
 def test_a_candidate_that_conflicts_is_done_again(bot, github):
     bot.push(at_work())
     [old] = candidates(bot)
@@ -157,6 +173,7 @@ def test_a_failing_candidate_goes_back_with_the_output_and_is_given_up_if_that_d
     assert "Stray list" in (tmp_path / "brief-2").read_text() and not (tmp_path / "brief-4").exists()
     assert "couldn't make it pass" in candidates(bot, "closed")[0].body
     assert "Stray list" in (tmp_path / "brief-1").read_text()
+    assert candidates(bot, "closed")[-1].title.startswith("Work on: Write it (")
     [comment] = comments(github)
     assert "Work on “Write it” is paused" in comment
 
