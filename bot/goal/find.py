@@ -5,7 +5,7 @@ from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from bot.core import paths
-from bot.core.errors import IdyllError
+from bot.core.errors import IdyllError, did_you_mean
 from bot.core.idyll import Broken, Idyll
 from bot.core.snapshot import Blob, Snapshot
 from bot.core.text import listing
@@ -73,6 +73,19 @@ def nearest_idyll(snapshot: Snapshot, here: str) -> Idyll:
     if below:
         raise _pick_one_error("There are several idylls here", below)
     raise _pick_one_error("There is no idyll here", folders)
+
+
+def named_folder(snapshot: Snapshot, here: str, typed: str) -> str:
+    """Return the folder that `--in` names. Raise if there is none, and the idyll above it would be taken for it."""
+    folder = paths.resolve(here, typed)
+    folders = idyll_folders(snapshot)
+    exists = folder in (".", here) or folder in snapshot or snapshot.under(folder)
+    if exists or not any(paths.inside(folder, each) for each in folders):
+        return folder
+    from_the_root = [f"/{each}" for each in folders if each != "."]
+    advice = did_you_mean(f"/{typed.strip('./')}", from_the_root)
+    advice = advice or " If `--in` is one of your own words, put them all in quotes."
+    raise IdyllError(f"There is no folder `{folder}`, so nothing was done.{advice}")
 
 
 def _is_ideal(path: str) -> bool:

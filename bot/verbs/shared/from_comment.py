@@ -69,7 +69,7 @@ def _run(request: CommandRequest, session: Session) -> Reply:
     try:
         verb = registry.verb(request.typed.verb, shell=False, session=session, words=request.typed.arguments)
     except registry.UnknownVerb as unknown:
-        return answer_unknown_verb(session, request, unknown)
+        return answer_unknown_verb(registry.session_for_words(session, request.typed.arguments), request, unknown)
     if verb.sees_inbox:
         session = replace(session, snapshot=request.with_inbox())
     try:

@@ -11,7 +11,7 @@ import click
 
 from bot.core import paths
 from bot.core.errors import IdyllError, did_you_mean
-from bot.goal.find import idyll_folders, nearest_idyll, read_idyll
+from bot.goal.find import idyll_folders, named_folder, nearest_idyll, read_idyll
 from bot.verbs.shared.session import Reply, Session, Verb
 
 GROUPS = {
@@ -65,9 +65,11 @@ class Call:
 
     def session_in(self, session: Session) -> Session:
         """Return the session in the folder that `--in` names."""
-        if self.folder:
+        if not self.folder:
+            return session
+        if self.context.command.name == "init":  # it makes the folder
             return replace(session, here=paths.resolve(session.here, self.folder))
-        return session
+        return replace(session, here=named_folder(session.snapshot, session.here, self.folder))
 
     def invoke(self, session: Session) -> Reply:
         """Run a built-in verb."""
@@ -97,7 +99,9 @@ def verb(name: str, shell: bool = True, session: Session | None = None, words: S
         raise IdyllError(f"`{name}` works only in a shell.")
     command.name = name
     command.add_help_option = shell
-    command.params = [*command.params, _IN]  # a new list, since a copied command shares the original's
+    command.params = [*command.params]  # a new list, since a copied command shares the original's
+    if not (name == "say" and session and _in_is_a_plain_word(session, words)):
+        command.params.append(_IN)
     if shell:
         command.params += [_JSON, TODAY]
     return command
@@ -121,6 +125,22 @@ def actions(session: Session, words: Sequence[str] = ()) -> dict[str, str]:
 
     files = action_paths(session.snapshot, home)
     return {name: path for name, path in files.items() if name not in RESERVED_NAMES}
+
+
+def session_for_words(session: Session, words: Sequence[str]) -> Session:
+    """Return the session in the folder that `--in` names among a person's own words."""
+    if _in_is_a_plain_word(session, words):
+        return session
+    return replace(session, here=named_folder(session.snapshot, session.here, _folder_named_in(words)))
+
+
+def _in_is_a_plain_word(session: Session, words: Sequence[str]) -> bool:
+    """Return whether `--in` names no folder, as in `meet --in Paris`, and there is no other idyll that it may mean."""
+    try:
+        folder = paths.resolve(session.here, _folder_named_in(words))
+    except IdyllError:
+        return False
+    return len(idyll_folders(session.snapshot)) == 1 and not session.snapshot.under(folder)
 
 
 def _find(name: str, shell: bool, session: Session | None, words: Sequence[str]) -> Verb:
