@@ -21,7 +21,7 @@ from bot.verbs.shared import registry
 from bot.verbs.shared.dispatch import run_call
 from bot.verbs.shared.help_text import signature
 from bot.verbs.shared.session import Reply, Session, Verb
-from bot.verbs.shared.words import answer_unknown_verb, keep_words
+from bot.verbs.shared.words import is_sentence, keep_sentence, keep_words, unknown_verb_error
 from bot.verify.verifier import Verifier
 
 BUG = "That ran into a bug in Idyll, and changed nothing. The log of this run has what a report needs."
@@ -66,10 +66,13 @@ def run_from_comment(
 def _run(request: CommandRequest, session: Session) -> Reply:
     if request.typed.plain:
         return keep_words(replace(session, snapshot=request.with_inbox()), request.comment.body)
+    named = registry.session_for_words(session, request.typed.arguments)
+    if is_sentence(named, request.typed):
+        return keep_sentence(named, request)
     try:
         verb = registry.verb(request.typed.verb, shell=False, session=session, words=request.typed.arguments)
     except registry.UnknownVerb as unknown:
-        return answer_unknown_verb(registry.session_for_words(session, request.typed.arguments), request, unknown)
+        raise unknown_verb_error(named, request.typed, unknown) from None
     if verb.sees_inbox:
         session = replace(session, snapshot=request.with_inbox())
     try:

@@ -94,7 +94,7 @@ def verb(name: str, shell: bool = True, session: Session | None = None, words: S
 
     `words` are those after the verb, where `--in` may name the idyll that has the action.
     """
-    command = _find(name, shell, session, words)
+    command = definition(name, shell, session, words)
     if command.shell_only and not shell:
         raise IdyllError(f"`{name}` works only in a shell.")
     command.name = name
@@ -143,7 +143,8 @@ def _in_is_a_plain_word(session: Session, words: Sequence[str]) -> bool:
     return len(idyll_folders(session.snapshot)) == 1 and not session.snapshot.under(folder)
 
 
-def _find(name: str, shell: bool, session: Session | None, words: Sequence[str]) -> Verb:
+def definition(name: str, shell: bool, session: Session | None, words: Sequence[str]) -> Verb:
+    """Return a verb or an action as it is declared, wherever it may be given."""
     action_files = {}
     if session and name not in RESERVED_NAMES:
         action_files = actions(session, words)
@@ -164,6 +165,8 @@ def _folder_named_in(words: Sequence[str]) -> str:
     """Return the value of `--in FOLDER` or `--in=FOLDER`, or '.' if there is none."""
     parts: list[str] = []
     for word in words:
+        if word == "--":
+            break
         if word.startswith("--in="):
             parts += word.split("=", 1)
         else:

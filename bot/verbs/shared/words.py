@@ -1,23 +1,29 @@
-"""Keeps plain words: those of `say`, of a comment with no command, and of `/idyll` with no known verb."""
+"""Keeps plain words: those of `say`, of a comment with no command, and of a sentence after `/idyll`."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
+
+import click
 
 from bot.core import paths, said
 from bot.core.effects import Commit
-from bot.core.errors import IdyllError, nearest
+from bot.core.errors import IdyllError, did_you_mean, nearest
 from bot.core.words import split_off_text_below
 from bot.steward.messages import NOT_RUN
-from bot.sync.comments import commands_in
+from bot.sync.comments import TypedCommand, commands_in
 from bot.sync.request import CommandRequest
+from bot.verbs.shared import registry
 from bot.verbs.shared.entry import current_entry
 from bot.verbs.shared.registry import UnknownVerb
-from bot.verbs.shared.session import Reply, Session
+from bot.verbs.shared.session import Reply, Session, Verb
 
 MAX_CHARS = 200_000
 LONGEST_SLIP = 3
 """More words than this, with no argument among them, are a sentence, whatever the first one looks like."""
 TURN_ON = "To use your own words, add `steward: advise` to the frontmatter of IDEAL.md."
+_FIELD_OR_OPTION = re.compile(r"=|^--?[^\W\d]")
 
 
 def keep_words(session: Session, text: str, addressed: bool = False) -> Reply:
@@ -47,18 +53,42 @@ def as_typed(session: Session, words: Sequence[str]) -> str:
     return "".join(typed.text.split(maxsplit=1)[1:])
 
 
-def answer_unknown_verb(session: Session, request: CommandRequest, unknown: UnknownVerb) -> Reply:
-    """Keep `/idyll some plain words` for the steward, unless they are a slip of the finger or the steward is off."""
-    was_typed = bool(request.typed.text)  # A reaction's line is nobody's words.
-    if not was_typed or not _has_goal(session) or _is_slip(session, request, unknown):
-        raise unknown
-    if session.idyll.settings.steward == "off":
-        raise IdyllError(f"{UnknownVerb(request.typed.verb, known=())} {TURN_ON}")
+def is_sentence(session: Session, typed: TypedCommand) -> bool:
+    """Return whether what follows `/idyll` is for the steward: it has no verb, or only begins with the name of one."""
+    was_typed = bool(typed.text)  # A reaction's line is nobody's words.
+    if not was_typed or not _has_goal(session) or session.idyll.settings.steward == "off":
+        return False
+    try:
+        verb = registry.definition(typed.verb, False, session, ())
+    except UnknownVerb as unknown:
+        return not _is_slip(session, typed, unknown)
+    return session.verifier.judge.model_client.available and _has_extra_words(verb, typed)
+
+
+def keep_sentence(session: Session, request: CommandRequest) -> Reply:
+    """Keep `/idyll some plain words` for the steward."""
     addressed = request.comment.body.lstrip().lower().startswith("/idyll")
     kept = keep_words(replace(session, snapshot=request.with_inbox()), _addressed_words(request), addressed)
     if session.verifier.judge.model_client.available:
         return kept
-    return replace(kept, doc=[f"{NOT_RUN}{unknown.advice}"])
+    advice = did_you_mean(request.typed.verb, [*registry.VERBS, *registry.actions(session)])
+    return replace(kept, doc=[f"{NOT_RUN}{advice}"])
+
+
+def unknown_verb_error(session: Session, typed: TypedCommand, unknown: UnknownVerb) -> IdyllError:
+    """Return the error for words that aren't kept. Unless they are a slip of the finger, the steward is off."""
+    if not typed.text or not _has_goal(session) or _is_slip(session, typed, unknown):
+        return unknown
+    return IdyllError(f"{UnknownVerb(typed.verb, known=())} {TURN_ON}")
+
+
+def _has_extra_words(verb: Verb, typed: TypedCommand) -> bool:
+    """Return whether a line has more words than its verb takes, and no field or option but `--in`."""
+    pairs = pairwise(["", *typed.arguments])
+    words = [word for before, word in pairs if "--in" not in (before, word.partition("=")[0])]
+    counts = [parameter.nargs for parameter in verb.params if isinstance(parameter, click.Argument)]
+    takes_any_number = -1 in counts
+    return not takes_any_number and len(words) > sum(counts) and not any(map(_FIELD_OR_OPTION.search, words))
 
 
 def _has_goal(session: Session) -> bool:
@@ -69,9 +99,8 @@ def _has_goal(session: Session) -> bool:
         return False
 
 
-def _is_slip(session: Session, request: CommandRequest, unknown: UnknownVerb) -> bool:
+def _is_slip(session: Session, typed: TypedCommand, unknown: UnknownVerb) -> bool:
     """Return whether the first word is near a verb, and the others read as that verb's arguments."""
-    typed = request.typed
     if not nearest(typed.verb, unknown.known):
         return False
     ids = {criterion.id for criterion in session.idyll.criteria}
