@@ -18,10 +18,10 @@ from bot.progress.advice import Advice, Fact
 from bot.progress.attempts import Attempt, Grade
 from bot.progress.opening import MOST_FACTS
 from bot.steward.distill import MIN_OBSERVATIONS
-from bot.steward.limits import Limits, holds_quote
+from bot.steward.limits import LOOKING_VERBS, Limits, holds_quote
 from bot.steward.numbers import numbers_in, unfounded_claim
 from bot.steward.situation import Situation
-from bot.steward.thought import Deed, Lesson, Rejected, Response, Thought
+from bot.steward.thought import Deed, Heard, Lesson, Rejected, Response, Thought
 from bot.threads.overview import read_overview
 from bot.threads.plans import PlanStep
 
@@ -75,9 +75,18 @@ class ReplyChecker:
             if len(deeds) > MOST_DEEDS or not all(split_words(deed.line) for deed in deeds):
                 raise Rejected(f"Give at most {MOST_DEEDS} verbs for one remark, and no empty line.")
             self._limits.require_allowed(deeds, heard)
+            self._require_new(deeds, heard)
             citations = self._citations(each["evidence"])
             answer = self._claim(each["answer"], citations, LONGEST_ANSWER)
             yield Response(heard, answer, citations, deeds, _command(each["offer"]))
+
+    def _require_new(self, deeds: Sequence[Deed], heard: Heard) -> None:
+        """Raise Rejected for a record that the comment's own command made. After an edit, that command didn't run."""
+        origin = self._situation.origin(heard)
+        for deed in deeds:
+            is_repeat = " ".join([deed.verb, *deed.arguments]) in origin.commands
+            if is_repeat and deed.verb not in LOOKING_VERBS and not origin.replaces:
+                raise Rejected(f"Their comment gave `{deed.line}` itself. Don't run it again.")
 
     def _advice(self, reply: Json, lessons: Sequence[Lesson]) -> Advice:
         last = self._situation.advice

@@ -18,6 +18,7 @@ from bot.progress.attempts import Attempt
 from bot.progress.progress import Progress
 from bot.steward.shown_files import shown_at_once
 from bot.steward.thought import Heard, Voice
+from bot.sync.remark_origin import NO_ORIGIN, Origin, origin_of
 from bot.threads.overview import read_overview
 from bot.threads.plans import PlanStep, read_steps
 from bot.work.brief import without_hidden_ids, without_hidden_lines
@@ -79,6 +80,11 @@ class Situation:
         files = "\n\n".join(as_data(path, text) for path, text in shown.items())
         return [files, "\n\n".join(filter(None, standing)), "\n\n".join(self._news())]
 
+    def origin(self, heard: Heard) -> Origin:
+        if heard.voice is Voice.WRITER:
+            return origin_of(self.files, heard.said.path)
+        return NO_ORIGIN
+
     def _news(self) -> Iterator[str]:
         today = self.progress.report.today
         mode = "You may start a worker only for words that open with /idyll."
@@ -87,6 +93,18 @@ class Situation:
         yield " ".join([f"Today is {today:%A} {today}.", mode, *self.changes])
         for heard in self.heard:
             yield f"{_introduction(heard)}\n{as_data(heard.said.path, heard.said.text[:LONGEST_WORDS])}"
+            yield from self._about_the_comment(heard)
+
+    def _about_the_comment(self, heard: Heard) -> Iterator[str]:
+        origin = self.origin(heard)
+        if origin.commands:
+            note = "Their comment also gave these commands, which code has answered. Don't do again what they did."
+            yield f"{note}\n{_section('Commands', origin.commands, self.idyll)}"
+        if origin.replaces:
+            replaced = f"{paths.parent(heard.said.path)}/{origin.replaces}"
+            note = "They are an edit, and replace the words in the file named below. Correct what was recorded from"
+            note += " those and no longer holds. Don't record or do again what is unchanged."
+            yield f"{note}\n{as_data('(Replaced)', replaced)}"
 
     def _experiments(self) -> Iterator[str]:
         for experiment in self.progress.open_experiments:

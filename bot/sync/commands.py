@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 
 from bot.core.doc import Block, Doc, Line
 from bot.core.effects import Acknowledge, Commit, Effect, EnsureComment, SetRow
@@ -16,7 +17,8 @@ from bot.sync import command_messages
 from bot.sync.branches import CommitSignature
 from bot.sync.comments import MAX_COMMANDS, TypedCommand, commands_in
 from bot.sync.context import Context
-from bot.sync.replay import command_trailer, earlier_commits, files_before, records_the_same
+from bot.sync.listening import is_remark
+from bot.sync.replay import command_trailer, commit_with, earlier_commits, files_before, records_the_same
 from bot.sync.request import CommandRequest
 
 ANSWERED = "answered"
@@ -38,22 +40,33 @@ def receipt_key(comment: Comment) -> str:
     return f"reply:{comment.id}"
 
 
-def remark_key(comment: Comment) -> str:
-    """Return the receipt of a comment's kept words. It is their own, so an edit that adds a command still runs."""
-    return f"kept:{comment.id}"
+def remark_key(comment: Comment, edited: datetime | None = None) -> str:
+    """Return the receipt of a comment's kept words. It is their own, and so is that of each edit."""
+    return f"kept:{comment.id}{_version(edited)}"
+
+
+def _version(edited: datetime | None) -> str:
+    if edited:
+        return f"@{edited:%Y%m%dT%H%M%S}"
+    return ""
 
 
 def person_of(user: User) -> Person:
     return Person(user.login, f"{user.id}+{user.login}@users.noreply.github.com")
 
 
-def keep_remark(context: Context, comment: Comment) -> None:
-    """Commit a plain comment as `say` would, once, and react to it. Its trailer has the position before any command."""
+def keep_remark(context: Context, comment: Comment, edited: datetime | None) -> None:
+    """Commit a comment's plain words as `say` would, once, and react to it. In their trailer, the position is 0."""
     context.writer.check_allowance()
     typed = TypedCommand("say", (), plain=True)
     doc, effects = context.run_verb(_request(context, typed, comment, None))
-    by = CommitSignature(person_of(comment.author), comment.created, command_trailer(comment.id, 0))
-    post_reply(context, comment, remark_key(comment), _carry_out(context, typed, doc, effects, by))
+    trailer = command_trailer(comment.id, f"0{_version(edited)}")
+    receipt = remark_key(comment, edited)
+    if doc or effects or commit_with(context, trailer):
+        by = CommitSignature(person_of(comment.author), comment.created, trailer)
+        post_reply(context, comment, receipt, _carry_out(context, typed, doc, effects, by))
+    else:  # It has no words, or no new ones.
+        context.ledger.stage(SetRow(ANSWERED, receipt, True))
 
 
 def answer_comment(context: Context, comment: Comment, triggered: TriggeredCommand | None = None) -> bool:
@@ -154,6 +167,7 @@ def _request(context: Context, typed: TypedCommand, comment: Comment, commit: Re
 
     files = earlier or context.base
     base = context.branches.base
-    return CommandRequest(
+    request = CommandRequest(
         typed, comment, files, with_inbox, context.view, context.repository, context.ledger, base, context.now
     )
+    return replace(request, is_listened_to=bool(typed.below) and is_remark(context, comment))

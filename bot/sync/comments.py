@@ -27,7 +27,7 @@ class TypedCommand:
     text: str = field(default="", compare=False)
     """All that follows `/idyll`, up to the next command, as typed."""
     plain: bool = False
-    """Whether it stands for a comment that has no command, and is kept whole."""
+    """Whether it stands for a comment's plain words, which are kept whole."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def commands_in(body: str) -> list[TypedCommand]:
     """Parse each line that starts with `/idyll`, outside quotes, code and HTML. The bot's own comments have none."""
     if "/idyll" not in body.lower() or marker_of(body):
         return []
-    lines = body.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = _lines(body)
     command_lines = list(_command_lines(lines))
     starts = [*(line.start for line in command_lines), len(lines)]
     commands = []
@@ -53,6 +53,17 @@ def commands_in(body: str) -> list[TypedCommand]:
         text = "\n".join(lines[line.start : next_start]).strip()[len("/idyll") :].lstrip()
         commands.append(TypedCommand(verb.lower(), tuple(arguments), below, text))
     return commands
+
+
+def text_above(body: str) -> str:
+    """Return what a comment says before its first command."""
+    lines = _lines(body)
+    end = next((line.start for line in _command_lines(lines)), len(lines))
+    return _without_blank_ends(lines[:end])
+
+
+def _lines(body: str) -> list[str]:
+    return body.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 def _command_lines(lines: Sequence[str]) -> Iterator[_CommandLine]:

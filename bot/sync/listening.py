@@ -1,4 +1,4 @@
-"""Decides which plain comments are kept as words: those on the status issue, a thread or a question's task."""
+"""Decides whose plain words are kept: those on the status issue, a thread or a question's task."""
 
 from datetime import datetime, timedelta
 
@@ -10,18 +10,18 @@ from bot.core.markdown import read_page
 from bot.core.snapshot import Snapshot
 from bot.goal.settings import read_settings
 from bot.progress.aim import Aim
-from bot.sync.comments import commands_in
+from bot.sync.comments import commands_in, text_above
 from bot.sync.context import Context
 from bot.sync.markers import Marker, marker_of
 
 
 def is_remark(context: Context, post: Comment) -> bool:
-    """Return whether a post is one that the steward listens to, provided that a person who wrote it may write."""
+    """Return whether a post has text that the steward listens to, provided that a person who wrote it may write."""
     key = context.issues.key_of(post.number)
     is_listened_on = key.startswith(("status:", "thread:")) or _is_question(context, key)
     if not is_listened_on or marker_of(post.body) or not post.body.strip():
         return False
-    if not post.author.bot and commands_in(post.body):
+    if not post.author.bot and _has_only_commands(post):
         return False
     folder = Marker(key).folder
     if not any(idyll.folder == folder for idyll in context.find_idylls(context.base)):  # Another job may keep it.
@@ -40,6 +40,11 @@ def can_be_kept(context: Context, post: Comment) -> bool:
     """Return whether the goal that a remark is about can be read. If not, the remark waits until it is mended."""
     folder = Marker(context.issues.key_of(post.number)).folder
     return any(idyll.folder == folder for idyll in context.idylls)
+
+
+def _has_only_commands(post: Comment) -> bool:
+    commands = commands_in(post.body)
+    return bool(commands) and not any(typed.below for typed in commands) and not text_above(post.body)
 
 
 def _is_question(context: Context, key: str) -> bool:

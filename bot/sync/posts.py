@@ -13,6 +13,8 @@ ITEMS_A_PAGE = 100
 class NewPosts:
     posts: list[Comment]
     """Descriptions, comments, reviews and comments on lines, oldest first."""
+    edited: list[Comment]
+    """People's older comments that have changed."""
     locked: set[int]
     """The numbers of the locked conversations among theirs."""
 
@@ -28,8 +30,9 @@ def read_new_posts(context: Context) -> NewPosts:
 
     posts = [*context.comments, *(post for post in others if not post.author.bot)]
     new_posts = [post for post in posts if post.created >= since]
+    edited = [post for post in context.comments if post.created < since and not post.author.bot]
     locked = {conversation.description.number for conversation in conversations if conversation.locked}
-    return NewPosts(sorted(new_posts, key=lambda post: post.created), locked)
+    return NewPosts(sorted(new_posts, key=lambda post: post.created), edited, locked)
 
 
 def _count_long_listing(context: Context, conversations: Sequence[Conversation]) -> None:

@@ -10,17 +10,17 @@ from bot.sync.comments import MAX_COMMANDS
 from bot.sync.context import Context
 
 
-def command_trailer(comment: int, position: int) -> str:
+def command_trailer(comment: int, position: int | str) -> str:
     return f"{_trailer_start(comment)}{position})"
 
 
 def earlier_commits(context: Context, comment: int) -> dict[int, Revision]:
     """Return the commits that a post's commands have made, by each command's position."""
-    if not _commit_with(context, _trailer_start(comment)):
+    if not commit_with(context, _trailer_start(comment)):
         return {}
     commits = {}
     for position in range(1, MAX_COMMANDS + 1):
-        if commit := _commit_with(context, command_trailer(comment, position)):
+        if commit := commit_with(context, command_trailer(comment, position)):
             commits[position] = commit
     return commits
 
@@ -50,5 +50,5 @@ def _trailer_start(comment: int) -> str:
     return f"Idyll-Command: {comment} ("
 
 
-def _commit_with(context: Context, trailer: str) -> Revision | None:
+def commit_with(context: Context, trailer: str) -> Revision | None:
     return context.branches.commit_with(trailer) or context.branches.commit_with(trailer, INBOX_BRANCH)

@@ -32,6 +32,8 @@ class CommandRequest:
     """The subject and the edits of each commit that the steward's earlier verbs have asked for, oldest first."""
     by_steward: bool = False
     """Whether the steward gave it. Then a mistake is raised, for its model to mend, and is no reply."""
+    is_listened_to: bool = False
+    """Whether the text below it is kept as words, if its verb takes none."""
 
     @property
     def issue_key(self) -> str:

@@ -24,40 +24,60 @@ TIME_TO_GAIN_PERMISSION = timedelta(hours=1)
 def answer_commands(context: Context) -> None:
     """Answer each writer's new command and request for changes to a proposal, and keep each remark, in their order."""
     new = read_new_posts(context)
+    posts = [*new.edited, *new.posts]
     answered = context.ledger.table(ANSWERED, bool)
-    remarks = {post for post in new.posts if remark_key(post) not in answered and is_remark(context, post)}
+    unheard = [post for post in posts if remark_key(post) not in answered or _may_be_reworded(post)]
+    remarks = {post for post in unheard if is_remark(context, post)}
     unanswered = set(_unanswered(context, new.posts))
-    for post in filter((remarks | unanswered).__contains__, new.posts):
+    for post in filter((remarks | unanswered).__contains__, posts):
         with context.retrying_from(post.created):
-            if post in remarks:
-                _hear_remark(context, post)
-            elif not context.github.can_write(post.author):
-                _ignore(context, post, receipt_key(post))
-            elif not commands_in(post.body):
-                post_reply(context, post, receipt_key(post), [_advice_on_proposal(context, post)])
-            elif not context.cursor.stored and _is_acknowledged(context, post):
-                context.ledger.stage(SetRow(ANSWERED, receipt_key(post), True))
-            elif post.number in new.locked and _ledger_may_have_known(context, post):
-                context.writer.refuse(command_messages.locked_and_no_ledger(post.number))
-                context.ledger.stage(SetRow(ANSWERED, receipt_key(post), True))
-            elif reason := _reason_not_to_run(context, post):
-                reply = command_messages.not_run(reason, earlier_commits(context, post.id).values())
-                post_reply(context, post, receipt_key(post), reply)
-            elif not answer_comment(context, post):
+            if post in unanswered and not _answer(context, post, post.number in new.locked):
                 context.cursor.hold(post.created)
+            elif post in remarks:  # after its commands, so that an `undo` among them doesn't take the words
+                _hear_remark(context, post)
+
+
+def _answer(context: Context, post: Comment, is_locked: bool) -> bool:
+    """Run a post's commands, turn them down or ignore them. Return False if a measurement must come first."""
+    if not context.github.can_write(post.author):
+        _ignore(context, post, receipt_key(post))
+    elif not commands_in(post.body):
+        post_reply(context, post, receipt_key(post), [_advice_on_proposal(context, post)])
+    elif not context.cursor.stored and _is_acknowledged(context, post):
+        context.ledger.stage(SetRow(ANSWERED, receipt_key(post), True))
+    elif is_locked and _ledger_may_have_known(context, post):
+        context.writer.refuse(command_messages.locked_and_no_ledger(post.number))
+        context.ledger.stage(SetRow(ANSWERED, receipt_key(post), True))
+    elif reason := _reason_not_to_run(context, post):
+        reply = command_messages.not_run(reason, earlier_commits(context, post.id).values())
+        post_reply(context, post, receipt_key(post), reply)
+    else:
+        return answer_comment(context, post)
+    return True
 
 
 def _hear_remark(context: Context, post: Comment) -> None:
-    """Keep a remark, unless a stranger had a hand in it. A bot's is here only if the goal listens to that bot."""
+    """Keep a remark or its author's edit, unless another had a hand in it. A bot's is here only if it's listened to."""
+    edits = _edits(context, post)
+    edited = max((edit.when for edit in edits if _may_be_reworded(post)), default=None)
+    receipt = remark_key(post, edited)
     is_heard = post.author.bot or context.github.can_write(post.author)
-    if not is_heard or any(_is_by_stranger(context, post, edit) for edit in _edits(context, post)):
-        _ignore(context, post, remark_key(post))
-    elif not context.cursor.stored and _is_acknowledged(context, post):
-        context.ledger.stage(SetRow(ANSWERED, remark_key(post), True))
+    has_one_receipt = not edited and not commands_in(post.body)  # Otherwise a reaction may be for something else.
+    if receipt in context.ledger.table(ANSWERED, bool):
+        context.cursor.count_request()
+    elif not is_heard or any(edit.by.login != post.author.login for edit in edits):
+        _ignore(context, post, receipt)
+    elif not context.cursor.stored and has_one_receipt and _is_acknowledged(context, post):
+        context.ledger.stage(SetRow(ANSWERED, receipt, True))
     elif can_be_kept(context, post):
-        keep_remark(context, post)
+        keep_remark(context, post, edited)
     else:
         context.cursor.hold(post.created)
+
+
+def _may_be_reworded(post: Comment) -> bool:
+    """A bot is heard once, since it may rewrite its comment at every push."""
+    return post.updated != post.created and not post.author.bot
 
 
 def _unanswered(context: Context, posts: list[Comment]) -> list[Comment]:

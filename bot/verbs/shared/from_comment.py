@@ -21,7 +21,7 @@ from bot.verbs.shared import registry
 from bot.verbs.shared.dispatch import run_call
 from bot.verbs.shared.help_text import signature
 from bot.verbs.shared.session import Reply, Session, Verb
-from bot.verbs.shared.words import is_sentence, keep_sentence, keep_words, unknown_verb_error
+from bot.verbs.shared.words import is_sentence, keep_plain_words, keep_sentence, unknown_verb_error
 from bot.verify.verifier import Verifier
 
 BUG = "That ran into a bug in Idyll, and changed nothing. The log of this run has what a report needs."
@@ -65,7 +65,7 @@ def run_from_comment(
 
 def _run(request: CommandRequest, session: Session) -> Reply:
     if request.typed.plain:
-        return keep_words(replace(session, snapshot=request.with_inbox()), request.comment.body)
+        return keep_plain_words(replace(session, snapshot=request.with_inbox()), request)
     named = registry.session_for_words(session, request.typed.arguments)
     if is_sentence(named, request.typed):
         return keep_sentence(named, request)
@@ -85,7 +85,7 @@ def _run(request: CommandRequest, session: Session) -> Reply:
         if request.by_steward:
             raise IdyllError(f"{mistake} Write it as `{signature(verb)}`.") from error
         return Reply([(mistake, " Write it as ", Command(signature(verb)), ".")])
-    if request.typed.below and reply.effects and not verb.takes_text_below:
+    if request.typed.below and reply.effects and not verb.takes_text_below and not request.is_listened_to:
         return replace(reply, doc=[*reply.doc, TEXT_NOT_KEPT])
     return reply
 

@@ -1,7 +1,8 @@
-"""Keeps plain words: those of `say`, of a comment with no command, and of a sentence after `/idyll`."""
+"""Keeps plain words: those of `say`, of a comment, and of a sentence after `/idyll`."""
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
@@ -10,23 +11,27 @@ import click
 from bot.core import paths, said
 from bot.core.effects import Commit
 from bot.core.errors import IdyllError, did_you_mean, nearest
-from bot.core.words import split_off_text_below
+from bot.core.text import one_line
+from bot.core.words import NEW_PARAGRAPH, split_off_text_below
 from bot.steward.messages import NOT_RUN
-from bot.sync.comments import TypedCommand, commands_in
+from bot.sync.comments import TypedCommand, commands_in, text_above
+from bot.sync.remark_origin import NO_ORIGIN, Origin, origin_of
 from bot.sync.request import CommandRequest
+from bot.threads.frontmatter import with_values
 from bot.verbs.shared import registry
 from bot.verbs.shared.entry import current_entry
 from bot.verbs.shared.registry import UnknownVerb
 from bot.verbs.shared.session import Reply, Session, Verb
 
 MAX_CHARS = 200_000
+LONGEST_COMMAND = 300
 LONGEST_SLIP = 3
 """More words than this, with no argument among them, are a sentence, whatever the first one looks like."""
 TURN_ON = "To use your own words, add `steward: advise` to the frontmatter of IDEAL.md."
 _FIELD_OR_OPTION = re.compile(r"=|^--?[^\W\d]")
 
 
-def keep_words(session: Session, text: str, addressed: bool = False) -> Reply:
+def keep_words(session: Session, text: str, addressed: bool = False, origin: Origin = NO_ORIGIN) -> Reply:
     """Commit the words as they are. The reply says nothing, so a reaction is its receipt."""
     if not text.strip():
         raise IdyllError("There are no words to keep. Write them after `say`.")
@@ -38,9 +43,57 @@ def keep_words(session: Session, text: str, addressed: bool = False) -> Reply:
     words = said.Said(path, session.scope.today, session.who(), text, entry=current_entry(session), addressed=addressed)
     if session.request:
         comment = session.request.comment
-        shared = session.in_action or len(commands_in(comment.body)) > 1
+        shared = session.in_action or origin != NO_ORIGIN or len(commands_in(comment.body)) > 1
         words = replace(words, number=comment.number, comment=comment.id, shared=shared)
-    return Reply([], {"path": path}, [Commit(f"Keep what {words.by} said", {path: said.said_text(words)})])
+    content = with_values(said.said_text(words), origin.fields, path)
+    return Reply([], {"path": path}, [Commit(f"Keep what {words.by} said", {path: content})])
+
+
+def keep_plain_words(session: Session, request: CommandRequest) -> Reply:
+    """Keep what a comment says beside its commands, unless it is kept already. After an edit, it replaces that."""
+    comment = request.comment
+    commands = commands_in(comment.body)
+    if comment.author.bot or not commands:
+        commands = []
+        text = comment.body
+    else:
+        text = _words_beside(session, comment.body, commands)
+    earlier = _last_kept(session, comment.id, commands)
+    if not text or (earlier and earlier.text.split() == text.split()):
+        return Reply([])
+    origin = Origin(tuple(one_line(" ".join([typed.verb, *typed.arguments]), LONGEST_COMMAND) for typed in commands))
+    if earlier:
+        origin = replace(origin, replaces=said.name_of(earlier.path))
+    return keep_words(session, text, origin=origin)
+
+
+def _words_beside(session: Session, body: str, commands: Sequence[TypedCommand]) -> str:
+    """Return the text that no command takes, or '' if all of it is a quotation, which only shows what they answer."""
+    parts = [text_above(body)]
+    for typed in commands:
+        with suppress(IdyllError):  # The command was turned down with the text below it.
+            named = registry.session_for_words(session, typed.arguments)
+            if is_sentence(named, typed):
+                if len(commands) == 1:
+                    return ""
+            elif not registry.definition(typed.verb, False, named, ()).takes_text_below:
+                parts.append(typed.below)
+    text = NEW_PARAGRAPH.join(filter(None, parts))
+    if all(line.startswith(">") for line in map(str.strip, text.split("\n")) if line):
+        return ""
+    return text
+
+
+def _last_kept(session: Session, comment: int, commands: Sequence[TypedCommand]) -> said.Said | None:
+    """Return the plain words that were last kept from a comment. Those that one of its commands kept don't count."""
+    files = session.snapshot
+    for path in reversed(said.said_paths(files, session.idyll.folder)):
+        with suppress(IdyllError):
+            if f"-c{comment}" in path and (kept := said.read_said(files, path)).comment == comment:
+                by_a_command = kept.shared or any(typed.text.endswith(kept.text) for typed in commands)
+                if origin_of(files, path) != NO_ORIGIN or not by_a_command:
+                    return kept
+    return None
 
 
 def as_typed(session: Session, words: Sequence[str]) -> str:
