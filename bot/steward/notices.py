@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from bot.core import paths
 from bot.core.doc import Command, Line, Strong
-from bot.core.idyll import Criterion, Measure, Run
+from bot.core.idyll import Ask, Criterion, Measure, Run
 from bot.core.result import Reason, Result
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
@@ -23,6 +23,7 @@ from bot.records.library import Library
 from bot.render.report import citation_links
 from bot.steward.shown_slips import Slip
 from bot.threads.overview import read_overview
+from bot.verify.ask import check_answer
 from bot.verify.measure import measure
 from bot.work.sources.state import SourceState, failure_sentences, how_to_mend
 from bot.work.work_state import WorkState
@@ -53,7 +54,7 @@ class Notice:
 def notices_of(progress: Progress, snapshot: Snapshot, library: Library) -> list[Notice]:
     """Return all that is worth telling just now, whether or not it has been told."""
     slips = _slips(progress, snapshot, library)
-    return [*_deadlines(progress), *slips, *_from_the_model(progress), *_stuck(progress, snapshot)]
+    return [*_deadlines(progress, snapshot, library), *slips, *_from_the_model(progress), *_stuck(progress, snapshot)]
 
 
 def work_notices(state: WorkState) -> list[Notice]:
@@ -72,11 +73,11 @@ def _key(*parts: Plain) -> str:
     return digest(*parts)[:10]
 
 
-def _deadlines(progress: Progress) -> Iterator[Notice]:
+def _deadlines(progress: Progress, snapshot: Snapshot, library: Library) -> Iterator[Notice]:
     """Yield the nearest warning that each deadline has reached, so that a day with no round loses none."""
     report = progress.report
     for deadline in open_deadlines(report):
-        unmet = [criterion for criterion in deadline.unmet if _has_failed(criterion, deadline, progress)]
+        unmet = [each for each in deadline.unmet if _has_failed(each, deadline, progress, snapshot, library)]
         days = (deadline.day - report.today).days
         stage = next((limit for limit in (-1, *WARNING_DAYS) if days <= limit), None)
         if stage is None or days < -LONG_AGO.days or (deadline.unmet and not unmet):
@@ -92,11 +93,24 @@ def _deadlines(progress: Progress) -> Iterator[Notice]:
         yield Notice(_key("deadline", deadline.day, stage), (lead, why))
 
 
-def _has_failed(criterion: Criterion, deadline: Deadline, progress: Progress) -> bool:
+def _has_failed(
+    criterion: Criterion, deadline: Deadline, progress: Progress, snapshot: Snapshot, library: Library
+) -> bool:
     """Return whether a criterion is known not to hold, and didn't on the day of a deadline that has passed."""
+    if progress.report.results[criterion.id].transient:
+        return False
     then = progress.history.on(criterion.id, deadline.day)
-    was_met = then is not None and then.result.satisfied
-    return not was_met and not progress.report.results[criterion.id].transient
+    if not then or not then.result.satisfied:
+        return True
+
+    def held_on(day: date) -> bool:
+        scope = Scope(progress.idyll, snapshot, day)
+        if isinstance(criterion.procedure, Measure):
+            return measure(criterion, scope, library).satisfied
+        return isinstance(criterion.procedure, Ask) and check_answer(criterion, scope).satisfied
+
+    # With no round to see it, time alone may have ended that verdict. If the files have changed, it can't be told.
+    return held_on(then.day) and not held_on(deadline.day)
 
 
 def _when(day: date, today: date) -> str:

@@ -199,3 +199,26 @@ def test_a_missed_month_is_told_like_a_missed_week(bot, github):
     wait(bot, github, 1)
     [text] = said(bot)
     assert text.startswith("**“Criterion 1” didn't hold in the month to 28 February.**")
+
+
+@pytest.mark.parametrize("how", [WEIGHT, "ask: Fit?"])
+@pytest.mark.parametrize(("fresh", "is_told"), [(3, True), (11, False)])
+def test_a_deadline_is_missed_by_what_went_stale_before_it_with_no_round_to_see(bot, github, how, fresh, is_told):
+    head = f"{ADVISE}\ndeadline: 2027-01-20"
+    bot.push({"IDEAL.md": ideal(f"{how}; fresh: {fresh} days", head=head), **weights(d10=77)})
+    if how != WEIGHT:
+        bot.say("/idyll attest c1 yes")
+    wait(bot, github, 13)
+    assert "no longer holds" in said(bot)[-1]
+    assert ("The deadline passed on 20 January." in said(bot)[-1]) == is_told
+
+
+def test_a_deadline_that_was_met_is_not_missed_by_a_later_change(bot, github):
+    goal = ideal(
+        "measure: sum of amount; from: registers/investors/; target: >= 10", head=f"{ADVISE}\ndeadline: 2027-01-20"
+    )
+    bot.push({"IDEAL.md": goal, "registers/investors/tom.md": "---\namount: 10\n---\n"})
+    github.advance(days=13)
+    bot.push({"registers/investors/tom.md": "---\namount: 5\n---\n"})
+    [text] = said(bot)
+    assert text.startswith("**“Criterion 1” no longer holds.**")
