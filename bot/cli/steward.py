@@ -8,6 +8,7 @@ from bot.cli.rounds import Setup, local_runner, locally
 from bot.core.doc import Block, titled
 from bot.core.errors import IdyllError
 from bot.core.paths import STATE_BRANCH
+from bot.core.said import said_paths
 from bot.progress.opening import opening, opening_data
 from bot.render.terminal import terminal
 from bot.rounds.round import STEWARDS_STEPS, run_round
@@ -28,10 +29,19 @@ def steward_here(root: Path, session: Session, dry_run: bool) -> Reply:
         context = locally(root, setup)
         if not any(each.folder == idyll.folder and each.settings.steward != "off" for each in context.idylls):
             raise IdyllError("The steward works from the last commit. Commit this first.", idyll.path())
+        _require_committed_words(session, context)
         if not dry_run:
             context.reconciler.worktree = checkout.Checkout(root, context.base)
         run_round(context, STEWARDS_STEPS)
     return _reply(context, idyll.folder)
+
+
+def _require_committed_words(session: Session, context: Context) -> None:
+    """Raise before a call is paid for that wouldn't read them."""
+    missing = [path for path in said_paths(session.snapshot, session.idyll.folder) if path not in context.base]
+    if missing and context.verifier.judge.model_client.available:
+        fix = "Commit them first. If Git ignores contact/, take it out of .gitignore."
+        raise IdyllError(f"These words can't be read: the steward works from the last commit. {fix}", missing[0])
 
 
 def _reply(context: Context, folder: str) -> Reply:
@@ -42,7 +52,10 @@ def _reply(context: Context, folder: str) -> Reply:
     [progress] = [each for each in context.verified.progress if each.idyll.folder == folder]
     agenda = agenda_in_round(context, progress)
     problems = [*writer.mistakes, *writer.refusals, *writer.interruptions]
-    doc: list[Block] = [*context.replies, *opening(progress, agenda), *titled("Not done", problems)]
+    standing = opening(progress, agenda)
+    if context.options.dry_run and context.replies:  # Its verdicts lack the readings that the replies show.
+        standing = standing[1:]
+    doc: list[Block] = [*context.replies, *standing, *titled("Not done", problems)]
     if not context.verifier.judge.model_client.available:
         doc.append(NO_MODEL)
     if context.options.dry_run:

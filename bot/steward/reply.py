@@ -20,8 +20,8 @@ from bot.progress.opening import MOST_FACTS
 from bot.steward.distill import MIN_OBSERVATIONS
 from bot.steward.limits import LOOKING_VERBS, Limits, holds_quote
 from bot.steward.numbers import numbers_in, unfounded_claim
-from bot.steward.situation import Situation
-from bot.steward.thought import Deed, Heard, Lesson, Rejected, Response, Thought
+from bot.steward.situation import LONGEST_WORDS, Situation
+from bot.steward.thought import Deed, Heard, Lesson, Rejected, Response, Thought, Voice
 from bot.threads.overview import read_overview
 from bot.threads.plans import PlanStep
 
@@ -32,6 +32,10 @@ MOST_KEPT = 6
 """How many of its latest notices and grades the advice keeps."""
 SENTENCE = 500
 LONGEST_ANSWER = 4000
+TOO_LONG = (
+    f"Your words are kept whole, but are over {LONGEST_WORDS:,} characters, so their middle may not have been read. "
+    "If something there matters, say it again by itself."
+)
 
 
 class ReplyChecker:
@@ -49,7 +53,7 @@ class ReplyChecker:
         dropped = tuple(self._closed_steps(reply["closed_steps"], "dropped"))
         return Thought(
             advice=self._advice(reply, lessons),
-            responses=tuple(self._responses(reply["responses"])),
+            responses=tuple(map(_with_caveat, self._responses(reply["responses"]))),
             triage=tuple(self._triage(reply["triage"])),
             new_steps=self._new_steps(reply["new_steps"], [*done, *dropped]),
             done_steps=done,
@@ -77,7 +81,8 @@ class ReplyChecker:
             self._limits.require_allowed(deeds, heard)
             self._require_new(deeds, heard)
             citations = self._citations(each["evidence"])
-            answer = self._claim(each["answer"], citations, LONGEST_ANSWER)
+            self._require_known_numbers(each["answer"], citations)
+            answer = _in_lines(each["answer"])
             yield Response(heard, answer, citations, deeds, _command(each["offer"]))
 
     def _require_new(self, deeds: Sequence[Deed], heard: Heard) -> None:
@@ -195,11 +200,29 @@ class ReplyChecker:
                 return fact.citation
         raise Rejected(f"“{one_line(quote, 200)}” isn't in a file {path}. Copy four words or more exactly.")
 
-    def _claim(self, text: str, citations: Sequence[Citation], limit: int = SENTENCE) -> str:
+    def _claim(self, text: str, citations: Sequence[Citation]) -> str:
+        self._require_known_numbers(text, citations)
+        return one_line(text, SENTENCE)
+
+    def _require_known_numbers(self, text: str, citations: Sequence[Citation]) -> None:
         known = self._known_numbers | numbers_in("\n".join(citation.quote for citation in citations))
         if number := unfounded_claim(text, known):
             raise Rejected(f"The number {number} in “{one_line(text, 200)}” is in nothing that you were shown.")
-        return one_line(text, limit)
+
+
+def _in_lines(answer: str) -> str:
+    """Return an answer with its line breaks, and no empty line. Each line is to be shown as a paragraph."""
+    text = "\n".join(filter(None, map(one_line, answer.splitlines())))
+    if len(text) > LONGEST_ANSWER:
+        return f"{text[: LONGEST_ANSWER - 1].rstrip()}…"
+    return text
+
+
+def _with_caveat(response: Response) -> Response:
+    """Tell a writer if the model wasn't shown all their words."""
+    if response.heard.voice is Voice.WRITER and len(response.heard.said.text) > LONGEST_WORDS:
+        return replace(response, answer=f"{response.answer}\n{TOO_LONG}".strip())
+    return response
 
 
 def _command(line: str) -> str:

@@ -24,6 +24,7 @@ from bot.threads.plans import PlanStep, read_steps
 from bot.work.brief import without_hidden_ids, without_hidden_lines
 
 LONGEST_WORDS = 20_000
+"""Of a longer remark the start and the end are shown, where a writer puts their own words round a paste."""
 MOST_NAMED_FILES = 60
 MOST_LINES = 40
 
@@ -92,7 +93,9 @@ class Situation:
             mode = "Code gives the steps, then the gaps, to workers by itself, so the owner needn't ask or start any."
         yield " ".join([f"Today is {today:%A} {today}.", mode, *self.changes])
         for heard in self.heard:
-            yield f"{_introduction(heard)}\n{as_data(heard.said.path, heard.said.text[:LONGEST_WORDS])}"
+            yield f"{_introduction(heard)}\n{as_data(heard.said.path, _within_limit(heard.said.text))}"
+            if len(heard.said.text) > LONGEST_WORDS:
+                yield "Their middle is left out here. Read it in their file with the tools."
             yield from self._about_the_comment(heard)
 
     def _about_the_comment(self, heard: Heard) -> Iterator[str]:
@@ -136,6 +139,13 @@ class Situation:
             yield f"Next step: {advice.next_step}"
         if advice.question:
             yield f"Question: {advice.question}"
+
+
+def _within_limit(text: str) -> str:
+    if len(text) <= LONGEST_WORDS:
+        return text
+    half = LONGEST_WORDS // 2
+    return f"{text[:half]}\n[The middle is left out.]\n{text[-half:]}"
 
 
 def _section(title: str, lines: Sequence[str], idyll: Idyll) -> str:

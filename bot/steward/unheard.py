@@ -1,6 +1,7 @@
 """Finds the words that the steward has yet to deal with."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 
 from bot.core.effects import SetRow
@@ -11,12 +12,14 @@ from bot.core.repository import Revision
 from bot.core.said import Said, name_of, read_said, said_paths
 from bot.core.snapshot import Snapshot
 from bot.core.text import one_line
+from bot.progress.advice import Advice
 from bot.progress.aim import Aim
 from bot.steward import messages
-from bot.steward.memory import HEARD_TABLE, read_trailer
+from bot.steward.memory import HEARD_TABLE, keep_advice, read_trailer
 from bot.steward.thought import Heard, Voice
 from bot.sync.context import Context
 from bot.sync.markers import Marker, marker_of, trusted_marker
+from bot.sync.verified import ADVICE_TABLE
 from bot.threads.entries import entry_name_of
 from bot.work.queue import JobQueue, issue_to_report_on
 
@@ -32,12 +35,14 @@ def unheard_words(context: Context, idyll: Idyll) -> list[Heard]:
     """Return the words that are new, oldest first."""
     files = context.branches.state_of(INBOX_BRANCH).start
     heard = context.ledger.table(HEARD_TABLE, bool)
-    oldest = str(context.verifier.clock.today(idyll) - OLDEST_WORDS)
+    oldest = _oldest(context, idyll)
     new = []
     for path in said_paths(files, idyll.folder):
         if name_of(path) >= oldest and not heard.get(name_of(path)):
             with suppress(IdyllError):
                 new.append(read_said(files, path))
+    if not new:
+        _stop_waiting_for_old_words(context, idyll, files)
     done = [said for said in new if _was_dealt_with(context, said)]
     if done and not heard:  # The ledger is new. Words are heard in order, and one reply may answer several.
         done = new[: new.index(done[-1]) + 1]
@@ -89,6 +94,22 @@ def keep_critiques(context: Context, idyll: Idyll) -> None:
             said = Said(name, context.now.date(), job.worker.name, text, number=number, entry=entry)
             context.ledger.stage(SetRow(CRITIQUES_TABLE, name, said))
             context.left_work = True
+
+
+def _stop_waiting_for_old_words(context: Context, idyll: Idyll, files: Snapshot) -> None:
+    """Stop saying that the steward is behind on words now too old to read. Any other cause is found again."""
+    advice = context.ledger.table(ADVICE_TABLE, Advice).get(idyll.folder)
+    if not advice or not advice.behind:
+        return
+    heard = context.ledger.table(HEARD_TABLE, bool)
+    names = map(name_of, said_paths(files, idyll.folder))
+    if old := [name for name in names if str(advice.day) <= name < _oldest(context, idyll) and not heard.get(name)]:
+        context.ledger.stage(*(SetRow(HEARD_TABLE, name, True) for name in old))
+        keep_advice(context.ledger, idyll.folder, replace(advice, behind=""))
+
+
+def _oldest(context: Context, idyll: Idyll) -> str:
+    return str(context.verifier.clock.today(idyll) - OLDEST_WORDS)
 
 
 def _was_dealt_with(context: Context, said: Said) -> bool:
