@@ -57,7 +57,7 @@ def response_doc(response: Response, done: Doc, receipts: Sequence[Line]) -> lis
     doc: list[Block] = [*done, *dict.fromkeys(receipts)]
     if response.answer:
         others = [citation for citation in response.citations if citation.path != response.heard.said.path]
-        doc += [response.answer, evidence(others)]
+        doc += [*response.answer.split("\n"), evidence(others)]
     if response.offer:
         doc.append(("If you want that, send this yourself: ", Command(response.offer)))
     return doc
