@@ -57,7 +57,7 @@ def status_page(
         *titled("Needs your attention", notes),
         *criteria_section(progress),
         _validity(progress),
-        *map(stall_notice, progress.stalls),
+        *_stalls(progress),
         *register_sections,
         *trends_text.section(progress),
         *(Picture(chart.alt, chart.path, chart.text, chart.caption) for chart in charts),
@@ -98,6 +98,12 @@ def _stands(names: Sequence[str]) -> str:
     if len(names) == 1:
         return "its last verdict stands"
     return "their last verdicts stand"
+
+
+def _stalls(progress: Progress) -> Doc:
+    if progress.idyll.settings.steward == "work":  # It tries other ways by itself, and says so when it gives up.
+        return []
+    return list(map(stall_notice, progress.stalls))
 
 
 def stall_notice(id: str) -> Line:

@@ -11,6 +11,7 @@ from bot.core.paths import INBOX_BRANCH, WORK_BRANCHES
 from bot.core.repository import RECORDER
 from bot.core.snapshot import Snapshot
 from bot.gate.closed_pulls import why_closed
+from bot.gate.feedback import in_short
 from bot.gate.schedule import GATES_TABLE, GateRow
 from bot.progress.aim import Aim
 from bot.progress.attempts import Attempt, Grade
@@ -120,8 +121,9 @@ def _note_attempt(context: Context, aim: Aim, pull: Pull, today: date) -> None:
     if pull.merge or key in written or row_key in context.ledger.table(ATTEMPTS_TABLE, PendingAttempt):
         return
     note = why_closed(context, pull)
-    if gate := context.ledger.table(GATES_TABLE, GateRow).get(str(pull.number)):
-        note = f"{note} {gate.feedback}".strip()
+    gate = context.ledger.table(GATES_TABLE, GateRow).get(str(pull.number))
+    if gate and (failure := in_short(gate.feedback)) not in note:
+        note = f"{note} {failure}"
     what = finally_did(context.repository, pull.branch, pull.head, pull.title)
     attempt = Attempt(today, what, Grade.FAILED, note, aim.id, key)
     context.ledger.stage(SetRow(ATTEMPTS_TABLE, row_key, PendingAttempt(aim.folder, attempt)))

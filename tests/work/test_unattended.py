@@ -147,6 +147,7 @@ def test_a_pause_says_what_went_wrong_and_a_mended_worker_is_tried_at_once(bot, 
     bot.push(goal | broken)
     days(bot, github, 1)
     assert "Work on `c1` and `c2` is paused" in bot.status.body and bot.status.body.count("got nowhere") == 1
+    assert "Stalled" not in bot.status.body
     assert "No credit left" in comments(github)[0]
 
     bot.push(worker("echo No credit left; exit 1", budget=1, timeout="5m"))
