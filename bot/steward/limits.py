@@ -95,7 +95,7 @@ class Limits:
     def _verbs_run_by(self, name: str) -> set[str]:
         """Return a built-in verb, or all those that an action may come to. A person ends its waits."""
         actions = read_overview(self.snapshot, self.idyll.folder).actions
-        if name not in actions:
+        if name not in actions or name == "undo":  # The steward's is never the goal's own action of that name.
             return {name}
         files = action_paths(self.snapshot, self.idyll.folder)
         names = {name} | verbs_run_by(actions[name], self.snapshot, files) - {"resume"}

@@ -15,6 +15,7 @@ from bot.core.said import holds_words, read_said
 from bot.core.text import closing_quote, listing, one_line
 from bot.progress.comparison import Comparison
 from bot.render.report import result_data
+from bot.sync.remark_origin import origin_of
 from bot.threads.entries import locate_entry
 from bot.verbs.shared.entry import current_entry
 from bot.verbs.shared.measures import compare_measures, moved_list, only_moved
@@ -76,7 +77,7 @@ def _find_record(session: Session, named: str) -> PastRecord:
 
 def _last_record(session: Session) -> PastRecord:
     """Return the newest record. In a thread, other entries' changes and words from elsewhere are passed over."""
-    records = standing_records(session)
+    records = (record for record in standing_records(session) if not _came_with_a_command(session, record))
     if session.request and session.request.by_steward:  # The last record is the remark that asks for this.
         records = (record for record in records if not holds_words(record.path))
     if entry := current_entry(session):
@@ -84,6 +85,11 @@ def _last_record(session: Session) -> PastRecord:
     if last := next(records, None):
         return last
     raise IdyllError("There is no record to take back.")
+
+
+def _came_with_a_command(session: Session, record: PastRecord) -> bool:
+    """Such words are kept after their command's record, though that is the one which the writer would take back."""
+    return holds_words(record.path) and bool(origin_of(session.snapshot, record.path).commands)
 
 
 def _is_about_another(session: Session, record: PastRecord, entry: str) -> bool:

@@ -5,6 +5,7 @@ import pytest
 from tests.fakes.model import BAD
 from tests.folder import ideal
 from tests.steward.replies import new_words, thought
+from tests.threads.goals import action
 
 TOM = "registers/investors/tom.md"
 TWO_DAYS = ("log weight=80.5 --on 2027-01-07", "log weight=80.2 --on 2027-01-08")
@@ -213,3 +214,16 @@ def test_in_a_shell_a_correction_replaces_and_can_be_undone(goal, model):
     goal.idyll("steward")
     assert goal.json("undo")["moved"][0]["value"] == 8.12
     assert "8.12" in goal.read(path)
+
+
+def test_undo_takes_back_a_commands_record_and_not_the_words_beside_it(tell, bot, github):
+    bot.say("Slept badly.\n/idyll log weight=79")
+    assert "Took back “Log weight=79”" in bot.say("/idyll undo")
+
+
+def test_a_goals_own_undo_keeps_its_name_and_corrections_still_replace(tell, bot, github):
+    bot.push({"registers/actions/undo.md": action("log regrets=1")})
+    tell("8.12 this morning", "log weight=8.12")
+    tell("that was 81.2, not 8.12", f"undo {weights(github)['8.12']}", "log weight=81.2")
+    assert "regrets=1" in bot.say("/idyll undo")
+    assert list(weights(github)) == ["81.2"]

@@ -146,7 +146,8 @@ def _in_is_a_plain_word(session: Session, words: Sequence[str]) -> bool:
 def definition(name: str, shell: bool, session: Session | None, words: Sequence[str]) -> Verb:
     """Return a verb or an action as it is declared, wherever it may be given."""
     action_files = {}
-    if session and name not in RESERVED_NAMES:
+    is_correction = name == "undo" and session and session.request and session.request.by_steward
+    if session and name not in RESERVED_NAMES and not is_correction:
         action_files = actions(session, words)
         if name in action_files:
             return _action(session, name, action_files)
