@@ -79,6 +79,11 @@ def story_of_the_steward(bot, github, model):
     bot.say(
         '/idyll add walks --stages "planned, done" --field km:number\n/idyll try "No late food" --for c1 --until 2d'
     )
+    reworded = github.comment(bot.status, "A slow day.\n/idyll status")
+    bot.run()
+    github.advance(minutes=5)
+    github.edit(reworded, body="A quiet day.\n/idyll status")
+    bot.run()
     for words in ("I met Ana.", "79.5 this morning.", "97 this morning.", "/idyll undo"):
         bot.say(words)
 

@@ -135,6 +135,7 @@ def test_a_stall_brings_other_approaches_then_a_pause_and_one_comment(bot, githu
     assert briefs.count("## How to hand it back") == 6 and briefs.count("## Your approach:") == 3
     [comment] = comments(github)
     assert "Work on `c1` is paused" in comment and "Work on `c1` is paused" in bot.status.body
+    assert "Stalled" not in bot.status.body
     github.push({"text.list": "one two\n"})
     bot.run(github.events.push())
     assert len((tmp_path / "briefs").read_text()) > len(briefs)
@@ -147,7 +148,6 @@ def test_a_pause_says_what_went_wrong_and_a_mended_worker_is_tried_at_once(bot, 
     bot.push(goal | broken)
     days(bot, github, 1)
     assert "Work on `c1` and `c2` is paused" in bot.status.body and bot.status.body.count("got nowhere") == 1
-    assert "Stalled" not in bot.status.body
     assert "No credit left" in comments(github)[0]
 
     bot.push(worker("echo No credit left; exit 1", budget=1, timeout="5m"))
