@@ -1,7 +1,8 @@
 """Read and edit PLANS.md, the list of what is to be done next, in order.
 
-Each top-level list item is a step, with or without a box. An item with boxes below it is a group, and those are its
-steps. A step is done if it is ticked, struck out, or stands under a heading such as "Done".
+Each top-level list item is a step, with or without a box. An item with boxes below it is a group: those are its steps,
+and its own box, if it has one, is the last. An unticked box is open unless it is struck out, or stands directly under a
+heading such as "Done". An item with no box is also done if it says so, or if a heading further up does.
 """
 
 import re
@@ -9,19 +10,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.core.errors import IdyllError
-from bot.core.markdown import blocks, read_page, sections
+from bot.core.markdown import blocks, read_page
 from bot.core.saving import saved_as_before
 from bot.core.snapshot import Snapshot
-from bot.core.text import digest, one_line, slug
+from bot.core.text import digest, one_line
 from bot.threads.inbox import MAX_TEXT, escaped, unescaped
+from bot.threads.plan_words import Heading, heading_kind, is_struck_out, without_done_mark
 
 _OPENING = "# Plans\n\nThe first step that isn't ticked comes next."
-_DONE_HEADINGS = {"done", "completed", "complete", "finished", "shipped", "dropped", "cancelled", "archive"}
-_ASIDE_HEADINGS = {"notes", "background", "context", "risks", "assumptions", "links", "references"}
-"""An item under one of these is no step, unless it has a box."""
-_BOX = re.compile(r"\[\s*(?P<tick>[-xX✓✔]?)\s*\](?![(\[])\s*|(?P<mark>[✅✓✔☑])\ufe0f?\s*|☐\s*")
-_BULLET = re.compile(r"\s*(?:\d+[.)]|[-*+])\s*")
-_STRUCK_OUT = re.compile(r"~~[^~]+~~")
+_BOX = re.compile(r"\[\s*(?:(?P<tick>[-xX✓✔])\s*|/)?\](?![(\[])\s*|(?P<mark>[✅✓✔☑])\ufe0f?\s*|☐\s*")
+_BULLETS = re.compile(r"\s*(?:•\s*)?(?:(?:\d+[.)]|[-*+])(?:\s+|$|(?=[\[☐☑])))*")
+_LOOSE_ITEM = re.compile(r"(?m)^([ \t]*)(?:•[ \t]*|(?:\d+[.)]|[-*+])?(?=\[[ xX]?\](?![(\[:])|[☐☑]))")
+"""The start of a line that only Markdown doesn't take for an item, such as `[ ] Write`, `-[ ] Write` or `• Write`."""
+_LABEL = re.compile(r"(?m)^(?=(?:(\*\*|__)[^*_\n]{1,60}\1:?|[^\W\d][^:\n]{0,40}:)[ \t]*$)")
+"""The start of a line that serves as a heading, such as `**Done**` or `Done:`."""
+_LABEL_LEVEL = 6
 _TAG = re.compile(r"(?i)\(((?:(?:for|by) `[^`]+`,? ?){1,2})\)\.?$")
 """The end of a step's line, as in "(for `terms`, by `writer`)"."""
 
@@ -46,6 +49,8 @@ class PlanStep:
 @dataclass
 class _ListItem:
     line: int
+    headings: Sequence[Heading] = ()
+    """The kinds of the headings that it stands under, the nearest first."""
     words: str = ""
     below: list["_ListItem"] = field(default_factory=list)
 
@@ -55,6 +60,11 @@ class _ListItem:
         return bool(_BOX.match(self.words)) or any(item.has_box for item in self.below)
 
     @property
+    def section(self) -> Heading:
+        """The kind of the nearest heading that says anything."""
+        return next((kind for kind in self.headings if kind is not Heading.OTHER), Heading.OTHER)
+
+    @property
     def details(self) -> list[str]:
         return [line for item in self.below if not item.has_box for line in (item.words, *item.details)]
 
@@ -62,27 +72,31 @@ class _ListItem:
 def read_steps(snapshot: Snapshot, path: str) -> list[PlanStep]:
     """Return the steps in the order in which they are written."""
     body = read_page(snapshot.text(path), path).body.replace("\xa0", " ")
-    outline = [section for section in sections(body) if slug(section.title) in _DONE_HEADINGS | _ASIDE_HEADINGS]
-    steps: list[PlanStep] = []
-    for item in _list_items(body):
-        headings = {slug(section.title) for section in outline if section.line <= item.line <= section.end}
-        if item.has_box or not headings & _ASIDE_HEADINGS:
-            steps += _steps_of(item, PlanStep("", done=bool(headings & _DONE_HEADINGS)))
-    return steps
+    items = _list_items(_LABEL.sub("#" * _LABEL_LEVEL + " ", _LOOSE_ITEM.sub(r"\1- ", body)))
+    listed = [item for item in items if item.has_box or item.section is not Heading.ASIDE]
+    return [step for item in listed for step in _steps_of(item, PlanStep(""))]
 
 
 def _list_items(body: str) -> list[_ListItem]:
     """Return the top-level list items, each with those below it. A list in a quotation is left out."""
     top = _ListItem(0)
     open_items = [top]
+    headings: dict[int, Heading] = {}
     quote_depth = 0
-    for token in blocks(body):
+    tokens = blocks(body)
+    for index, token in enumerate(tokens):
         if token.tag == "blockquote":
             quote_depth += token.nesting
         elif quote_depth:
             continue
+        elif token.type == "heading_open" and not token.level:
+            level = int(token.tag[1])
+            headings = {above: kind for above, kind in headings.items() if above < level}
+            headings[level] = heading_kind(tokens[index + 1].content)
+        elif token.type == "paragraph_open" and not token.level:
+            headings.pop(_LABEL_LEVEL, None)
         elif token.type == "list_item_open" and token.map:
-            open_items[-1].below.append(_ListItem(token.map[0] + 1))
+            open_items[-1].below.append(_ListItem(token.map[0] + 1, [*reversed(headings.values())]))
             open_items.append(open_items[-1].below[-1])
         elif token.type == "list_item_close":
             open_items.pop()
@@ -92,22 +106,24 @@ def _list_items(body: str) -> list[_ListItem]:
 
 
 def _steps_of(item: _ListItem, group: PlanStep) -> Iterator[PlanStep]:
-    """Yield an item's step or, if it is a group, the steps below it."""
+    """Yield the steps below an item, and then its own, unless one of those will stay open for at least as long."""
     step = _step_of(item, group)
     below = [inner for each in item.below if each.has_box for inner in _steps_of(each, step)]
-    if below:
-        yield from below
-    elif step.text != group.text:
+    yield from below
+    waits = any(not inner.done and inner.criterion in ("", step.criterion) for inner in below)
+    if step.text != group.text and not waits and (not below or _BOX.match(item.words)):
         yield step
 
 
 def _step_of(item: _ListItem, group: PlanStep) -> PlanStep:
-    """Return an item as a step. It takes from its group the opening words, and whatever it doesn't say itself."""
-    words = item.words
-    done = group.done
-    if box := _BOX.match(words):
-        words = words[box.end() :]
-        done = done or bool(box["tick"] or box["mark"])
+    """Return an item as a step. It takes from its group the opening words, and any tag that it lacks."""
+    if box := _BOX.match(item.words):
+        words = item.words[box.end() :]
+        done = bool(box["tick"] or box["mark"]) or Heading.FINISHED in item.headings[:1]
+    else:
+        words = without_done_mark(item.words)
+        heads_finished_things = bool(item.below) and heading_kind(words) is Heading.FINISHED
+        done = words != item.words or item.section is Heading.FINISHED or heads_finished_things
     named = {}
     if tag := _TAG.search(words):
         words = words[: tag.start()].strip()
@@ -115,7 +131,7 @@ def _step_of(item: _ListItem, group: PlanStep) -> PlanStep:
     return PlanStep(
         text=": ".join(filter(None, [group.text.rstrip(":"), unescaped(words)])),
         line=item.line,
-        done=done or bool(_STRUCK_OUT.fullmatch(words.rstrip("."))),
+        done=done or is_struck_out(words),
         criterion=named.get("for", group.criterion),
         worker=named.get("by", group.worker),
         details="\n".join(map(unescaped, item.details)),
@@ -163,10 +179,11 @@ def with_tick(snapshot: Snapshot, path: str, step: PlanStep) -> bytes:
     """Return the file's content with a step ticked. One that has no box gets one."""
     lines = snapshot.text(path).split("\n")
     line = lines[step.line - 1]
-    bullet = _BULLET.match(line)
+    bullet = _BULLETS.match(line)
     assert bullet
     words = line[bullet.end() :]
     if box := _BOX.match(words):
         words = words[box.end() :]
-    lines[step.line - 1] = f"{bullet[0].rstrip()} [x] {words}"
+    start = re.sub(r"(?<=\S)\s*$", " ", bullet[0], count=1)
+    lines[step.line - 1] = f"{start}[x] {words}"
     return saved_as_before(snapshot, path, "\n".join(lines))
