@@ -16,7 +16,7 @@ from bot.llm.messages import Cached
 from bot.llm.quotes import cite_quote, quoted_lines
 from bot.llm.schema import TEXT, array, object_schema
 from bot.verify.judge.evidence import NOT_TEXT
-from bot.verify.judge.excluded import has_dot_part
+from bot.verify.judge.excluded import ALWAYS_EXCLUDED, has_dot_part
 
 MAX_PROMPT_BYTES = 150_000
 """The files go in the prompt if they total no more than this. Otherwise the model reads with tools."""
@@ -75,10 +75,11 @@ def consult(question: str, about: str, scope: Scope, model_client: ModelClient, 
 
 
 def readable_files(scope: Scope) -> list[str]:
-    """Return the idyll's own text files, without hidden ones and links."""
+    """Return the idyll's own text files, without hidden ones, secrets and links."""
     folder = scope.idyll.folder
     visible = [path for path in own_files(scope.snapshot, folder) if not has_dot_part(paths.relative(folder, path))]
-    return [path for path in visible if scope.snapshot.files[path].regular and not NOT_TEXT.search(path)]
+    allowed = [path for path in visible if not ALWAYS_EXCLUDED.search(path)]
+    return [path for path in allowed if scope.snapshot.files[path].regular and not NOT_TEXT.search(path)]
 
 
 def _file_contents(files: list[str], scope: Scope) -> Cached | str:

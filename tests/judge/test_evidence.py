@@ -7,6 +7,7 @@ from tests.judge.essay import ESSAY, QUOTE, essay, verdicts, warnings
 EXCLUDED = [
     *("STATE.md", "ATTEMPTS.md", "INBOX.md", "IDEAS.md", "MEMORY.md", "contact/idyll/a.md", ".env", "app/.env.local"),
     *(f"registers/{name}/README.md" for name in ("locks", "rules", "corrections", "workers", "actions")),
+    *("prod.env", "deploy/Staging.ENV", "prod.env.local"),
     ".claude/skills/idyll/SKILL.md",
     "inner/STATE.md",
 ]

@@ -17,8 +17,10 @@ _IDYLL_FILES = (
 )
 IDYLL_FILE = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, _IDYLL_FILES))})(?=/|$)")
 """The part of a path that is excluded if it lies in an idyll's folder, such as `/STATE.md` in `health/STATE.md`."""
-ALWAYS_EXCLUDED = re.compile(r"(?:^|/)(?:\.env(?!\.example$)[^/]*|\.git/.*|skills/idyll/SKILL\.md)$")
-"""What is excluded in any folder: `.env` and `.env.local` but not `.env.example`, Git's files, and our skill file."""
+_ENV_FILE = r"(?i:\.env(?!\.example$)[^/]*|[^/]+\.env(?:\.local|\.bak|\.old|~)?)"
+"""Matches `.env`, `.env.local` and `prod.env`, but not `.env.example`, nor code such as `vite.env.ts`."""
+ALWAYS_EXCLUDED = re.compile(rf"(?:^|/)(?:{_ENV_FILE}|\.git/.*|skills/idyll/SKILL\.md)$")
+"""What no model is shown, in any folder: `.env` files, Git's files, and our skill file."""
 
 
 def is_excluded(path: str, scope: Scope) -> bool:
