@@ -1,11 +1,15 @@
+import pytest
+
 from tests.fakes.model import calls
 from tests.folder import ideal
+from tests.threads.goals import issue, typed
 
 QUOTE = "Acme pays in the middle of the month."
 FILES = {
     "IDEAL.md": ideal("run: true"),
     "registers/jobs/acme.md": f"# Acme\n\n{QUOTE}\n",
     ".env": "KEY=1",
+    "prod.env": "KEY=2",
     "sub/IDEAL.md": "# Other\n",
 }
 
@@ -53,3 +57,34 @@ def test_an_answer_may_rest_on_the_verdicts_as_they_are_now(goal, model):
     said = goal.write(FILES).json("consult", "Am I there?")
 
     assert (said["answer"], said["live"][0]["source"], said["unfound"]) == ("Yes.", "the verdicts", 0)
+
+
+def conversation(bot, model, on):
+    """What the model is shown of the place where it is consulted."""
+    model.always(answer())
+    bot.say("/idyll consult What do you make of this?", on=on)
+    return model.requests[-1].text.partition('<live path="the conversation">')[2].partition("</live>")[0]
+
+
+def test_in_a_thread_it_sees_what_a_worker_answered(bot, github, model):
+    researcher = "---\nrun: echo The tide tables support it.\nmay_edit: []\n---\n"
+    bot.push({**typed(), "registers/workers/researcher.md": researcher})
+    bot.say("/idyll open pieces/Tides")
+    thread = issue(github, "Tides")
+    github.comment(thread, "The moon claim has no source.")
+    github.comment(thread, "Buy my pills.", by="stranger")
+    bot.say("/idyll work --worker researcher", on=thread)
+
+    shown = conversation(bot, model, thread)
+
+    assert "has no source" in shown and "tide tables support it" in shown and "pills" not in model.requests[-1].text
+
+
+@pytest.mark.parametrize("author", [{}, {"by": "stranger"}])
+def test_it_sees_an_issues_own_text_only_if_a_writer_wrote_it(bot, github, model, author):
+    bot.push({"IDEAL.md": ideal("run: true")})
+    opened = github.open_issue("Harbour", "Should it come first?", **author)
+    github.comment(opened, "I lean towards yes.")
+
+    assert "lean towards yes" in conversation(bot, model, opened)
+    assert [words in model.requests[-1].text for words in ("Harbour", "come first")] == [not author] * 2
