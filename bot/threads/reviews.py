@@ -14,6 +14,7 @@ from bot.sync.replay import command_trailer
 from bot.threads import messages, wait_messages
 from bot.threads.entries import Entry
 from bot.threads.reactions import Event, Reactor
+from bot.threads.thanks import is_acknowledgement
 from bot.threads.types import FAILED_CHECK, REVIEW
 from bot.threads.waits import Wait, read_waits
 
@@ -117,6 +118,8 @@ def _relay_reviews(reactor: Reactor, pull: Pull, threads: dict[int, Entry]) -> l
     cursor.count_request()
     for review in github.reviews(pull.number):
         if review.created < cursor.since or review.state == "DISMISSED" or not github.can_write(review.author):
+            continue
+        if review.state == "COMMENTED" and is_acknowledgement(review.body):
             continue
         if review.state == "APPROVED":
             approvals.append(Approval(review.author, review.created))

@@ -19,6 +19,38 @@ def test_anything_more_is_not(text):
     assert not is_acknowledgement(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "> Is the moon claim sourced?\n\n{}",
+        "{}\r\n\r\nOn Mon, 10 Jan 2027, github-actions[bot] wrote:\r\n> researcher answered",
+        "On Mon, Jan 10, 2027 at 9:00 AM github-actions[bot] <\n***@***.***> wrote:\n> researcher answered\n\n{}",
+        "drafts/tides.md: {}",
+        "{}\n\nSent from my iPhone",
+        "{}\n\n-- \nAnn Lee, editor",
+        "{}\n\n-----Original Message-----\nFrom: github-actions\n\nresearcher answered",
+    ],
+)
+def test_only_the_writers_own_words_count(text):
+    said = ("Thanks!", "Thanks!\nCut the end.", "")
+    assert [is_acknowledgement(text.format(words)) for words in said] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("state", "words", "reactions"),
+    [("COMMENTED", "Thanks!", 0), ("COMMENTED", "Cut the end.", 1), ("APPROVED", "Thanks!", 1)],
+)
+def test_a_review_that_only_thanks_starts_nothing(bot, github, state, words, reactions):
+    bot.push(typed("reactions: {review: log reviewed=yes}"))
+    bot.say("/idyll open pieces/Tides")
+    thread = issue(github, "Tides")
+    github.advance(minutes=1)
+    github.review(github.open_pull({"a.md": "x"}, body=f"Thread: #{thread.number}"), state, words)
+    bot.run()
+
+    assert (len(records(github)), bool(posts(bot, thread))) == (reactions, bool(reactions))
+
+
 @pytest.mark.parametrize("steward", ["off", "advise"])
 def test_each_critique_reacts_once_and_leaves_one_wait(bot, github, steward):
     files = typed("reactions: {comment: critique}")
