@@ -14,6 +14,7 @@ from bot.core.saving import saved_as_before
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
 from bot.core.text import decode, one_line
+from bot.goal.inline import plain
 from bot.goal.values import read_date
 from bot.llm.quotes import locate_quote
 from bot.records.names import key
@@ -50,7 +51,7 @@ def read_groundwork(answer: Mapping[str, Any], scope: Scope) -> Groundwork:
         if change:
             registers[entry_type.name] = entry_type
             changes |= change
-    quote = one_line(answer["deadline_quote"])
+    quote = plain(one_line(answer["deadline_quote"]))
     return Groundwork(_deadline(answer["deadline"], quote, scope), quote, list(registers.values()), changes)
 
 
@@ -59,7 +60,9 @@ def _deadline(written: str, quote: str, scope: Scope) -> date | None:
     if not written.strip() or scope.idyll.settings.deadline:
         return None
     deadline = read_date(written.strip())
-    if not locate_quote(scope.idyll.prose, quote):
+    prose = scope.idyll.prose
+    by_line = "\n".join(map(plain, prose.split("\n")))
+    if not locate_quote(by_line, quote) and not locate_quote(plain(prose), quote):  # Emphasis may span lines.
         raise IdyllError("`deadline_quote` must be a whole sentence of the goal, word for word. Else give no deadline.")
     if not scope.today <= deadline < date.max:
         raise IdyllError(f"The deadline {deadline} isn't ahead. Give none if theirs has passed.")

@@ -9,10 +9,14 @@ from bot.core.scope import Scope
 from bot.core.text import decode
 from bot.goal.example import EXAMPLE_CRITERION, has_only_the_example
 from bot.goal.parse import parse_idyll
+from bot.llm.quotes import UNSPACED
 
 EXAMPLE_SENTENCE = "I know where I am going, and I can tell from the evidence whether I am getting closer."
 _INSTRUCTIONS = r"<!--\nName the goal above\.(?s:.*?)-->"
 _EXAMPLES = re.compile(rf"(?:{_INSTRUCTIONS}|{re.escape(EXAMPLE_SENTENCE)}|{re.escape(EXAMPLE_CRITERION)})\s*")
+_TITLE_WORD = re.compile(rf"(?i)[{UNSPACED}]{{2}}|\b(?!(?:my|our|the|goals?|plans?|project|20\d\d)\b)\w+")
+"""A word that says something of the goal. Two characters count as one in a script with no spaces."""
+_SHORTEST_WISH = 3
 
 
 def lacks_criteria(idyll: Idyll) -> bool:
@@ -21,9 +25,11 @@ def lacks_criteria(idyll: Idyll) -> bool:
 
 
 def has_paragraph(idyll: Idyll) -> bool:
-    """Return whether the person has written anything but headings."""
+    """Return whether the person has said what they want: below the headings, or in a title that is more than a name."""
     lines = idyll.prose.replace(EXAMPLE_SENTENCE, "").split("\n")
-    return any(re.search(r"\w", line) and not re.match(r"#+ ", line) for line in lines)
+    title = next((line for line in lines if line.startswith("# ")), "")
+    is_wish = len(_TITLE_WORD.findall(title)) >= _SHORTEST_WISH
+    return is_wish or any(re.search(r"\w", line) and not re.match(r"#+ ", line) for line in lines)
 
 
 def without_examples(data: bytes, scope: Scope) -> tuple[bytes, Scope]:

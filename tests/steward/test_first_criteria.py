@@ -185,3 +185,28 @@ def test_a_draft_that_does_not_hold_together_is_not_proposed(goal, model, change
     said = goal.json("sharpen")
 
     assert said["branch"] is None and told in said["problem"]
+
+
+@pytest.mark.parametrize(
+    ("title", "count"),
+    [("I want to raise $1M by June", 1), ("Lose 5 kg", 1), ("My goal", 0), ("My goals for 2027", 0), ("Seed round", 0)],
+)
+def test_a_title_alone_is_drafted_from_unless_it_is_a_bare_name(bot, model, title, count):
+    model.always(DRAFT | {"deadline": "", "deadline_quote": ""})
+    bot.push({"IDEAL.md": f"---\nsteward: advise\n---\n# {title}\n"})
+    assert (asked(model), len(drafts(bot))) == (count, count)
+
+
+@pytest.mark.parametrize(
+    ("written", "quote"),
+    [
+        ("It has to close\nby the end of **June**.", "It has to close by the end of June."),
+        ("It has to *close\nby* the end of [June](plan.md).", "It has to close by the end of June."),
+        ("It has to close by the end of __June__.", "It has to close by the end of __June__."),
+        ("\n\n- **By June**\n", "By June"),
+    ],
+)
+def test_a_deadline_may_be_quoted_with_or_without_its_markup(bot, github, model, written, quote):
+    model.always(DRAFT | {"deadline_quote": quote})
+    bot.push({"IDEAL.md": GOAL["IDEAL.md"].replace(DRAFT["deadline_quote"], written)})
+    assert "deadline: 2027-06-30" in github.read("IDEAL.md", drafts(bot)[0].branch)
