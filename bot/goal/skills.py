@@ -21,7 +21,9 @@ def skill_lines(snapshot: Snapshot, folder: str) -> list[str]:
     ]
     lines = []
     for path in skills[:MOST_SKILLS]:
-        name = f"`{one_line(paths.relative(folder, path))}`"
+        name = f"`{one_line(path)}`"
+        if folder != ".":  # A model's tools start at the repository's root, and a worker's command in the folder.
+            name += f" (`{one_line(paths.relative(folder, path))}` from the goal's folder)"
         lines.append(": ".join(filter(None, [name, one_line(_summary(snapshot, path), 200)])))
     return lines
 

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from tests.fakes.model import calls
 from tests.folder import ideal
+from tests.steward.replies import thought
 from tests.threads.goals import issue, typed
 
 QUOTE = "Acme pays in the middle of the month."
@@ -88,3 +91,16 @@ def test_it_sees_an_issues_own_text_only_if_a_writer_wrote_it(bot, github, model
 
     assert "lean towards yes" in conversation(bot, model, opened)
     assert [words in model.requests[-1].text for words in ("Harbour", "come first")] == [not author] * 2
+
+
+def test_a_nested_steward_can_read_a_skill_by_the_name_offered_and_no_secret(bot, github, model):
+    files = {"IDEAL.md": ideal("run: true", head="steward: advise"), "skills/cite.md": "# Citing\n", "prod.env": "K=2"}
+    model.always(thought())
+    bot.push({f"a/{path}": text for path, text in files.items()})
+    offered = re.search(r"- `(\S*cite\.md)`", model.requests[-1].text)[1]
+    model.script(calls(read={"path": offered}, search={"text": "K=2"}))
+
+    bot.say("How do we cite here?")
+
+    results = str(model.requests[-1].results)
+    assert "# Citing" in results and "0 matching lines" in results and "prod.env" not in model.requests[-1].text
