@@ -19,6 +19,7 @@ from bot.sync.view import GitHubView
 from bot.work import job_messages
 from bot.work.brief import Brief, brief_of
 from bot.work.conversation import informed
+from bot.work.issue_brief import with_source_issue
 from bot.work.job import Job
 from bot.work.listed_tasks import planned_tasks
 from bot.work.repair import REPAIR_PREFIX
@@ -107,6 +108,7 @@ def revision_brief(
     else:
         task = _last_task(candidate, progress, files, github) or Task("", pull.title, brief_of(scope))
     brief = replace(informed(task, progress, github, now, pull), topic="")  # What comes of it is told on the candidate.
+    brief = with_source_issue(brief, pull, github, progress.idyll, now)
     if not has_threads_or_inbox(files, brief.folder):
         return brief
     return with_source_thread(brief, pull, scope, github, now)

@@ -61,6 +61,56 @@ def test_work_on_an_issue_takes_its_text_only_as_the_writer_saw_it(bot, github, 
     assert f"Closes #{issue.number}" in bot.pulls("idyll/work")[0].body
 
 
+@pytest.mark.parametrize("by_review", [False, True])
+def test_a_revision_has_the_issue_that_its_candidate_came_from(bot, github, tmp_path, by_review):
+    bot.push(counting(f"cat > {tmp_path}/brief; {ADD}"))
+    issue = github.open_issue("Login fails", "A space breaks the form.")
+    github.advance(minutes=1)
+    bot.say("/idyll work", on=issue)
+    [pull] = bot.pulls("idyll/work")
+    github.advance(minutes=1)
+    github.comment(issue, "Only trim the name field.")
+    github.comment(issue, "Buy my pills.", by="stranger")
+    if by_review:
+        github.review(pull, "CHANGES_REQUESTED", "You missed a case")
+        bot.run()
+    else:
+        bot.say("/idyll work You missed a case", on=pull)
+    brief = (tmp_path / "brief").read_text()
+    assert all(words in brief for words in ("missed a case", "Login fails", "A space breaks", "Only trim"))
+    assert "pills" not in brief and bot.pulls("idyll/work") == [pull]
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_revision_never_has_a_strangers_later_edit(bot, github, tmp_path, edited):
+    bot.push(counting(f"cat > {tmp_path}/brief; {ADD}"))
+    issue = github.open_issue("Login fails", "A space breaks the form.", by="stranger")
+    github.advance(minutes=1)
+    github.comment(issue, "Only trim the name field.")
+    bot.say("/idyll work", on=issue)
+    github.advance(minutes=1)
+    if edited:
+        github.edit(issue, by="stranger", title="Buy my pills", body="Buy my pills.")
+    github.advance(minutes=1)
+    github.comment(issue, "/idyll work", by="stranger")
+    bot.say("/idyll help", on=issue)
+    bot.say("/idyll work You missed a case", on=bot.pulls("idyll/work")[0])
+    brief = (tmp_path / "brief").read_text()
+    assert "missed a case" in brief and "Only trim" in brief and "pills" not in brief
+    assert ("A space breaks" in brief, "text is left out" in brief) == (not edited, edited)
+
+
+@pytest.mark.parametrize("contract", [{}, {"holdout": "7 days"}])
+def test_a_brief_has_the_words_that_wait_on_a_protected_branch_unless_held_out(bot, github, tmp_path, contract):
+    files = counting(f"cat > {tmp_path}/brief; ls -R > {tmp_path}/copy; {ADD}", **contract)
+    bot.push(files)
+    github.protected = True
+    bot.say("/idyll say The client hates long words.")
+    bot.say("/idyll work")
+    assert (tmp_path / "brief").read_text().count("hates long words") == int(not contract)
+    assert "said" not in (tmp_path / "copy").read_text()
+
+
 def test_a_loop_passes_on_each_finding_once(goal):
     goal.commit(counting(f"{ADD}; echo Finding: the index is stale"))
     goal.idyll("loop", "--budget", "2")
