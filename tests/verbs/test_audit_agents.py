@@ -4,7 +4,7 @@ import pytest
 
 from tests.folder import ideal
 
-FOLDER = {"IDEAL.md": ideal("run: true"), "src/app.py": "", "notes/a.md": "A.\n", ".gitignore": "/dist/\n"}
+FOLDER = {"IDEAL.md": ideal("run: true"), "src/app.py": "", "notes/a.md": "A.\n", ".gitignore": "/dist/\n*.pdf\n"}
 ALL = "## Files\n\n- `IDEAL.md`: the goal\n- `src/`: the code\n- `notes/`: what we learnt\n"
 TREE = "```\nproject/\n├── IDEAL.md\n├── src/  # the code\n│   └── app.py\n└── notes/\n```\n"
 
@@ -15,6 +15,9 @@ TREE = "```\nproject/\n├── IDEAL.md\n├── src/  # the code\n│   └
         (ALL + "- `drafts/`: chapters\n", 6, "names `drafts/`"),
         (ALL + "- **TODO.md** holds the rest\n", 6, "names `TODO.md`"),
         ("| File | Holds |\n|---|---|\n| `src/old.py` | The code |\n", 3, "names `src/old.py`"),
+        (ALL + "- `refs.bib`: the sources\n", 6, "names `refs.bib`"),
+        (ALL + "- paper.tex: the text\n", 6, "names `paper.tex`"),
+        (ALL + "- `budget.xlsx`: the sums\n", 6, "names `budget.xlsx`"),
         (TREE.replace("app.py", "main.py"), 5, "names `main.py`"),
         ("Be brief.\nRead `STYLE.md` first.\n", 2, "names `STYLE.md`"),
         (ALL + "- [GONE.md](GONE.md): more\n", 6, "links to `GONE.md`"),
@@ -32,6 +35,7 @@ def test_a_wrong_list_is_found(goal, text, line, says):
     [
         ALL + "- `dist/`: the build\n- `STATE.md`: the bot's\n- `notes/YYYY-MM-DD.md`: a day\n",
         ALL + "- `local.toml`, if you have one\n",
+        ALL + "- `paper.pdf`: the build\n- `src.app`: the module\n",
         TREE,
         "We use Node.js and/or `os.path`. Write your plan to `plan.md`. Never read `secrets.json`.\n",
         "- Node.js 20\n- `Next.js` for pages\n- `pytest -q` runs the tests\n- e.g. this\n",

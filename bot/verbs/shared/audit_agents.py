@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from bot.core import paths
 from bot.core.errors import IdyllError
@@ -15,7 +16,13 @@ AGENTS = "AGENTS.md"
 WRITTEN_LATER = (paths.STATE, paths.ATTEMPTS, paths.CONTACT)
 """The bot makes these, so they may be listed before they are there."""
 MINOR_PAGES = ("agents", "claude", "readme", "license", "changelog", "contributing", "security", "code_of_conduct")
-_FILE = re.compile(r"\w\.(?:md|txt|csv|json|ya?ml|toml|ini|cfg|py|sh|[jt]sx?|go|rs|rb|java|c|h|cpp|html|css|sql)$")
+_FILE = re.compile(
+    r"\w\.(?:md|txt|rst|adoc|tex|bib|sty|cls|typ|[Rq]md|ipynb|pdf|docx|odt|xlsx|ods|pptx|png|jpe?g|svg|"
+    r"[ct]sv|jsonl?|xml|ya?ml|toml|ini|cfg|py|sh|[jt]sx?|go|rs|rb|java|kt|swift|php|lua|jl|R|c|h|cpp|cs|html|css|sql)$"
+)
+"""Only known endings count, since `os.path` and `example.org` look like files too."""
+_NEVER_A_WORD = ("/", ".md", ".tex", ".bib")
+"""A name that ends so is a file's even when it isn't set off as code, which `Node.js` isn't."""
 _PATTERN = re.compile(r"YYYY|\bNAME\b|\.\.|\b(?:foo|bar|example|path/to)\b")
 """Matches a name that stands for many, such as `notes/YYYY-MM-DD.md`."""
 _MAY_BE_ABSENT = re.compile(
@@ -40,6 +47,8 @@ def wrong_file_lists(scope: Scope) -> Iterator[IdyllError]:
     present = _names_in(scope) | {name.strip("/") for name in (*ignored, *WRITTEN_LATER)}
     for found in lists:
         for mention in _absent(found, present):
+            if any(fnmatchcase(mention.name, pattern) for pattern in ignored if pattern.startswith("*.")):
+                continue
             message = f"This names `{mention.name}`, which isn't there. Correct the line, or remove it."
             yield IdyllError(message, page, mention.line)
     yield from _omissions(scope, lists, body)
@@ -68,7 +77,7 @@ def _absent(found: FileList, present: set[str]) -> Iterator[Mention]:
         name = mention.name
         is_folder = name.endswith("/") and (is_of_files or found.is_prose)
         is_file = _FILE.search(name)
-        is_meant = name.endswith(("/", ".md")) or (mention.marked and (is_of_files or "/" in name))
+        is_meant = name.endswith(_NEVER_A_WORD) or (mention.marked and (is_of_files or "/" in name))
         excused = mention.linked or _PATTERN.search(name) or _MAY_BE_ABSENT.search(mention.words.replace(name, ""))
         if (is_folder or is_file) and is_meant and not excused and _path(mention) not in present:
             yield mention
