@@ -4,8 +4,6 @@ from dataclasses import replace
 
 import click
 
-from bot.core.said import said_paths
-from bot.core.snapshot import Snapshot
 from bot.core.words import free_text
 from bot.verbs.shared.assign import (
     at_last_commit,
@@ -17,10 +15,7 @@ from bot.verbs.shared.assign import (
     worker_option,
 )
 from bot.verbs.shared.session import Reply, Session, Verb, pass_session
-from bot.work.brief import Brief
-from bot.work.contact import with_contact
 from bot.work.job import Job
-from bot.work.worker_copy import copy_for
 
 
 @click.command(cls=Verb, takes_text_below=True, starts_from_head=True)
@@ -46,19 +41,4 @@ def command(
     title = "The owner adds"
     if session.request and session.request.by_steward:
         title = "The steward adds"
-    brief = _with_waiting_words(job, session).with_part(title, free_text(note))
-    return start_jobs(session, [replace(job, brief=brief)])
-
-
-def _with_waiting_words(job: Job, session: Session) -> Brief:
-    """Return a job's brief with the kept words that wait in the inbox's pull request, and so aren't in its copy."""
-    if not session.request:
-        return job.brief
-    files = session.request.with_inbox()
-    merged = session.repository.snapshot(session.request.base)
-    waiting = [path for path in said_paths(files, job.brief.folder) if path not in merged]
-    if not waiting:
-        return job.brief
-    scope = replace(session, here=job.brief.folder, snapshot=files).scope
-    copy = copy_for(job.worker, scope, session.verifier.library)
-    return with_contact(job.brief, Snapshot({path: copy.files[path] for path in waiting if path in copy}), scope.idyll)
+    return start_jobs(session, [replace(job, brief=job.brief.with_part(title, free_text(note)))])

@@ -100,13 +100,13 @@ def test_a_revision_never_has_a_strangers_later_edit(bot, github, tmp_path, edit
     assert ("A space breaks" in brief, "text is left out" in brief) == (not edited, edited)
 
 
-@pytest.mark.parametrize("contract", [{}, {"holdout": "7 days"}])
-def test_a_brief_has_the_words_that_wait_on_a_protected_branch_unless_held_out(bot, github, tmp_path, contract):
+@pytest.mark.parametrize(("verb", "contract"), [("work", {}), ("diverge 2", {}), ("work", {"holdout": "7 days"})])
+def test_a_brief_has_the_words_that_wait_on_a_protected_branch_unless_held_out(bot, github, tmp_path, verb, contract):
     files = counting(f"cat > {tmp_path}/brief; ls -R > {tmp_path}/copy; {ADD}", **contract)
     bot.push(files)
     github.protected = True
     bot.say("/idyll say The client hates long words.")
-    bot.say("/idyll work")
+    bot.say(f"/idyll {verb}")
     assert (tmp_path / "brief").read_text().count("hates long words") == int(not contract)
     assert "said" not in (tmp_path / "copy").read_text()
 

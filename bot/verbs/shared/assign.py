@@ -6,6 +6,8 @@ from dataclasses import replace
 import click
 
 from bot.core.errors import IdyllError
+from bot.core.said import said_paths
+from bot.core.snapshot import Snapshot
 from bot.core.text import Plain, digest
 from bot.goal.worker import Worker, default_worker, find_worker, worker_names
 from bot.progress.aim import Aim
@@ -15,13 +17,16 @@ from bot.verbs.shared.session import Reply, Session
 from bot.verbs.shared.subject import planned, subject_task
 from bot.verbs.shared.work_here import run_jobs_here
 from bot.work import job_messages, messages
+from bot.work.brief import Brief
 from bot.work.candidates import read_candidate, revision_brief
+from bot.work.contact import with_contact
 from bot.work.conversation import informed
 from bot.work.job import Job
 from bot.work.order import all_tasks
 from bot.work.rows import queue_jobs
 from bot.work.task_issues import is_dismissed
 from bot.work.tasks import Task, task_for
+from bot.work.worker_copy import copy_for
 
 NOT_COMMITTED = "Workers start from the last commit, and this isn't in it. Commit it."
 
@@ -171,7 +176,7 @@ def _require_usable(session: Session, worker: Worker) -> None:
 def _queue(session: Session, request: CommandRequest, jobs: Sequence[Job]) -> Reply:
     """Queue the jobs. They report on their task's issue, or else on the one where they were asked for."""
     issue = jobs[0].issue or session.github.open_issue(jobs[0].issue_key) or request.comment.number
-    jobs = [replace(job, issue=issue) for job in jobs]
+    jobs = [replace(job, issue=issue, brief=_with_waiting_words(job, session, request)) for job in jobs]
     start = request.base
     if jobs[0].revises and session.pull:
         start = session.pull.head
@@ -184,3 +189,15 @@ def _queue(session: Session, request: CommandRequest, jobs: Sequence[Job]) -> Re
     if issue != request.comment.number:
         other_issue = issue
     return Reply(messages.jobs_queued(jobs, other_issue), data, effects)
+
+
+def _with_waiting_words(job: Job, session: Session, request: CommandRequest) -> Brief:
+    """Return a job's brief with the kept words that wait in the inbox's pull request, and so aren't in its copy."""
+    files = request.with_inbox()
+    merged = session.repository.snapshot(request.base)
+    waiting = [path for path in said_paths(files, job.brief.folder) if path not in merged]
+    if not waiting:
+        return job.brief
+    scope = replace(session, here=job.brief.folder, snapshot=files).scope
+    copy = copy_for(job.worker, scope, session.verifier.library)
+    return with_contact(job.brief, Snapshot({path: copy.files[path] for path in waiting if path in copy}), scope.idyll)
