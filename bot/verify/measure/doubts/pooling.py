@@ -5,12 +5,10 @@ joins any source, a new device joins the one that it takes over from, and two st
 """
 
 import re
-from calendar import monthrange
 from collections.abc import Iterator
-from datetime import date
 from decimal import Decimal
 from functools import partial
-from itertools import chain, combinations, permutations
+from itertools import combinations, permutations
 from statistics import median
 
 from bot.core import paths
@@ -20,6 +18,7 @@ from bot.records.table import Choice, Doubt, Notes, code
 from bot.verify.measure.doubts.case import Case, as_written
 from bot.verify.measure.doubts.sources import Source, from_item, split
 from bot.verify.measure.doubts.subjects import are_unrelated, is_of_a_vehicle
+from bot.verify.measure.doubts.summaries import covering_sources, gives_periods, is_named_as_summary, sums_up
 from bot.verify.measure.doubts.values import FAR, STEADY
 from bot.verify.measure.extras.overlaps import DEVICE, MAX_SOURCES, takes_over
 from bot.verify.measure.scale import factor_between, size_of
@@ -29,8 +28,6 @@ RECENT_DAYS = 30
 _OF_A_DAY = re.compile("(?i)steps|schritte|sleep|schlaf")
 """The fields of the body that vary so much that a few days show no level."""
 _PART_OF_DAY = re.compile(r"(?i)morning|evening|morgen|abend|\b[ap]m\b")
-_NAME_OF_SUMMARY = re.compile("(?i)summar|total|month|week|overview|dashboard")
-_CLOSE = Decimal("1.02")
 _APART = Decimal("1.05")
 _SCALES = "on different scales"
 _SAME_DAYS = "for the same days"
@@ -106,14 +103,14 @@ def _named_apart(case: Case, first: Source, second: Source) -> bool:
 
 def _conflict(case: Case, new: Source, old: Source, first_day: int) -> str:
     """Say how two sources conflict from `first_day` on, or return '' if they may be pooled."""
-    new_days = {day for day in new.days if day >= first_day}
-    old_days = {day for day in old.days if day >= first_day}
+    new_days = new.days_from(first_day)
+    old_days = old.days_from(first_day)
     is_alike = (new.is_notes and old.is_notes) or (new.is_notes == old.is_notes and new.shape == old.shape)
     if not new_days:
         return ""
-    if _gives_periods(case, new, old) or _gives_periods(case, old, new):
+    if gives_periods(case, new, old) or gives_periods(case, old, new):
         return _SUMMARY
-    if old_days and not is_alike and _covering(case, new, old, first_day):
+    if old_days and not is_alike and covering_sources(case, new, old, first_day):
         return _SUMMARY
     if _are_two_ledgers(case, new, old) and (is_alike or not old_days):
         return ""
@@ -127,7 +124,7 @@ def _conflict(case: Case, new: Source, old: Source, first_day: int) -> str:
         return _UNLIKE
     if not old_days:
         return ""
-    if case.adds_up and not case.counts and _sums_up(new, old, first_day):
+    if case.adds_up and not case.counts and sums_up(new, old, first_day):
         return _SUMMARY
     if is_alike and _are_twins(case, new, old, new_days, old_days):
         return _SAME_DAYS
@@ -197,7 +194,7 @@ def _are_twins(case: Case, new: Source, old: Source, new_days: set[int], old_day
     if all(_PART_OF_DAY.search(source.name) for source in (new, old)):
         return False
     shared = new_days & old_days
-    factors = [factor_between(_total(new, {day}), _total(old, {day})) for day in shared]
+    factors = [factor_between(new.total({day}), old.total({day})) for day in shared]
     if case.adds_up:
         are_devices = all(DEVICE.search(source.name) for source in (new, old))
         return len(shared) >= 2 - are_devices and max(factors) <= STEADY
@@ -214,61 +211,6 @@ def _recent(case: Case, source: Source) -> list[Decimal]:
     if case.adds_up:
         values = [sum(group, Decimal(0)) for group in groups]
     return list(filter(None, values)) or [Decimal(0)]
-
-
-def _total(source: Source, days: set[int]) -> Decimal:
-    return sum(chain.from_iterable(map(source.by_day.__getitem__, days)), Decimal(0))
-
-
-def _is_close(first: Decimal, second: Decimal) -> bool:
-    return first == second or factor_between(first, second) <= _CLOSE
-
-
-def _sums_up(first: Source, second: Source, first_day: int) -> bool:
-    """Return whether one source has a single total of the other's several days, as a weekly review does."""
-    few, many = sorted(({day for day in each.days if day >= first_day} for each in (first, second)), key=len)
-    if not len(few) == 1 < len(many) or first.shape == second.shape or min(many) < min(few) < max(many):
-        return False
-    totals = [_total(each, {day for day in each.days if day >= first_day}) for each in (first, second)]
-    return totals[0] == totals[1]
-
-
-def _gives_periods(case: Case, summary: Source, detail: Source) -> bool:
-    """Return whether most of a source's newest values are the other's totals for their months, or for their weeks."""
-    days = sorted(summary.days)[-6:]
-    if case.counts or not case.adds_up or days[0] <= 0 or len(summary.days) >= len(detail.days):
-        return False
-    for period in (_month_around, _week_around, lambda day: range(day, day + 7), lambda day: range(day - 6, day + 1)):
-        parts = {day: detail.days.intersection(period(day)) for day in days}
-        agreeing = [day for day in days if parts[day] and _total(summary, {day}) == _total(detail, parts[day])]
-        is_telling = len(agreeing) > 1 or _is_named_as_summary(summary)
-        if is_telling and 2 * len(agreeing) > len(days) and any(len(parts[day]) > 1 for day in agreeing):
-            return True
-    return False
-
-
-def _is_named_as_summary(source: Source) -> bool:
-    return bool(_NAME_OF_SUMMARY.search(source.heading or source.name))
-
-
-def _month_around(day: int) -> range:
-    when = date.fromordinal(day)
-    first = day - when.day + 1
-    return range(first, first + monthrange(when.year, when.month)[1])
-
-
-def _week_around(day: int) -> range:
-    monday = day - date.fromordinal(day).weekday()
-    return range(monday, monday + 7)
-
-
-def _covering(case: Case, first: Source, second: Source, first_day: int) -> list[Source]:
-    """Return those of two sources that have all the other's days, if the two agree on each day's total."""
-    days = {source: {day for day in source.days if day >= first_day} for source in (first, second)}
-    shared = days[first] & days[second]
-    if case.counts or not all(_is_close(_total(first, {day}), _total(second, {day})) for day in shared):
-        return []
-    return [source for source in (first, second) if days[source] == days[first] | days[second]]
 
 
 def _choices(case: Case, sources: list[Source], rivals: list[Source], how: str, first_day: int) -> list[Choice]:
@@ -291,11 +233,11 @@ def _choices(case: Case, sources: list[Source], rivals: list[Source], how: str, 
 
     alone = sorted(rivals, key=partial(_likeliest_first, case))
     if how == _SUMMARY and len(rivals) == 2:
-        covering = _covering(case, rivals[0], rivals[1], first_day)
+        covering = covering_sources(case, rivals[0], rivals[1], first_day)
         for summary, detail in permutations(rivals):
-            if items[detail] and _gives_periods(case, summary, detail):
+            if items[detail] and gives_periods(case, summary, detail):
                 covering = [detail]
-                if not _is_named_as_summary(summary):  # A long run may equal the week's two short ones.
+                if not is_named_as_summary(summary):  # A long run may equal the week's two short ones.
                     return [Choice.of(line(items[detail])), together]
         if case.adds_up or all(len(group) == 1 for source in rivals for group in source.by_day.values()):
             alone = [source for source in alone if source in covering and items[source]] or alone
@@ -313,7 +255,7 @@ def _is_enough_alone(case: Case, rivals: list[Source], first_day: int) -> bool:
     target = case.criterion.target
     if case.spec.statistic != "count" or not target or target.high is not None:
         return False
-    return all(target.holds(_total(each, {day for day in each.days if day >= first_day})) for each in rivals)
+    return all(target.holds(each.total(each.days_from(first_day))) for each in rivals)
 
 
 def _likeliest_first(case: Case, source: Source) -> tuple[int, int, Decimal]:

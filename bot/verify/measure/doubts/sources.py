@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 
 from bot.core import paths
 from bot.records.names import date_rank, key
@@ -46,6 +46,12 @@ class Source:
         if len(self.paths) == 1:
             return min(self.paths)
         return self.pattern
+
+    def days_from(self, first_day: int) -> set[int]:
+        return {day for day in self.days if day >= first_day}
+
+    def total(self, days: set[int]) -> Decimal:
+        return sum(chain.from_iterable(map(self.by_day.__getitem__, days)), Decimal(0))
 
 
 def split(series: Series) -> list[Source]:
