@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from decimal import Decimal
+from functools import cached_property
 
 from bot.core.quantity import has_fraction, interpretations
 from bot.records.answers import TICKED, is_missing, truth
@@ -49,7 +50,10 @@ class Labels:
         self._marks = marks_out_of(cells, Notation())
         self._parts = {cell: parts for cell in cells if len(parts := _parts(cell)) > 1}
         self._holds_lists = bool(_NAME_OF_LIST.search(name.key)) or self._parts_change_places()
-        self._meanings = {cell: set(map(self._meaning, self._items(cell))) for cell in cells}
+
+    @cached_property
+    def _meanings(self) -> dict[str, set[object]]:
+        return {cell: set(map(self._meaning, self._items(cell))) for cell in self._cells}
 
     def having(self, value: str) -> set[str]:
         """Return the cells that are this value, or list it. A value that is a list is one in any order."""

@@ -19,12 +19,14 @@ _TIME_OF_DAY = re.compile(r"(?i)(?:[ _]|(?-i:(?=[A-Z])))(?:at|by|until|off|out|e
 
 def times_of_day(table: Table, column: int, cells: Collection[str], notation: Notation) -> dict[str, Decimal]:
     """Return the hours of each cell that is a time of day. A column of durations such as `7:30` has none."""
+    if (table.parsed_names[column].unit or notation.unit) not in ("", "h"):
+        return {}
     if notation.use == "sign" and not any(cell[-1:] in ("m", "M") for cell in cells):
         return {}
     clocks = {cell: clock for cell in cells if (clock := _CLOCK.fullmatch(_NAMED_TIMES.get(cell.lower(), cell)))}
     seconds = {cell: read_time(re.sub(r"(?<=\d)\.(?=\d)", ":", clock[0])) for cell, clock in clocks.items()}
     hours = {cell: Decimal(time) / 3600 for cell, time in seconds.items() if time is not None}
-    if not hours or (table.parsed_names[column].unit or notation.unit) not in ("", "h"):
+    if not hours:
         return {}
 
     target = notation.target_hour

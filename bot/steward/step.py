@@ -77,7 +77,8 @@ def _hear(context: Context, idyll: Idyll) -> None:
         words = words[:MOST_WORDS]
         if failures_on(row, words):  # One remark at a time, so that it can't take the others down with it.
             words = words[:1]
-        if not _think(context, replace(_occasion(context, _last_progress(context, idyll)), words=words)):
+        progress = _last_progress(context, idyll)
+        if not _think(context, replace(_occasion(context, progress, _news(context, progress)), words=words)):
             return
     context.left_work = context.left_work or bool(unheard_words(context, idyll))
 
@@ -95,8 +96,8 @@ def _think_ahead(context: Context, progress: Progress) -> None:
         keep_critiques(context, idyll)
     if words_come_first or row.responses or lacks_criteria(idyll):
         return
-    if (context.options.last or not progress.measuring) and _news(context, progress).changes:
-        _think(context, _occasion(context, progress))
+    if (context.options.last or not progress.measuring) and (news := _news(context, progress)).changes:
+        _think(context, _occasion(context, progress, news))
 
 
 def _think(context: Context, occasion: Occasion) -> bool:
@@ -142,7 +143,7 @@ def _last_progress(context: Context, idyll: Idyll) -> Progress:
     return progress_of(reports, base, library, context.ledger, context.repository, proposed, on_github)[0]
 
 
-def _occasion(context: Context, progress: Progress) -> Occasion:
+def _occasion(context: Context, progress: Progress, news: News) -> Occasion:
     """The lists are shown as the standing pull request has them, since the steward's edits to them go there."""
     base = context.base
     idyll = progress.idyll
@@ -154,4 +155,4 @@ def _occasion(context: Context, progress: Progress) -> Occasion:
         files = files.with_changes(base.changes_to(inbox.start))
     lists = {path: drafted.files.get(path) for path in map(idyll.path, (*paths.LISTS, paths.MEMORY))}
     files = with_ticks(files.with_changes(lists), context.ledger)
-    return Occasion(progress, drafted, files, _news(context, progress))
+    return Occasion(progress, drafted, files, news)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from itertools import compress
 
 from bot.core.idyll import Measure
@@ -74,6 +74,7 @@ def planned(rows: Rows, keep: list[bool], spec: Measure) -> Iterator[Extra]:
     """Find the dated rows whose status says that they didn't happen, unless `where:` asks about that status."""
     asked = {key(spec.field), *(key(condition.field) for condition in spec.where)}
     positions = set()
+    by_table = cache(partial(kept_rows, rows, keep))
     for table, dating in rows.timeline.datings.items():
         if isinstance(table, Notes):  # To count a note with such a status may well be meant.
             is_of_events = bool(spec.field)
@@ -88,7 +89,7 @@ def planned(rows: Rows, keep: list[bool], spec: Measure) -> Iterator[Extra]:
             cells = table.labels(column)
             undone = set(filter(pattern.fullmatch, set(cells)))
             if undone and key(table.names[column]) not in asked:
-                kept = kept_rows(rows, keep).get(table, {})
+                kept = by_table().get(table, {})
                 positions |= {kept[row] for row in kept if cells[row] in undone and dating.stamps[row] > 0}
     yield from found(rows, "plans", positions, "with a status such as planned or skipped")
 
@@ -115,11 +116,12 @@ def balances(rows: Rows, keep: list[bool], values: Sequence[Decimal], spec: Meas
         return
     sure = set()
     unsure = set()
+    by_table = cache(partial(kept_rows, rows, keep))
     for table in plain_tables(rows):
         labels = table.memo("statement", partial(statement_labels, table))
         if not labels:
             continue
-        positions = kept_rows(rows, keep).get(table, {})
+        positions = by_table().get(table, {})
         is_statement = any(map(BALANCE.fullmatch, labels.values()))
         sums = _sums(rows, positions, labels, values)
         for row in labels.keys() & positions.keys():

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import compress, pairwise
 from operator import sub
 
@@ -66,6 +66,7 @@ def _logged_positions(rows: Rows, notes: Notes) -> list[int]:
 def uploaded(rows: Rows, keep: list[bool]) -> Iterator[Extra]:
     """Yield the activities that start with the next and cover its distance, as when a phone and a watch both upload."""
     repeated = set()
+    by_table = cache(partial(kept_rows, rows, keep))
     for table in plain_tables(rows):
         stamps = rows.timeline.datings[table].stamps
         has_distances = any(_DISTANCE.match(name) for name in table.names)
@@ -75,7 +76,7 @@ def uploaded(rows: Rows, keep: list[bool]) -> Iterator[Extra]:
             continue
         if len(stamps) > 4 * len({stamp // DAY for stamp in stamps}):  # These are samples or intervals.
             continue
-        positions = kept_rows(rows, keep).get(table, {})
+        positions = by_table().get(table, {})
         for row, later in pairwise(sorted(positions, key=positions.__getitem__)):
             starts_with_it = stamps[row] > 0 and 0 < stamps[later] - stamps[row] <= SAME_START_SECONDS
             if starts_with_it and _agree(_amounts(rows, table, row), rows, table, later):
