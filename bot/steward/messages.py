@@ -89,4 +89,4 @@ def behind(why: str) -> str:
 
 
 def unread_notes(count: int) -> str:
-    return f"Of the notes that came at once, {plural(count, 'older one')} weren't searched for readings."
+    return f"Of the notes that came at once, I didn't search {plural(count, 'older one')} for readings."
