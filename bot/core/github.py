@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.core.effects import Check, Dispatch, GateStatus
+from bot.core.paths import WORK_BRANCHES
 
 LABEL = "idyll"
 GATE = "idyll/gate"
@@ -108,6 +109,11 @@ class Pull:
     """GitHub leaves this out of lists of pull requests."""
     created: datetime | None = None
     updated: datetime | None = None
+
+    @property
+    def by_a_worker(self) -> bool:
+        """Whether it is on a worker's branch. A fork may give its own branch such a name."""
+        return self.branch.startswith(WORK_BRANCHES) and not self.fork
 
 
 @dataclass(frozen=True)

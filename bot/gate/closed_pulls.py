@@ -60,7 +60,7 @@ def _record_attempts(context: Context, pull: Pull, winner: int = 0) -> bool:
         grades = last_grades
         ending = why_closed(context, pull, winner)
 
-    if pull.branch.startswith(WORK_BRANCHES) and not pull.fork:
+    if pull.by_a_worker:
         ending = f"{dropped_tries(context.repository, pull.head)} {ending}".strip()
         pull = replace(pull, title=finally_did(context.repository, pull.branch, pull.head, pull.title))
     # The title goes into briefs, so an outsider's is left out unless it was merged.

@@ -5,7 +5,6 @@ from datetime import timedelta
 
 from bot.core.effects import ClosePull, EnsureComment
 from bot.core.github import Comment, Pull
-from bot.core.paths import WORK_BRANCHES
 from bot.core.repository import Repository
 from bot.gate import pull_messages
 from bot.gate.merge_grades import GradedMerge
@@ -70,7 +69,7 @@ def close_rival(context: Context, rival: Pull, winner: int) -> None:
     Comment first, so that if the round is cut off, the next one can tell why it was closed.
     """
     why = EnsureComment(rival.number, f"{PASSED_OVER}{winner}", pull_messages.passed_over(winner))
-    if _is_workers(rival):
+    if rival.by_a_worker:
         context.reconciler.apply(ClosePull(rival.number, why))
     else:
         context.reconciler.apply(why)
@@ -88,12 +87,8 @@ def passed_over_for(context: Context, pull: Pull, comments: Sequence[Comment]) -
     return 0
 
 
-def _is_workers(pull: Pull) -> bool:
-    return pull.branch.startswith(WORK_BRANCHES) and not pull.fork
-
-
 def notes_on(pull: Pull) -> list[str]:
     """Return the keys of the bot's notes on a worker's or an agent's pull request. A person could forge one."""
-    if pull.fork or not (pull.author.bot or _is_workers(pull)):
+    if pull.fork or not (pull.author.bot or pull.by_a_worker):
         return []
     return note_keys(pull.body)

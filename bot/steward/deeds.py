@@ -75,10 +75,8 @@ class Rehearsal:
                     require_nothing_newer(self._context, self._idyll, said, self._with_inbox, changes)
                     if deed.verb == "undo":
                         undone |= changes.keys()
-                    elif entries := sorted(
-                        undone & changes.keys()
-                    ):  # It would move `since`, and muddle a later `undo`.
-                        raise Rejected(f"To correct {entries[0]}, only `set` what differs. Don't `undo` it first.")
+                    elif entries := undone & changes.keys():  # It would move `since`, and muddle a later `undo`.
+                        raise Rejected(f"To correct {min(entries)}, only `set` what differs. Don't `undo` it first.")
                     replaced = next((path for path, new in changes.items() if new is None), "")
                     self._files = self._files.with_changes(changes)
                     self._with_inbox = self._with_inbox.with_changes(changes)

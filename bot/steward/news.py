@@ -108,8 +108,7 @@ def _seen_now(context: Context, progress: Progress) -> Seen:
 def _is_a_workers(context: Context, pull: Pull, idyll: Idyll) -> bool:
     """Return whether a worker made a pull request for one of an idyll's tasks or threads."""
     keys = filter(None, map(context.issues.key_of, issues_named(pull.body)))
-    by_a_worker = pull.branch.startswith(paths.WORK_BRANCHES) and not pull.fork
-    return by_a_worker and any(Marker(key).folder == idyll.folder for key in keys)
+    return pull.by_a_worker and any(Marker(key).folder == idyll.folder for key in keys)
 
 
 def _changed_contact(idyll: Idyll, earlier: Snapshot, base: Snapshot) -> Iterator[str]:

@@ -19,6 +19,7 @@ from bot.steward.memory import HEARD_TABLE, keep_advice, read_trailer
 from bot.steward.thought import Heard, Voice
 from bot.sync.context import Context
 from bot.sync.markers import Marker, marker_of, trusted_marker
+from bot.sync.replay import commit_with
 from bot.sync.verified import ADVICE_TABLE
 from bot.threads.entries import entry_name_of
 from bot.work.queue import JobQueue, issue_to_report_on
@@ -75,8 +76,7 @@ def reply_key(said: Said) -> str:
 
 
 def commit_read_from(context: Context, said: Said) -> Revision | None:
-    trailer = read_trailer(said.path)
-    return context.branches.commit_with(trailer) or context.branches.commit_with(trailer, INBOX_BRANCH)
+    return commit_with(context, read_trailer(said.path))
 
 
 def keep_critiques(context: Context, idyll: Idyll) -> None:

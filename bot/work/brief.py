@@ -134,6 +134,12 @@ class Brief:
     verdicts: tuple[str, ...] = ()
     """Where the other criteria stand."""
 
+    @property
+    def criterion(self) -> str:
+        if not self.gap:
+            return ""
+        return self.gap.id
+
     def with_output(self, *parts: Part) -> "Brief":
         return replace(self, output=(*self.output, *parts))
 

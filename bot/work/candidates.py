@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from bot.core.errors import IdyllError
 from bot.core.github import Pull
-from bot.core.paths import IDEAL, WORK_BRANCHES, has_threads_or_inbox, resolve
+from bot.core.paths import IDEAL, has_threads_or_inbox, resolve
 from bot.core.repository import Repository, Revision
 from bot.core.scope import Scope
 from bot.core.snapshot import Snapshot
@@ -76,7 +76,7 @@ class WorkersPull:
 
 def read_candidate(repository: Repository, pull: Pull, base: str) -> WorkersPull | None:
     """Return what a pull request's commits tell, if a worker made it."""
-    if pull.fork or not pull.branch.startswith(WORK_BRANCHES):
+    if not pull.by_a_worker:
         return None
     repository.fetch(commits=[pull.head])
     commits = repository.log(pull.head, exclude=base)

@@ -7,7 +7,7 @@ from bot.core import paths
 from bot.core.effects import Commit, SetRow
 from bot.core.github import Pull
 from bot.core.idyll import Idyll
-from bot.core.paths import INBOX_BRANCH, WORK_BRANCHES
+from bot.core.paths import INBOX_BRANCH
 from bot.core.repository import RECORDER
 from bot.core.snapshot import Snapshot
 from bot.gate.closed_pulls import why_closed
@@ -69,7 +69,7 @@ def _closed_candidates(context: Context, folder: str) -> Iterator[tuple[str, Pul
     """Yield the lately closed candidates of an idyll's workers, once for each task that they worked on."""
     for pull in context.closed_pulls:
         is_new = pull.closed and pull.closed >= context.cursor.since
-        if is_new and pull.branch.startswith(WORK_BRANCHES) and not pull.fork:
+        if is_new and pull.by_a_worker:
             context.repository.fetch(commits=[pull.head])
             before = context.branches.base
             if pull.merge:

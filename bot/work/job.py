@@ -70,9 +70,7 @@ class Job:
     @property
     def criterion(self) -> str:
         """The id of the criterion that the job attempts. It is empty if the brief has no gap."""
-        if not self.brief.gap:
-            return ""
-        return self.brief.gap.id
+        return self.brief.criterion
 
     @property
     def task_id(self) -> str:

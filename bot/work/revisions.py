@@ -5,7 +5,6 @@ from dataclasses import replace
 from bot.core.effects import EnsureComment
 from bot.core.errors import IdyllError
 from bot.core.github import Pull, Review
-from bot.core.paths import WORK_BRANCHES
 from bot.core.repository import Interrupted
 from bot.core.text import digest
 from bot.gate.schedule import GATES_TABLE, GateRow
@@ -29,7 +28,7 @@ def queue_revisions(context: Context) -> None:
     """Queue a revision of each candidate on which a writer has requested changes."""
     busy_branches = {row.job.branch for row in JobQueue(context).rows() if row.stage != "back"}
     for pull in context.branches.pulls:
-        if not pull.branch.startswith(WORK_BRANCHES) or pull.fork:
+        if not pull.by_a_worker:
             continue
         if not pull.updated or pull.updated < context.cursor.since:
             continue

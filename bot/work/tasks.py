@@ -56,9 +56,7 @@ class Task:
     @property
     def criterion(self) -> str:
         """The id of the criterion that the task serves. It is empty if the brief has no gap."""
-        if not self.brief.gap:
-            return ""
-        return self.brief.gap.id
+        return self.brief.criterion
 
     @property
     def is_step(self) -> bool:
